@@ -1,0 +1,4 @@
+import Foundation
+import GearbusCLI
+
+exit(await Gear.run(Array(CommandLine.arguments.dropFirst())))

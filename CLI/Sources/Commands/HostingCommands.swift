@@ -1,0 +1,72 @@
+import Foundation
+import GearbusServiceHost
+import GearbusZeroMQ
+
+extension Command {
+  static let up = Command(
+    "up", summary: "Run a room's services on this machine, until Ctrl-C",
+    details: """
+      Each service is a child process on loopback, restarted if it dies. Once all answer,
+      DIR/client.json is written. On a first start, GEAR_ADMIN_PASSWORD or a prompt sets the
+      password of the user admin.
+      """,
+    options: [
+      .data, Option("port", "N", help: "use ports N to N+19 (default: 7400)"),
+      Option("replicas", "SERVICE=N", help: "run several instances of a service", repeats: true),
+    ],
+    example: "gear up --data ./room --replicas inventory=2"
+  ) { arguments in
+    let plan = try PortPlan(
+      firstPort: arguments.number("port", in: 1...65_516) ?? 7400,
+      replicas: arguments.all("replicas"))
+    let folder = RoomFolder(arguments["data"] ?? Places.defaultRoom)
+    try folder.lock()
+    var password = Places.setting("GEAR_ADMIN_PASSWORD")
+    if password == nil, !Files.exists(folder.folder(of: "auth") + "/auth.sqlite") {
+      if Terminal.isInteractive {
+        password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
+        try Account.check(password: password ?? "")
+      } else {
+        Terminal.warn("Nobody can sign in until the room is started with GEAR_ADMIN_PASSWORD set.")
+      }
+    }
+    try await Supervisor(folder: folder, plan: plan, adminPassword: password).run { configuration in
+      let isFound = Places.configuration.map { RoomFolder($0).path } == folder.configurationFile
+      let file = folder.configurationFile.replacing("'", with: "'\\''")
+      Terminal.print(
+        """
+        The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
+          Data and logs: \(folder.path)
+          Health:        \(configuration.web ?? "")/healthz
+        In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
+          gear login
+        """)
+    }
+    Terminal.print("The room has stopped.")
+  }
+
+  static let initialize = Command(
+    "init", summary: "Make a room's keys, for services that something else starts",
+    details:
+      "It writes DIR/client.json and DIR/SERVICE/credential.json, and keeps the keys that exist.",
+    options: [
+      .data,
+      Option(
+        "registry", "ENDPOINT", help: "where a registry will be (default: tcp://127.0.0.1:7400)",
+        repeats: true),
+      Option("web", "URL", help: "where the gateway will be (default: http://127.0.0.1:7410)"),
+    ],
+    example: "gear init --data /room --registry tcp://registry:7400"
+  ) { arguments in
+    let folder = RoomFolder(arguments["data"] ?? Places.defaultRoom)
+    let registries =
+      arguments.has("registry") ? arguments.all("registry") : ["tcp://127.0.0.1:7400"]
+    guard registries.allSatisfy({ $0.hasPrefix("tcp://") }) else {
+      throw UsageError("--registry must look like tcp://HOST:PORT.")
+    }
+    try JSON.write(
+      folder.prepare(registries: registries, web: arguments["web"] ?? "http://127.0.0.1:7410"),
+      toFile: folder.configurationFile)
+    Terminal.print("The keys are in \(folder.path).")
+  }
+}

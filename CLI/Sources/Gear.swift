@@ -1,0 +1,78 @@
+import Foundation
+import GearbusServiceHost
+
+/// The `gear` command.
+package enum Gear {
+  static let sections: [(title: String, commands: [Command])] = [
+    ("Running a room", [.up, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]),
+    ("Accounts", [.login, .logout, .password, .accountAdd, .accountList, .accountSet]),
+    (
+      "Gear and people",
+      [
+        .importFile, .export, .roomShow, .roomSet, .modelAdd, .modelSet, .modelList, .unitList,
+        .personAdd, .personSet, .personList,
+      ]
+    ),
+    (
+      "Lending",
+      [
+        .available, .book, .bookingList, .bookingShow, .bookingChange, .bookingConfirm,
+        .bookingDecline, .bookingCancel, .checkOut, .checkIn, .agreement,
+      ]
+    ),
+    ("Tools", [.call, .describe, .smooth]),
+  ]
+
+  static var commands: [Command] { sections.flatMap(\.commands) }
+
+  /// Runs one command line, and returns its exit status.
+  package static func run(_ words: [String]) async -> Int32 {
+    var wantsJSON = false
+    do {
+      switch try CommandLineParser(commands: commands).parse(words) {
+      case .version: Terminal.print("gear \(gearbusVersion)")
+      case .overview(let group): Terminal.print(Help.overview(of: sections, group: group))
+      case .help(let command): Terminal.print(Help.page(of: command))
+      case .run(let command, let arguments):
+        wantsJSON = arguments.has("json")
+        try await command.run(arguments)
+      }
+      return 0
+    } catch let error as UsageError {
+      Terminal.warn("gear: \(error.message)")
+      return ExitStatus.usage
+    } catch let error as ServiceError {
+      let body: JSONValue = [
+        "status": .string(error.status.rawValue), "message": .string(error.message),
+        "details": .object(error.details),
+      ]
+      let json = wantsJSON ? try? JSON.encode(body) : nil
+      Terminal.warn(json.map { String(decoding: $0, as: UTF8.self) } ?? "gear: \(error)")
+      return ExitStatus.of(error.status)
+    } catch {
+      Terminal.warn("gear: \(error.localizedDescription)")
+      return ExitStatus.of(.internal)
+    }
+  }
+}
+
+/// One exit status for each way that a command can end.
+enum ExitStatus {
+  static let usage: Int32 = 2
+
+  static func of(_ status: Status) -> Int32 {
+    switch status {
+    case .ok: 0
+    case .internal: 1
+    case .invalid: 3
+    case .unauthenticated: 4
+    case .forbidden: 5
+    case .notFound: 6
+    case .conflict: 7
+    case .tooLarge: 8
+    case .rateLimited: 9
+    case .unavailable: 10
+    case .timeout: 11
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import GearbusServiceHost
+
+/// Which process listens where, within the twenty ports of one room.
+struct PortPlan: Equatable {
+  struct Place: Equatable {
+    var service: String
+    /// From 1.
+    var replica: Int
+    var endpoint: String
+  }
+
+  let places: [Place]
+  let httpAddress: String
+
+  /// The first registry has the first port and HTTP the eleventh. The one after that is kept for
+  /// the gateway.
+  init(firstPort: Int, replicas: [String]) throws {
+    var counts: [String: Int] = [:]
+    for setting in replicas.flatMap({ $0.split(separator: ",") }) {
+      let parts = setting.split(separator: "=").map(String.init)
+      guard parts.count == 2, let count = Int(parts[1]), (1...20).contains(count) else {
+        throw UsageError("--replicas must look like inventory=2, not \(setting.quoted).")
+      }
+      guard coreServices.contains(parts[0]) else {
+        throw UsageError(
+          "--replicas names no service \(parts[0].quoted)."
+            + Spelling.hint(for: parts[0], among: coreServices))
+      }
+      counts[parts[0]] = count
+    }
+    let processes = coreServices.flatMap { service in
+      (1...counts[service, default: 1]).map { (service, $0) }
+    }
+    let offsets = Array(0..<10) + Array(12..<20)
+    guard processes.count <= offsets.count else {
+      throw UsageError(
+        "--replicas asks for \(processes.count) processes, and a room's ports have space for \(offsets.count)."
+      )
+    }
+    places = zip(processes, offsets).map {
+      Place(service: $0.0, replica: $0.1, endpoint: "tcp://127.0.0.1:\(firstPort + $1)")
+    }
+    httpAddress = "127.0.0.1:\(firstPort + 10)"
+  }
+
+  func endpoints(of service: String) -> [String] {
+    places.filter { $0.service == service }.map(\.endpoint)
+  }
+}

@@ -1,0 +1,57 @@
+import GearbusServiceHost
+
+/// Columns for people. One that is empty in every row is left out.
+struct Table<Item> {
+  struct Column {
+    let title: String
+    let alignsRight: Bool
+    let cell: (Item) -> String?
+
+    static func text(_ title: String, _ cell: @escaping (Item) -> String?) -> Column {
+      Column(title: title, alignsRight: false, cell: cell)
+    }
+
+    static func number(_ title: String, _ cell: @escaping (Item) -> (any CustomStringConvertible)?)
+      -> Column
+    {
+      Column(title: title, alignsRight: true) { cell($0)?.description }
+    }
+  }
+
+  static func render(_ items: [Item], empty: String = "Nothing here.", _ columns: Column...)
+    -> String
+  {
+    guard !items.isEmpty else { return empty }
+    var lines = [String](repeating: "", count: items.count + 1)
+    for column in columns {
+      let cells = items.map {
+        (column.cell($0) ?? "").split(whereSeparator: \.isNewline).joined(separator: " ")
+      }
+      guard cells.contains(where: { !$0.isEmpty }) else { continue }
+      let width = ([column.title] + cells).map(\.displayWidth).max() ?? 0
+      for (index, cell) in ([column.title] + cells).enumerated() {
+        lines[index] += cell.padded(toWidth: width, onLeft: column.alignsRight) + "  "
+      }
+    }
+    return lines.map { String($0.dropLast($0.reversed().prefix { $0 == " " }.count)) }.joined(
+      separator: "\n")
+  }
+}
+
+extension String {
+  /// Terminal cells: two for an East Asian character or an emoji.
+  var displayWidth: Int {
+    let wide: [ClosedRange<UInt32>] = [
+      0x1100...0x115F, 0x2E80...0xA4CF, 0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFF00...0xFF60,
+      0x1F300...0x1FAFF, 0x20000...0x3FFFD,
+    ]
+    return reduce(0) { width, character in
+      width + (wide.contains { $0.contains(character.unicodeScalars.first?.value ?? 0) } ? 2 : 1)
+    }
+  }
+
+  func padded(toWidth width: Int, onLeft: Bool = false) -> String {
+    let padding = String(repeating: " ", count: Swift.max(0, width - displayWidth))
+    return onLeft ? padding + self : self + padding
+  }
+}

@@ -1,0 +1,117 @@
+import Foundation
+import GearbusServiceHost
+
+/// Reads the values that people type: times, amounts and lists of gear.
+enum Values {
+  static let timeHelp = """
+    A TIME is 2031-03-08T10:00 on the room's clock, RFC 3339, `now`, or a span such as +3d, +4h or
+    +30m. A span in --to counts from the start.
+    """
+  static let itemHelp = """
+    An ITEM is a model's name or a part of it, with a quantity in front if it is not one
+    ("2x Tripod"), or `tag:TAG` to pin one unit.
+    """
+
+  static func time(_ text: String, option: String, after base: Timestamp, in zone: TimeZone) throws
+    -> RoomTime
+  {
+    if text == "now" { return RoomTime(thisMinute) }
+    if text.hasPrefix("+"), let count = Int(text.dropFirst().dropLast()),
+      (0...10_000).contains(count)
+    {
+      switch text.last {
+      case "m": return RoomTime(base + .minutes(count))
+      case "h": return RoomTime(base + .hours(count))
+      case "d":
+        // Days are on the room's clock, so 10:00 stays 10:00 across a clock change.
+        if let time = try? RoomTime(parsing: (base.in(zone) + .days(count)).localDescription) {
+          return time
+        }
+      default: break
+      }
+    }
+    guard let time = try? RoomTime(parsing: text) else {
+      throw UsageError(
+        "--\(option) must be a time like 2031-03-08T10:00, `now` or +3d, not \(text.quoted).")
+    }
+    return time
+  }
+
+  /// `--from` and `--to`, each nil if it is not given. `start` is what a span in `--to` counts
+  /// from when there is no `--from`.
+  static func period(_ arguments: Arguments, start: Timestamp = thisMinute, in room: Room) throws
+    -> (from: RoomTime?, to: PeriodEnd?)
+  {
+    let from = try arguments["from"].map {
+      try time($0, option: "from", after: thisMinute, in: room.zone)
+    }
+    let base = from?.moment(in: room.zone) ?? start
+    return (
+      from,
+      try arguments["to"].map {
+        $0 == "open" ? .open : .at(try time($0, option: "to", after: base, in: room.zone))
+      }
+    )
+  }
+
+  static var thisMinute: Timestamp {
+    Timestamp(millisecondsSince1970: Timestamp.now.millisecondsSince1970 / 60_000 * 60_000)
+  }
+
+  /// `12.50` in major units.
+  static func amount(_ arguments: Arguments, _ option: String, in currency: Currency) throws
+    -> Money?
+  {
+    guard let text = arguments[option] else { return nil }
+    let parts = text.split(separator: ".", omittingEmptySubsequences: false)
+    let fraction = parts.count == 2 ? parts[1] : ""
+    guard parts.count <= 2, !parts[0].isEmpty, fraction.count <= currency.decimals,
+      parts.joined().allSatisfy(\.isNumber),
+      let value = Int64(
+        parts[0] + fraction + String(repeating: "0", count: currency.decimals - fraction.count))
+    else {
+      throw UsageError(
+        "--\(option) must be an amount like \(currency.decimal(4500)), not \(text.quoted).")
+    }
+    return Money(minorUnits: value)
+  }
+
+  /// "2x Tripod" or "2 x Tripod". A name such as "4x4 floppy" has no quantity in it.
+  static func quantityAndName(_ item: String) -> (quantity: Int, name: String) {
+    let digits = item.prefix { $0.isASCII && $0.isNumber }
+    let rest = item.dropFirst(digits.count).drop { $0 == " " }
+    guard let quantity = Int(digits), ["x ", "X ", "× "].contains(rest.prefix(2)) else {
+      return (1, item)
+    }
+    return (quantity, String(rest.dropFirst(2)).trimmed)
+  }
+
+  static func lines(_ items: some Collection<String>, session: Session) async throws
+    -> [LineRequest]
+  {
+    let models = try await session.models()
+    var lines: [LineRequest] = []
+    for item in items {
+      guard item.hasPrefix("tag:") else {
+        let (quantity, name) = quantityAndName(item)
+        lines.append(
+          LineRequest(model: try Session.model(name, among: models).id, quantity: quantity))
+        continue
+      }
+      let tag = String(item.dropFirst(4))
+      guard let unit = try await session.client.call(ListUnits(tag: tag)).items.first else {
+        throw ServiceError(.notFound, "No unit has the tag \(tag.quoted).")
+      }
+      lines.append(LineRequest(model: unit.model, quantity: 1, tags: [unit.tag]))
+    }
+    return lines
+  }
+
+  /// `--stock`, or nil if it is not given.
+  static func stock(_ arguments: Arguments, session: Session) async throws -> [StockCount]? {
+    guard arguments.has("stock") else { return nil }
+    return try await lines(arguments.all("stock"), session: session).map {
+      StockCount(model: $0.model, quantity: $0.quantity)
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+/// A C library. On Linux pkg-config is asked only where headers lie off the usual path.
+func system(_ name: String, pkgConfig: String, apt: String, brew: String, onLinux: Bool = false)
+  -> Target
+{
+  #if os(Linux)
+    let configuration = onLinux ? pkgConfig : nil
+  #else
+    let configuration: String? = pkgConfig
+  #endif
+  return .systemLibrary(
+    name: "CGearbus\(name)", path: "Shared/System/\(name)", pkgConfig: configuration,
+    providers: [.apt([apt]), .brew([brew])])
+}
+
+/// Every target's name has a prefix, so that none collides with another package's.
+func targets(_ names: [String]) -> [Target.Dependency] {
+  names.map { .target(name: $0.hasPrefix("CGearbus") ? $0 : "Gearbus\($0)") }
+}
+
+func shared(_ name: String, _ uses: [String] = []) -> Target {
+  .target(name: "Gearbus\(name)", dependencies: targets(uses), path: "Shared/\(name)")
+}
+
+/// A service is a library, which its tests import, and a main that only runs it.
+func service(_ name: String, _ uses: [String]) -> [Target] {
+  let folder = "Services/\(name.lowercased())"
+  return [
+    .target(name: "Gearbus\(name)", dependencies: targets(uses), path: "\(folder)/Sources"),
+    .executableTarget(
+      name: "Gearbus\(name)Main", dependencies: targets([name, "ServiceHost"]),
+      path: "\(folder)/Main"),
+  ]
+}
+
+func tests(_ name: String, _ uses: [String]) -> Target {
+  .testTarget(
+    name: "Gearbus\(name)Tests", dependencies: targets(uses + ["TestSupport"]),
+    path: "Tests/\(name)")
+}
+
+let services: KeyValuePairs<String, [String]> = [
+  "Registry": ["ServiceHost"],
+  "Auth": ["Database", "Crypto"],
+  "Inventory": ["Database", "Crypto"],
+  "Smoothing": ["ServiceHost"],
+  "Sharing": ["Database", "Crypto", "Drawing", "Ink"],
+  "Gateway": ["ServiceHost", "CGearbusMicroHTTPD"],
+]
+
+let libraries: [Target] = [
+  system("ZMQ", pkgConfig: "libzmq", apt: "libzmq3-dev", brew: "zeromq"),
+  system("Sodium", pkgConfig: "libsodium", apt: "libsodium-dev", brew: "libsodium"),
+  system("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
+  system("Pango", pkgConfig: "pangocairo", apt: "libpango1.0-dev", brew: "pango", onLinux: true),
+  system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
+
+  // These four have no C, and are what an iOS app imports.
+  shared("Messaging"),
+  shared("Ink"),
+  shared("Contracts", ["Messaging", "Ink"]),
+  shared("Client", ["Messaging", "Contracts"]),
+
+  shared("Crypto", ["Messaging", "CGearbusSodium"]),
+  shared("ZeroMQ", ["Client", "CGearbusZMQ"]),
+  shared("ServiceHost", ["Client", "Crypto", "ZeroMQ"]),
+  shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite"]),
+  shared("Drawing", ["Messaging", "Ink", "CGearbusPango"]),
+]
+
+let tools: [Target] = [
+  .target(
+    name: "GearbusCLI", dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "Ink"]),
+    path: "CLI/Sources"),
+  .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
+]
+
+let testTargets: [Target] = [
+  //TESTS
+]
+
+let libraryProducts: [Product] = [
+  "Messaging", "Ink", "Contracts", "Client", "ZeroMQ", "ServiceHost", "Database",
+].map {
+  .library(name: "Gearbus\($0)", targets: ["Gearbus\($0)"])
+}
+
+let serviceProducts: [Product] = services.map {
+  .executable(name: "gear-\($0.key.lowercased())", targets: ["Gearbus\($0.key)Main"])
+}
+
+let package = Package(
+  name: "Gearbus",
+  platforms: [.macOS(.v15), .iOS(.v17)],
+  products: libraryProducts + serviceProducts + [
+    .executable(name: "gear", targets: ["GearbusCLIMain"])
+  ],
+  targets: libraries + services.flatMap(service) + tools + testTargets,
+  swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,4 @@
+import GearbusAuth
+import GearbusServiceHost
+
+await ServiceDefinition.auth.run()

@@ -1,0 +1,4 @@
+import GearbusGateway
+import GearbusServiceHost
+
+await ServiceDefinition.gateway.run()

@@ -1,0 +1,4 @@
+import GearbusInventory
+import GearbusServiceHost
+
+await ServiceDefinition.inventory.run()

@@ -1,0 +1,121 @@
+import GearbusDatabase
+
+/// Reads one column's dates. Whether 03/04 is March or April is settled for the whole column, by
+/// the dates in it that can be read only one way.
+struct DateColumn {
+  private enum Reading {
+    case certain(CalendarDay)
+    /// Two numbers and a year. Either way may be impossible.
+    case ordered(monthFirst: CalendarDay?, dayFirst: CalendarDay?)
+  }
+
+  private static let months =
+    "january february march april may june july august september october november december".split(
+      separator: " ")
+
+  private let order: ImportFile.DateOrder?
+  private let thisYear: Int
+  private let isMixed: Bool
+
+  init(_ cells: [String], stated: ImportFile.DateOrder?, thisYear: Int) {
+    var shown: Set<ImportFile.DateOrder> = []
+    for case .ordered(let monthFirst, let dayFirst)? in cells.lazy.map({
+      Self.read($0, thisYear: thisYear)
+    }) {
+      if (monthFirst == nil) != (dayFirst == nil) {
+        shown.insert(dayFirst == nil ? .monthFirst : .dayFirst)
+      }
+    }
+    (order, isMixed, self.thisYear) = (
+      stated ?? (shown.count == 1 ? shown.first : nil), shown.count > 1, thisYear
+    )
+  }
+
+  /// Nil for a cell that says that there is no date.
+  func day(_ text: String) throws(TextValueError) -> CalendarDay? {
+    guard !text.meansNothing else { return nil }
+    switch Self.read(text, thisYear: thisYear) {
+    case .certain(let day): return day
+    case nil, .ordered(nil, nil):
+      throw TextValueError("\(text.quoted) is not a date. Write it like 2031-03-08.")
+    case .ordered(let monthFirst, let dayFirst):
+      if monthFirst == dayFirst { return monthFirst }
+      guard let order else {
+        throw TextValueError(
+          isMixed
+            ? "The column has dates with the day first and dates with the month first. Make them agree, or name the right order with --date-order mdy or dmy to list the others."
+            : "Dates such as \(text.quoted) could have the day or the month first. Say which with --date-order mdy or dmy."
+        )
+      }
+      guard let day = order == .monthFirst ? monthFirst : dayFirst else {
+        throw TextValueError("\(text.quoted) is not a date in the order \(order).")
+      }
+      return day
+    }
+  }
+
+  private static func read(_ text: String, thisYear: Int) -> Reading? {
+    guard text.utf8.count <= 60 else { return nil }
+    var (numbers, month): ([String], Int?) = ([], nil)
+    // A time of day starts at the last run of digits before the first colon.
+    var date = Substring(text.lowercased())
+    if let colon = date.firstIndex(of: ":") {
+      date = date[..<colon]
+      while date.last?.isNumber == true { date.removeLast() }
+    }
+    for word in date.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {
+      let digits = word.prefix { $0.isASCII && $0.isNumber }
+      if !digits.isEmpty, ["", "t", "st", "nd", "rd", "th"].contains(word.dropFirst(digits.count)) {
+        numbers.append(String(digits))
+      } else if word.count >= 3, let index = months.firstIndex(where: { $0.hasPrefix(word) }) {
+        month = index + 1
+      } else if !["mon", "tue", "wed", "thu", "fri", "sat", "sun", "of", "at"].contains(
+        word.prefix(3))
+      {
+        return nil
+      }
+    }
+    func day(_ year: some StringProtocol, _ month: Int?, _ day: some StringProtocol) -> CalendarDay?
+    {
+      guard var number = Int(year), let month, let day = Int(day),
+        year.count == 2 || year.count == 4
+      else { return nil }
+      // Gear is bought in the past, or at most a year ahead.
+      if year.count == 2 { number += 2000 + number > thisYear + 1 ? 1900 : 2000 }
+      return CalendarDay(year: number, month: month, day: day)
+    }
+    switch (numbers.count, month) {
+    case (2, .some):
+      let isYearFirst = numbers[0].count == 4
+      return day(numbers[isYearFirst ? 0 : 1], month, numbers[isYearFirst ? 1 : 0]).map(
+        Reading.certain)
+    case (3, nil) where numbers[0].count == 4:
+      return day(numbers[0], Int(numbers[1]), numbers[2]).map(Reading.certain)
+    case (3, nil):
+      return .ordered(
+        monthFirst: day(numbers[2], Int(numbers[0]), numbers[1]),
+        dayFirst: day(numbers[2], Int(numbers[1]), numbers[0]))
+    case (1, nil) where numbers[0].count == 8:
+      return day(numbers[0].prefix(4), Int(numbers[0].dropFirst(4).prefix(2)), numbers[0].suffix(2))
+        .map(Reading.certain)
+    case (1, nil) where numbers[0].count == 5:
+      // A spreadsheet's own day number, in which 25569 is 1 January 1970.
+      return Int(numbers[0]).flatMap {
+        (25_569..<73_000).contains($0) ? .certain(CalendarDay(daysSince1970: $0 - 25_569)) : nil
+      }
+    default:
+      return nil
+    }
+  }
+}
+
+extension String {
+  /// Whether a cell in a column of dates or numbers says that there is none.
+  var meansNothing: Bool {
+    utf8.count <= 10
+      && [
+        "", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "#n/a", "nan", "none", "null", "\\n",
+        "unknown", "tbd", "0000-00-00",
+      ].contains(lowercased())
+  }
+}

@@ -1,0 +1,4 @@
+import GearbusRegistry
+import GearbusServiceHost
+
+await ServiceDefinition.registry.run()

@@ -1,0 +1,4 @@
+import GearbusServiceHost
+import GearbusSharing
+
+await ServiceDefinition.sharing.run()

@@ -1,0 +1,141 @@
+import Foundation
+import GearbusDrawing
+import GearbusInk
+import GearbusServiceHost
+
+/// The loan agreement. Every figure on it is printed as it was stored; none is worked out here.
+struct AgreementDocument: Sendable {
+  private typealias Cell = PageFlow.Cell
+
+  private static let body = TextStyle(size: 10)
+  private static let label = TextStyle(size: 8.5, isBold: true, gray: 0.4)
+  private static let small = TextStyle(size: 8.5, gray: 0.35)
+
+  let handOver: HandOver
+  let signature: [InkPath]
+
+  private var booking: Booking { handOver.booking }
+  /// A room without prices shows no money.
+  private var showsMoney: Bool { booking.total > 0 }
+
+  var fileName: String {
+    "agreement-\(booking.number)\(handOver.sequence > 1 ? "-\(handOver.sequence)" : "").pdf"
+  }
+
+  func draw(fonts: FontLibrary) throws -> Data {
+    let flow = PageFlow(
+      title: "Loan agreement \(booking.number)", created: handOver.at, fonts: fonts)
+    addHeading(to: flow)
+    addParticulars(to: flow)
+    addLines(to: flow)
+    addTerms(to: flow)
+    addSignature(to: flow)
+    return try flow.finish(footer: "Booking \(booking.number) · \(handOver.id)")
+  }
+
+  private func addHeading(to flow: PageFlow) {
+    let part = handOver.sequence > 1 ? ", hand-over \(handOver.sequence)" : ""
+    flow.row(Cell(text: handOver.room.name, style: TextStyle(size: 12, isBold: true, gray: 0.35)))
+    flow.row(
+      Cell(
+        text: "Loan agreement no. \(booking.number)\(part)",
+        style: TextStyle(size: 22, isBold: true)))
+    flow.space(14)
+  }
+
+  private func addParticulars(to flow: PageFlow) {
+    let facts = [
+      ("Borrower", handOver.person.name), ("E-mail", handOver.person.email),
+      ("From", booking.from.dayAndMinute), ("Due back", booking.to?.dayAndMinute ?? "Open-ended"),
+      ("Time zone", handOver.room.timeZone),
+      ("Charged for", showsMoney ? counted(booking.chargedDays, "day") : nil),
+    ]
+    for case (let name, let value?) in facts {
+      flow.row(
+        Cell(text: name, style: TextStyle(size: 10, gray: 0.4), width: 80),
+        Cell(text: value, style: Self.body, x: 84, width: PageFlow.width - 84))
+      flow.space(2)
+    }
+    flow.space(16)
+  }
+
+  private func addLines(to flow: PageFlow) {
+    let itemWidth = PageFlow.width - (showsMoney ? 190 : 70)
+    func row(_ item: String, _ quantity: String, _ amount: String, style: TextStyle) {
+      var right = style
+      right.alignsRight = true
+      flow.row(
+        Cell(text: item, style: style, width: itemWidth),
+        Cell(text: quantity, style: right, x: itemWidth + 10, width: 60),
+        Cell(text: showsMoney ? amount : "", style: right, x: PageFlow.width - 116, width: 116))
+    }
+    func headings() {
+      row("Equipment", "Quantity", "Amount", style: Self.label)
+      flow.space(4)
+      flow.rule(gray: 0.3)
+      flow.space(5)
+    }
+    headings()
+    flow.onNewPage = headings
+    for line in booking.lines {
+      flow.keepTogether(34)
+      row(
+        line.modelName, String(line.quantity), booking.currency.format(line.amount),
+        style: Self.body)
+      if let details = details(of: line) {
+        flow.row(Cell(text: details, style: Self.small, width: itemWidth))
+      }
+      flow.space(5)
+      flow.rule(gray: 0.85)
+      flow.space(5)
+    }
+    flow.onNewPage = nil
+    if showsMoney {
+      row(
+        "Total", "", booking.currency.format(booking.total),
+        style: TextStyle(size: 11, isBold: true))
+    }
+    flow.space(20)
+  }
+
+  /// Says what is signed for here, so that nobody is held to gear which they did not take.
+  private func details(of line: Booking.Line) -> String? {
+    let handed = Set(handOver.tags)
+    let (now, others) = (
+      line.tags.filter(handed.contains), line.tags.filter { !handed.contains($0) }
+    )
+    let waiting = line.quantity - line.out - line.returned
+    let parts = [
+      now.isEmpty ? nil : "Handed over: \(now.joined(separator: ", "))",
+      others.isEmpty ? nil : "Also on this booking: \(others.joined(separator: ", "))",
+      line.returned > 0 ? "\(line.returned) already returned" : nil,
+      waiting > 0 ? "\(waiting) not collected yet" : nil,
+    ]
+    return parts.compactMap(\.self).joined(separator: " · ").nonEmpty
+  }
+
+  private func addTerms(to flow: PageFlow) {
+    guard let terms = handOver.room.terms.trimmed.nonEmpty else { return }
+    flow.keepTogether(60)
+    flow.row(Cell(text: "Terms", style: Self.label))
+    flow.space(4)
+    flow.row(Cell(text: terms, style: TextStyle(size: 9.5)))
+    flow.space(20)
+  }
+
+  private func addSignature(to flow: PageFlow) {
+    flow.keepTogether(150)
+    flow.row(Cell(text: "Borrower's signature", style: Self.label))
+    flow.strip(height: 92) { [canvas = flow.canvas] box in
+      canvas.draw(
+        signature, fitting: Box(x: box.x + 6, y: box.y + 6, width: 268, height: 82), penWidth: 1.3)
+    }
+    flow.rule(gray: 0.3, width: 280)
+    flow.space(4)
+    flow.row(Cell(text: handOver.person.name, style: Self.body))
+    flow.row(
+      Cell(
+        text: "Signed \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)",
+        style: Self.small))
+  }
+}

@@ -1,0 +1,4 @@
+import GearbusServiceHost
+import GearbusSmoothing
+
+await ServiceDefinition.smoothing.run()

@@ -1,0 +1,36 @@
+import GearbusMessaging
+
+/// What one call changes about a client's defaults.
+public struct CallOptions: Sendable {
+  /// The time that the call may take. A call made while serving another never outlasts that one.
+  public var timeout: Duration?
+  /// Whether to wait for an instance to appear, instead of failing with `unavailable`.
+  public var waitsForService: Bool?
+  /// The key under which a write happens once. A write that names none gets a random one.
+  public var idempotencyKey: String?
+  /// The endpoint of the only instance that may answer.
+  public var endpoint: String?
+  /// Header lines to add or override.
+  public var headers: [String: String]
+  /// Default headers to leave out.
+  public var removedHeaders: Set<String>
+  /// Body fields to add, for a request that does not set them itself.
+  public var parameters: [String: JSONValue]
+  /// Default parameters to leave out.
+  public var removedParameters: Set<String>
+
+  public init(
+    timeout: Duration? = nil, waitsForService: Bool? = nil, idempotencyKey: String? = nil,
+    endpoint: String? = nil, headers: [String: String] = [:], removedHeaders: Set<String> = [],
+    parameters: [String: JSONValue] = [:], removedParameters: Set<String> = []
+  ) {
+    self.timeout = timeout
+    self.waitsForService = waitsForService
+    self.idempotencyKey = idempotencyKey
+    self.endpoint = endpoint
+    self.headers = headers
+    self.removedHeaders = removedHeaders
+    self.parameters = parameters
+    self.removedParameters = removedParameters
+  }
+}

@@ -1,0 +1,20 @@
+/// Keeps users' text from being run as a formula, in a way that an import can undo.
+package enum SpreadsheetText {
+  /// Puts an apostrophe before text that a spreadsheet would take for a formula.
+  package static func guarded(_ text: String) -> String {
+    looksLikeFormula(text) ? "'" + text : text
+  }
+
+  /// Undoes `guarded`, and the `="007"` by which some exports keep leading zeros.
+  package static func unguarded(_ text: String) -> String {
+    if text.utf8.first == UInt8(ascii: "'"), looksLikeFormula(text) {
+      return String(text.unicodeScalars.dropFirst())
+    }
+    guard text.utf8.count > 3, text.hasPrefix("=\""), text.hasSuffix("\"") else { return text }
+    return String(text.dropFirst(2).dropLast())
+  }
+
+  private static func looksLikeFormula(_ text: String) -> Bool {
+    text.utf8.first { $0 != UInt8(ascii: "'") }.map("=+-@\t\r".utf8.contains) ?? false
+  }
+}

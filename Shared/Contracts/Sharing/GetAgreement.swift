@@ -1,0 +1,43 @@
+import GearbusMessaging
+
+/// Fetches the signed agreement of a booking, as a PDF in the attachment. It is drawn once, from
+/// what was frozen at the hand-over, and never changes afterwards.
+public struct GetAgreement: SharingRequest {
+  public struct Reply: Codable, Sendable {
+    public var fileName: String
+    public var contentType: String
+    /// Of the attachment, in hexadecimal.
+    public var sha256: String
+    /// The hand-over that this agreement is for.
+    public var handOver: HandOver.ID
+    /// Every hand-over of the booking, oldest first.
+    public var handOvers: [HandOver.ID]
+
+    public init(
+      fileName: String, contentType: String, sha256: String, handOver: HandOver.ID,
+      handOvers: [HandOver.ID]
+    ) {
+      self.fileName = fileName
+      self.contentType = contentType
+      self.sha256 = sha256
+      self.handOver = handOver
+      self.handOvers = handOvers
+    }
+  }
+
+  public static let route = Route(
+    "sharing.agreement", access: .member, effect: .read,
+    summary: "Gives a booking's signed agreement as a PDF.")
+  public static let example = GetAgreement(booking: "bkg_1")
+  public static let notes = [
+    "handOver": "for gear that was collected in parts; the latest if left out"
+  ]
+
+  public var booking: Booking.ID
+  public var handOver: HandOver.ID?
+
+  public init(booking: Booking.ID, handOver: HandOver.ID? = nil) {
+    self.booking = booking
+    self.handOver = handOver
+  }
+}

@@ -1,0 +1,121 @@
+import Foundation
+@_exported import GearbusServiceHost
+
+/// A service's own database. A transaction is a synchronous closure that runs on a lane.
+public final class Database: Sendable {
+  /// How long feed rows and idempotency keys are kept.
+  static let retention = Duration.days(30)
+
+  /// A lane with a connection for each of its workers.
+  // Unchecked: a lane gives each worker to one piece of work at a time.
+  private struct Pool: @unchecked Sendable {
+    let lane: Lane
+    let connections: [any Connection]
+  }
+
+  private let writer: Pool
+  private let readers: Pool
+  private let now: @Sendable () -> Timestamp
+  let feedSignal = FeedSignal()
+
+  /// Opens the file, or with nil a database in memory, and brings its schema up to date.
+  package init(
+    path: String?, migrations: [Migration], now: @escaping @Sendable () -> Timestamp = { .now }
+  ) async throws {
+    self.now = now
+    do {
+      writer = Pool(
+        lane: Lane("the database", queueLimit: 2048),
+        connections: [try SQLiteConnection(path: path)])
+      readers =
+        try path.map { path in
+          Pool(
+            lane: Lane("the database", width: 4, queueLimit: 2048),
+            connections: try (0..<4).map { _ in try SQLiteConnection(path: path) })
+        } ?? writer
+      try await transact(on: writer, writes: true) {
+        try Migration.apply(Migration.foundation + migrations, in: $0)
+      }
+    } catch {
+      let cause = (error as? ServiceError)?.message ?? "\(error)"
+      throw ServiceError(.unavailable, "Cannot open \(path ?? "the database"). \(cause)")
+    }
+  }
+
+  /// Reads from one snapshot, without waiting for writes. Anything that it changes is undone.
+  public func read<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
+    async throws -> Value
+  {
+    try await transact(on: readers, writes: false, body)
+  }
+
+  /// Writes, one transaction at a time across all replicas. When it returns, the write is on
+  /// disk; when it throws, nothing was written. In a handler, use `write(for:)`.
+  @discardableResult
+  public func write<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
+    async throws -> Value
+  {
+    try await transact(on: writer, writes: true, body)
+  }
+
+  /// Writes once per idempotency key. The result is stored with the write, and a repeat of the
+  /// call, on any replica, gets it back without running `body`. Use it once in a handler.
+  public func write<Reply: Codable & Sendable>(
+    for call: Call, _ body: @escaping @Sendable (Transaction) throws -> Reply
+  ) async throws -> Reply {
+    try await write { transaction in
+      guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
+      if let stored = try key.storedReply(Reply.self, in: transaction) { return stored }
+      let reply = try body(transaction)
+      try key.store(reply, in: transaction)
+      return reply
+    }
+  }
+
+  /// Forgets feed rows and keys that are past their time, and uploads that were never finished.
+  package func prune() async throws {
+    try await write { transaction in
+      let cutoff = transaction.now - Self.retention
+      try transaction.run("DELETE FROM gearbus_keys WHERE at < \(cutoff)")
+      try transaction.run(
+        "DELETE FROM gearbus_files WHERE received < size AND at < \(transaction.now - .days(1))")
+      try ChangeLog(transaction).prune(before: cutoff)
+    }
+  }
+
+  private func transact<Value: Sendable>(
+    on pool: Pool, writes: Bool, _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    try await pool.lane.runOnWorker { [now, feedSignal] worker in
+      let connection = pool.connections[worker]
+      try connection.begin(writes: writes)
+      defer { connection.rollBack() }
+      let transaction = Transaction(connection: connection, now: now())
+      let value = try body(transaction)
+      guard writes else { return value }
+      let head = try ChangeLog(transaction).appendRecordedChanges()
+      try connection.commit()
+      if let head { feedSignal.advance(to: head) }
+      return value
+    }
+  }
+}
+
+extension Service {
+  /// Opens the service's database, `NAME.sqlite` in its data folder, and offers its change feed
+  /// as `NAME.changes`. Refuses a database that has a migration which this program lacks.
+  public func openDatabase(migrations: [Migration]) async throws -> Database {
+    if let directory = environment.dataDirectory { try Files.makeDirectory(directory) }
+    let database = try await Database(
+      path: environment.dataDirectory.map { "\($0)/\(name).sqlite" }, migrations: migrations,
+      now: environment.now)
+    serveChanges(of: database)
+    background("pruning") {
+      while true {
+        try await database.prune()
+        try await Task.sleep(for: .hours(1))
+      }
+    }
+    return database
+  }
+}

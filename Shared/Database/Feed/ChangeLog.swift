@@ -1,0 +1,70 @@
+import GearbusServiceHost
+
+/// The rows of the change feed. A cursor is the database's epoch and a position.
+struct ChangeLog {
+  private let transaction: Transaction
+
+  init(_ transaction: Transaction) { self.transaction = transaction }
+
+  /// Appends what the transaction recorded, and returns the new head. This is its last step: the
+  /// counter's lock is then held briefly, and positions follow the order of commits.
+  func appendRecordedChanges() throws -> Int64? {
+    let changes = transaction.changes
+    guard !changes.isEmpty else { return nil }
+    try transaction.run("UPDATE gearbus_feed SET head = head + \(changes.count)")
+    let head = try state().head
+    for (position, change) in zip((head - Int64(changes.count) + 1)..., changes) {
+      try transaction.run(
+        "INSERT INTO gearbus_changes VALUES (\(position), \(change.kind), \(change.id), \(change.version), \(change.room), \(transaction.now))"
+      )
+    }
+    return head
+  }
+
+  func state() throws -> (epoch: String, head: Int64, pruned: Int64) {
+    let state = try transaction.first("SELECT * FROM gearbus_feed") {
+      try ($0["epoch"] as String, $0["head"] as Int64, $0["pruned"] as Int64)
+    }
+    guard let state else { throw DatabaseError(description: "The feed's counter is missing.") }
+    return state
+  }
+
+  func read(after cursor: String?, limit: Int) throws -> (reply: ReadChanges.Reply, head: Int64) {
+    let (epoch, head, pruned) = try state()
+    var start = cursor == nil ? head : pruned
+    if let cursor, cursor != ReadChanges.beginning {
+      let parts = cursor.split(separator: ".")
+      guard parts.count == 2, let position = Int64(parts[1]) else {
+        throw ServiceError.invalid(field: "cursor", "must come from this feed, or be \"beginning\"")
+      }
+      guard parts[0] == epoch, (pruned...head).contains(position) else {
+        throw ServiceError(
+          .conflict, field: "cursor",
+          "has expired or is from another database. List afresh, and go on from the present")
+      }
+      start = position
+    }
+    let items = try transaction.rows(
+      "SELECT * FROM gearbus_changes WHERE position > \(start) ORDER BY position LIMIT \(limit)"
+    ) {
+      try Change(
+        kind: $0["kind"], id: $0["id"], version: $0["version"], room: $0["room"],
+        cursor: "\(epoch).\($0["position"] as Int64)")
+    }
+    return (ReadChanges.Reply(items: items, next: items.last?.cursor ?? "\(epoch).\(start)"), head)
+  }
+
+  /// Drops a prefix only, so that a clock which was set back leaves no hole.
+  func prune(before cutoff: Timestamp) throws {
+    let kept = try transaction.first(
+      "SELECT position FROM gearbus_changes WHERE at >= \(cutoff) ORDER BY position LIMIT 1"
+    ) {
+      try $0["position"] as Int64
+    }
+    let last = try kept.map { $0 - 1 } ?? state().head
+    guard try transaction.run("DELETE FROM gearbus_changes WHERE position <= \(last)") > 0 else {
+      return
+    }
+    try transaction.run("UPDATE gearbus_feed SET pruned = \(last)")
+  }
+}

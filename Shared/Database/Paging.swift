@@ -1,0 +1,49 @@
+import GearbusServiceHost
+
+extension Transaction {
+  /// One page of a list, by keyset: it costs the same at any depth, and a write between two pages
+  /// neither repeats nor skips an item.
+  ///
+  /// `query` is a SELECT whose columns include `id` and `sort_key`, which is text or an integer.
+  public func page<Request: ListRequest>(
+    _ request: Request, of query: SQL, _ read: (Row) throws -> Request.Item
+  ) throws -> Page<Request.Item> {
+    let size = try request.pageSize()
+    let after: SQL? = try request.cursor.map { text in
+      let position = try Position(cursor: text)
+      let key: SQL = position.number.map { "\($0)" } ?? "\(position.text)"
+      return "(sort_key, id) > (\(key), \(position.id))"
+    }
+    var (items, last, hasMore) = ([Request.Item](), Position(id: ""), false)
+    try connection.run(
+      "SELECT * FROM (\(query)) AS listed WHERE \(.all(after)) ORDER BY sort_key, id LIMIT \(size + 1)"
+    ) { row in
+      guard items.count < size else {
+        hasMore = true
+        return
+      }
+      items.append(try read(row))
+      guard items.count == size else { return }
+      let key = row.value("sort_key") ?? .null
+      last = Position(number: Int64(sqlValue: key), text: String(sqlValue: key), id: try row["id"])
+    }
+    return Page(items: items, next: hasMore ? try JSON.encode(last).base64URL : nil)
+  }
+}
+
+private struct Position: Codable {
+  var number: Int64?
+  var text: String?
+  var id: String
+}
+
+extension Position {
+  init(cursor: String) throws {
+    guard let bytes = [UInt8](base64URL: cursor),
+      let position = try? JSON.decode(Self.self, from: bytes)
+    else {
+      throw ServiceError.invalid(field: "cursor", "must be the `next` of an earlier page")
+    }
+    self = position
+  }
+}

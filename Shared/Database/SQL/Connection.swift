@@ -1,0 +1,33 @@
+/// What a database engine has to provide. One thread uses a connection at a time.
+protocol Connection: AnyObject {
+  /// Runs one statement, passing each row to `each`. Returns the number of rows changed.
+  @discardableResult
+  func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int
+  /// Runs statements that have no parameters.
+  func runScript(_ script: String) throws
+  /// Starts a transaction. One that writes excludes every other that does, in any process.
+  func begin(writes: Bool) throws
+  /// Returns once a write is on disk.
+  func commit() throws
+  func rollBack()
+}
+
+/// One row of a result. It is good only inside the closure that gets it.
+public struct Row {
+  let value: (String) -> SQLValue?
+
+  public subscript<Value: SQLValueConvertible>(column: String) -> Value {
+    get throws {
+      guard let stored = value(column), let value = Value(sqlValue: stored) else {
+        throw DatabaseError(
+          description: "The column \(column) is missing or holds no \(Value.self).")
+      }
+      return value
+    }
+  }
+}
+
+/// A fault in a statement or in stored data. A caller sees it as `internal`.
+public struct DatabaseError: Error, CustomStringConvertible {
+  public let description: String
+}

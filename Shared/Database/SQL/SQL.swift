@@ -1,0 +1,50 @@
+/// A statement and its parameters. An interpolated value is always bound, never spliced in:
+///
+///     try transaction.run("UPDATE notes SET text = \(text) WHERE id = \(id)")
+public struct SQL: ExpressibleByStringInterpolation, Sendable {
+  public struct StringInterpolation: StringInterpolationProtocol {
+    fileprivate var sql = SQL(text: "")
+
+    public init(literalCapacity: Int, interpolationCount: Int) {
+      sql.text.reserveCapacity(literalCapacity + interpolationCount)
+    }
+
+    public mutating func appendLiteral(_ literal: String) { sql.text += literal }
+
+    public mutating func appendInterpolation(_ value: some SQLValueConvertible) {
+      sql.text += "?"
+      sql.values.append(value.sqlValue)
+    }
+
+    /// Nil is NULL.
+    public mutating func appendInterpolation(_ value: (some SQLValueConvertible)?) {
+      sql.text += "?"
+      sql.values.append(value.sqlValue)
+    }
+
+    /// Splices in another piece of SQL with its parameters.
+    public mutating func appendInterpolation(_ fragment: SQL) {
+      sql.text += fragment.text
+      sql.values += fragment.values
+    }
+  }
+
+  private(set) var text: String
+  private(set) var values: [SQLValue] = []
+
+  private init(text: String) { self.text = text }
+  public init(stringLiteral text: String) { self.text = text }
+  public init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
+
+  /// The conditions that are not nil, joined by AND. With none it is true.
+  public static func all(_ conditions: SQL?...) -> SQL {
+    conditions.compactMap(\.self).reduce("1 = 1") { "\($0) AND (\($1))" }
+  }
+
+  /// A condition that `column` holds `text` anywhere, with no character of it special.
+  public static func contains(_ column: SQL, _ text: String) -> SQL {
+    let escaped = text.unicodeScalars.map { "%_!".unicodeScalars.contains($0) ? "!\($0)" : "\($0)" }
+      .joined()
+    return "\(column) LIKE \("%" + escaped + "%") ESCAPE '!'"
+  }
+}

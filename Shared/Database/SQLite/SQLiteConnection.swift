@@ -1,0 +1,152 @@
+import CGearbusSQLite
+import Foundation
+import GearbusServiceHost
+
+/// SQLite in WAL mode with full sync.
+final class SQLiteConnection: Connection {
+  private final class Statement {
+    let handle: OpaquePointer
+    let columns: [String: Int32]
+
+    init(_ handle: OpaquePointer) {
+      self.handle = handle
+      let names = (0..<sqlite3_column_count(handle)).map {
+        (String(cString: sqlite3_column_name(handle, $0)), $0)
+      }
+      columns = Dictionary(names) { first, _ in first }
+    }
+
+    deinit { sqlite3_finalize(handle) }
+  }
+
+  /// How long a write waits for another process's.
+  private static let lockWait = Duration.seconds(10)
+  private static let cacheLimit = 256
+
+  private var handle: OpaquePointer?
+  private var statements: [String: Statement] = [:]
+  private var lockDeadline = MonotonicTime.longAgo
+
+  /// With no path, the database is in memory and this is its only connection.
+  init(path: String?) throws {
+    // Made here so that it, and the journal that takes its mode, is private from the start.
+    if let path, !Files.exists(path) { close(open(path, O_CREAT | O_WRONLY | O_CLOEXEC, 0o600)) }
+    let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX
+    try check(sqlite3_open_v2(path ?? ":memory:", &handle, flags, nil))
+    // SQLite's own back-off sleeps up to 100 ms, in which a busy replica would take every turn.
+    sqlite3_busy_handler(
+      handle,
+      { context, tries in
+        guard let context else { return 0 }
+        return Unmanaged<SQLiteConnection>.fromOpaque(context).takeUnretainedValue().waitForLock(
+          tries: tries) ? 1 : 0
+      }, Unmanaged.passUnretained(self).toOpaque())
+    // Replicas that start together race for this switch, and it does not call the busy handler.
+    var tries: Int32 = 0
+    while sqlite3_exec(handle, "PRAGMA journal_mode = WAL", nil, nil, nil) == SQLITE_BUSY,
+      waitForLock(tries: tries)
+    { tries += 1 }
+    try runScript(
+      """
+      PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+      PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864;
+      """)
+  }
+
+  deinit {
+    statements = [:]
+    sqlite3_close_v2(handle)
+  }
+
+  func begin(writes: Bool) throws { try run(writes ? "BEGIN IMMEDIATE" : "BEGIN") { _ in } }
+  func commit() throws { try run("COMMIT") { _ in } }
+
+  func rollBack() {
+    // After some errors SQLite has rolled back by itself.
+    if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
+  }
+
+  func runScript(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
+
+  @discardableResult
+  func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int {
+    // Out of the cache while it runs, since `each` may run the same statement.
+    let statement = try statements.removeValue(forKey: sql.text) ?? prepare(sql.text)
+    defer {
+      sqlite3_reset(statement.handle)
+      sqlite3_clear_bindings(statement.handle)
+      if statements.count >= Self.cacheLimit { statements = [:] }
+      statements[sql.text] = statement
+    }
+    for (index, value) in sql.values.enumerated() {
+      try check(Self.bind(value, to: statement.handle, at: Int32(index + 1)))
+    }
+    let row = Row { name in statement.columns[name].map { Self.value(of: statement.handle, at: $0) }
+    }
+    while true {
+      let code = sqlite3_step(statement.handle)
+      guard code == SQLITE_ROW else {
+        try check(code == SQLITE_DONE ? SQLITE_OK : code)
+        return Int(sqlite3_changes(handle))
+      }
+      try each(row)
+    }
+  }
+
+  private func waitForLock(tries: Int32) -> Bool {
+    if tries == 0 {
+      lockDeadline = min(.now + Self.lockWait, CallScope.current?.deadline ?? .now + Self.lockWait)
+    }
+    usleep(.random(in: 200...2000))
+    return .now < lockDeadline
+  }
+
+  private func prepare(_ text: String) throws -> Statement {
+    var statement: OpaquePointer?
+    try check(
+      sqlite3_prepare_v3(handle, text, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &statement, nil))
+    guard let statement else { throw DatabaseError(description: "The statement is empty.") }
+    return Statement(statement)
+  }
+
+  private static func bind(_ value: SQLValue, to statement: OpaquePointer, at index: Int32) -> Int32
+  {
+    switch value {
+    case .null: sqlite3_bind_null(statement, index)
+    case .integer(let number): sqlite3_bind_int64(statement, index, number)
+    case .real(let number): sqlite3_bind_double(statement, index, number)
+    case .text(let text):
+      gearbus_bind_text(statement, index, text, Int32(clamping: text.utf8.count))
+    case .blob(let data):
+      data.withUnsafeBytes {
+        gearbus_bind_blob(statement, index, $0.baseAddress, Int32(clamping: $0.count))
+      }
+    }
+  }
+
+  private static func value(of statement: OpaquePointer, at index: Int32) -> SQLValue {
+    func bytes() -> UnsafeRawBufferPointer {
+      let start = sqlite3_column_blob(statement, index)
+      return UnsafeRawBufferPointer(
+        start: start, count: Int(sqlite3_column_bytes(statement, index)))
+    }
+    return switch sqlite3_column_type(statement, index) {
+    case SQLITE_INTEGER: .integer(sqlite3_column_int64(statement, index))
+    case SQLITE_FLOAT: .real(sqlite3_column_double(statement, index))
+    case SQLITE_TEXT: .text(String(decoding: bytes(), as: UTF8.self))
+    case SQLITE_BLOB: .blob(Data(bytes()))
+    default: .null
+    }
+  }
+
+  private func check(_ code: Int32) throws {
+    guard code != SQLITE_OK else { return }
+    let cause = String(cString: sqlite3_errmsg(handle))
+    switch code {
+    case SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN:
+      throw ServiceError(.unavailable, "The database cannot be used now: \(cause).")
+    default:
+      throw DatabaseError(description: cause)
+    }
+  }
+}

@@ -1,0 +1,64 @@
+/// Checks for `ServiceRequest.validate()`. Each throws `invalid` naming the field, and passes nil.
+public enum Check {
+  /// One line that is not blank.
+  public static func name(_ value: String?, field: String, maxLength: Int = 200) throws {
+    guard let value else { return }
+    try line(value, field: field, maxLength: maxLength)
+    guard !value.allSatisfy(\.isWhitespace) else {
+      throw ServiceError.invalid(field: field, "must not be empty")
+    }
+  }
+
+  /// One line, which may be empty.
+  public static func line(_ value: String?, field: String, maxLength: Int = 200) throws {
+    try text(value, field: field, maxLength: maxLength)
+    guard value?.contains(where: \.isNewline) != true else {
+      throw ServiceError.invalid(field: field, "must be one line")
+    }
+  }
+
+  /// Text that may hold line breaks and tabs, but no other control characters. The length is in
+  /// Unicode code points.
+  public static func text(_ value: String?, field: String, maxLength: Int) throws {
+    guard let value else { return }
+    guard value.unicodeScalars.count <= maxLength else {
+      throw ServiceError.invalid(field: field, "must be at most \(maxLength) characters long")
+    }
+    guard !value.unicodeScalars.contains(where: \.isUnprintable) else {
+      throw ServiceError.invalid(field: field, "must not hold control characters")
+    }
+  }
+
+  public static func range<Value: Comparable>(
+    _ value: Value?, _ range: ClosedRange<Value>, field: String
+  ) throws {
+    guard let value, !range.contains(value) else { return }
+    throw ServiceError.invalid(
+      field: field, "must be from \(range.lowerBound) to \(range.upperBound), not \(value)")
+  }
+
+  public static func count(_ list: (some Collection)?, _ range: ClosedRange<Int>, field: String)
+    throws
+  {
+    guard let count = list?.count, !range.contains(count) else { return }
+    throw ServiceError.invalid(
+      field: field,
+      count == 0
+        ? "must not be empty"
+        : "must have \(range.lowerBound) to \(range.upperBound) items, not \(count)")
+  }
+
+  /// A value that this release knows.
+  public static func known<Value: OpenEnum>(_ value: Value?, field: String) throws {
+    guard let value, !Value.known.contains(value) else { return }
+    let names = Value.known.map(\.name).joined(separator: ", ")
+    throw ServiceError.invalid(field: field, "must be one of \(names), not \(value.name.quoted)")
+  }
+}
+
+extension Unicode.Scalar {
+  /// A control character other than a tab or a line break.
+  package var isUnprintable: Bool {
+    (value < 0x20 && self != "\t" && self != "\n" && self != "\r") || (0x7F...0x9F).contains(value)
+  }
+}

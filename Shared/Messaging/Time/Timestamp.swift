@@ -1,0 +1,101 @@
+import Foundation
+
+/// A moment, to the millisecond, written in RFC 3339. The offset only says how it is written:
+/// two timestamps for one moment are equal.
+public struct Timestamp: TextValue, Comparable {
+  public static let schema = Schema(.string, format: "date-time")
+  public static let placeholder = Timestamp(millisecondsSince1970: 0)
+
+  public let millisecondsSince1970: Int64
+  /// Seconds east of UTC.
+  public let offsetSeconds: Int
+
+  /// Moments outside the years 1 to 9999 are moved to the nearest one within.
+  public init(millisecondsSince1970: Int64, offsetSeconds: Int = 0) {
+    self.millisecondsSince1970 = max(
+      -62_135_596_800_000, min(millisecondsSince1970, 253_402_300_799_999))
+    // RFC 3339 cannot write the odd seconds that some zones had long ago.
+    let isWritable = offsetSeconds % 60 == 0 && offsetSeconds.magnitude < 86_400
+    self.offsetSeconds = isWritable ? offsetSeconds : 0
+  }
+
+  public init(_ date: Date) {
+    let milliseconds = (date.timeIntervalSince1970 * 1000).rounded()
+    self.init(
+      millisecondsSince1970: Int64(exactly: milliseconds) ?? (milliseconds < 0 ? .min : .max))
+  }
+
+  public init(parsing text: String) throws(TextValueError) {
+    var reader = DigitReader(text)
+    guard let wallClock = reader.wallClock(), let offset = reader.offset(), reader.isAtEnd else {
+      throw TextValueError("must be a time like 2031-03-08T10:00:00Z, not \(text.quoted)")
+    }
+    self.init(millisecondsSince1970: wallClock - Int64(offset) * 1000, offsetSeconds: offset)
+  }
+
+  public static var now: Timestamp { Timestamp(Date()) }
+
+  public var date: Date { Date(timeIntervalSince1970: Double(millisecondsSince1970) / 1000) }
+
+  /// The same moment, written as a clock in `zone` shows it.
+  public func `in`(_ zone: TimeZone) -> Timestamp {
+    Timestamp(
+      millisecondsSince1970: millisecondsSince1970, offsetSeconds: zone.secondsFromGMT(for: date))
+  }
+
+  /// What a clock at this offset shows, as milliseconds since it showed 1970.
+  package var wallClock: Int64 { millisecondsSince1970 + Int64(offsetSeconds) * 1000 }
+
+  /// The calendar day at this offset.
+  public var day: CalendarDay {
+    CalendarDay(daysSince1970: Int((wallClock - millisecondOfDay) / 86_400_000))
+  }
+
+  /// `2031-03-08 10:00`, at this offset.
+  package var dayAndMinute: String { "\(day) \(hourAndMinute)" }
+
+  /// The date and time without the offset.
+  package var localDescription: String {
+    let fraction = millisecondOfDay % 1000
+    return "\(day)T\(hourAndMinute):\((millisecondOfDay / 1000 % 60).padded(to: 2))"
+      + (fraction == 0 ? "" : ".\(fraction.padded(to: 3))")
+  }
+
+  public var description: String {
+    guard offsetSeconds != 0 else { return localDescription + "Z" }
+    let minutes = abs(offsetSeconds) / 60
+    return localDescription + (offsetSeconds < 0 ? "-" : "+")
+      + "\((minutes / 60).padded(to: 2)):\((minutes % 60).padded(to: 2))"
+  }
+
+  private var millisecondOfDay: Int64 { (wallClock % 86_400_000 + 86_400_000) % 86_400_000 }
+
+  private var hourAndMinute: String {
+    let minutes = millisecondOfDay / 60_000
+    return "\((minutes / 60).padded(to: 2)):\((minutes % 60).padded(to: 2))"
+  }
+
+  public static func == (a: Self, b: Self) -> Bool {
+    a.millisecondsSince1970 == b.millisecondsSince1970
+  }
+
+  public static func < (a: Self, b: Self) -> Bool {
+    a.millisecondsSince1970 < b.millisecondsSince1970
+  }
+
+  public func hash(into hasher: inout Hasher) { hasher.combine(millisecondsSince1970) }
+
+  public static func + (time: Self, span: Duration) -> Self {
+    Timestamp(
+      millisecondsSince1970: time.millisecondsSince1970 + span.wholeMilliseconds,
+      offsetSeconds: time.offsetSeconds)
+  }
+
+  public static func - (time: Self, span: Duration) -> Self { time + (.zero - span) }
+}
+
+extension Duration {
+  package static func minutes(_ count: Int) -> Duration { .seconds(count * 60) }
+  package static func hours(_ count: Int) -> Duration { .seconds(count * 3600) }
+  package static func days(_ count: Int) -> Duration { .seconds(count * 86_400) }
+}

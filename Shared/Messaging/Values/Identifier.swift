@@ -1,0 +1,23 @@
+/// The id of one `Entity`: an opaque string that cannot be mixed up with another kind's.
+public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLiteral {
+  public static var schema: Schema { Schema(.string, format: "id") }
+  public static var placeholder: Self { "" }
+
+  public let description: String
+
+  public init(_ text: String) { description = text }
+  public init(stringLiteral text: String) { description = text }
+
+  public init(parsing text: String) throws(TextValueError) {
+    guard text.utf8.count <= 128 else { throw TextValueError("is too long to be an id") }
+    description = text
+  }
+
+  /// A new id: the prefix, the time (which keeps an index compact) and 64 random bits.
+  public static func unique(prefix: String) -> Self {
+    let time = withUnsafeBytes(of: Timestamp.now.millisecondsSince1970.bigEndian) { $0[2...].hex }
+    return Self("\(prefix)_\(time)\([UInt8].random(count: 8).hex)")
+  }
+
+  public static func < (a: Self, b: Self) -> Bool { a.description < b.description }
+}

@@ -1,0 +1,43 @@
+/// A request's header lines. Names are lower case.
+public struct Headers: Sendable, ExpressibleByDictionaryLiteral {
+  package private(set) var lines: [(name: String, value: String)] = []
+
+  public init() {}
+
+  public init(dictionaryLiteral pairs: (String, String)...) {
+    for (name, value) in pairs { self[name] = value }
+  }
+
+  /// The value of a header. Setting nil removes it.
+  public subscript(name: String) -> String? {
+    get { self[lowerCased: name.lowercased()] }
+    set { self[lowerCased: name.lowercased()] = newValue }
+  }
+
+  public var token: String? {
+    get { self[lowerCased: "token"] }
+    set { self[lowerCased: "token"] = newValue }
+  }
+
+  public var idempotencyKey: String? {
+    get { self[lowerCased: "idempotency-key"] }
+    set { self[lowerCased: "idempotency-key"] = newValue }
+  }
+
+  /// The W3C trace context.
+  public var traceParent: String? {
+    get { self[lowerCased: "traceparent"] }
+    set { self[lowerCased: "traceparent"] = newValue }
+  }
+
+  package subscript(lowerCased name: String) -> String? {
+    get { lines.first { $0.name == name }?.value }
+    set {
+      if let index = lines.firstIndex(where: { $0.name == name }) {
+        if let newValue { lines[index].value = newValue } else { lines.remove(at: index) }
+      } else if let newValue {
+        lines.append((name, newValue))
+      }
+    }
+  }
+}

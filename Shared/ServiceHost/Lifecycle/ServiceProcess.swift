@@ -1,0 +1,103 @@
+import Foundation
+import GearbusClient
+import GearbusZeroMQ
+
+extension ServiceDefinition {
+  /// How long a stopping instance gives its accepted calls.
+  package static let drainLimit = Duration.seconds(30)
+
+  /// Runs the service on the bus as this process's whole job. It takes its settings from the
+  /// environment (`--help` lists them), needs no peer in order to start, and drains on SIGTERM.
+  public func run() async -> Never {
+    let settings = ProcessInfo.processInfo.environment
+    if let argument = CommandLine.arguments.dropFirst().first {
+      let text = argument == "--version" ? version : usage
+      let isAsked = ["--help", "-h", "--version"].contains(argument)
+      Files.write(Array("\(text)\n".utf8), descriptor: isAsked ? STDOUT_FILENO : STDERR_FILENO)
+      exit(isAsked ? 0 : 2)
+    }
+    do {
+      let signal = StopSignal(watchesInput: settings["GEAR_SUPERVISED"] == "1")
+      try await serve(settings: settings) { await signal.wait() }
+      exit(0)
+    } catch {
+      let cause = (error as? ServiceError)?.message ?? "\(error)"
+      Log(instance: name, threshold: .error, output: Self.writeToStandardError).error(
+        "Cannot start: \(cause)")
+      exit(1)
+    }
+  }
+
+  private func serve(settings: [String: String], until stop: () async -> Void) async throws {
+    func setting(_ name: String) -> String? { settings[name]?.nonEmpty }
+    guard
+      let path = setting("GEAR_CREDENTIAL") ?? setting("GEAR_DATA").map({ $0 + "/credential.json" })
+    else {
+      throw ServiceError(
+        .invalid, "Set GEAR_CREDENTIAL to the file that `gear service add \(name)` makes.")
+    }
+    let credential = try JSON.decode(ServiceCredential.self, fromFile: path)
+    guard credential.service == name else {
+      throw ServiceError(
+        .invalid, "\(path) is the credential of \(credential.service), not of \(name).")
+    }
+    let registries =
+      setting("GEAR_REGISTRY")?.split(separator: ",").map { String($0).trimmed }
+      ?? credential.registry
+    let transport = try ZeroMQTransport(
+      configuration: BusConfiguration(registry: registries, registryKey: credential.registryKey),
+      keys: credential.keys)
+    let directory = setting("GEAR_DATA") ?? URL(filePath: path).deletingLastPathComponent().path
+    let instance = try await Instance(
+      self, environment: ServiceEnvironment(settings: settings, dataDirectory: directory),
+      transport: transport,
+      logOutput: Self.writeToStandardError)
+    let fallback = name == "registry" ? registries.first : nil
+    let server = try await transport.listen(
+      on: setting("GEAR_LISTEN") ?? fallback ?? "tcp://127.0.0.1:*"
+    ) {
+      [router = instance.router] in await router.respond(to: $0)
+    }
+    instance.log.info(
+      "Listening.", ["endpoint": .string(server.endpoint), "version": .string(version)])
+
+    let registration = Registration(
+      request: RegisterInstance(
+        id: instance.id, service: name, endpoint: setting("GEAR_ADVERTISE") ?? server.endpoint,
+        version: version),
+      registries: registries, client: ServiceClient(transport: transport),
+      // The registry has the keys at first hand.
+      keyring: name == "registry" ? Keyring() : instance.keyring, log: instance.log)
+    try registration.request.validate()
+    let renewing = Task(executorPreference: transport.executor) { await registration.keep() }
+    await stop()
+
+    instance.log.info("Draining.")
+    renewing.cancel()
+    await renewing.value
+    await registration.giveUp()
+    await server.drain(within: Self.drainLimit) { instance.stopping.open(()) }
+    _ = try? await withTimeLimit(.seconds(5)) { await instance.stop() }
+    await transport.close()
+    instance.log.info("Stopped.")
+  }
+
+  private static let writeToStandardError: @Sendable ([UInt8]) -> Void = {
+    Files.write($0 + [10], descriptor: STDERR_FILENO)
+  }
+
+  private var usage: String {
+    """
+    The \(name) service of a Gearbus room. It takes no arguments, only these environment variables:
+
+      GEAR_CREDENTIAL  its credential file (default: credential.json in GEAR_DATA)
+      GEAR_DATA        the folder for its data (default: the credential's folder)
+      GEAR_LISTEN      where to listen (default: tcp://127.0.0.1:*, any free port)
+      GEAR_ADVERTISE   the endpoint that others should use, if not the one it listens on
+      GEAR_REGISTRY    the registries' endpoints, with commas (default: the credential's)
+      GEAR_LOG         debug, info, warning or error (default: info)
+
+    `gear up` runs a room's own services. For another one, start with `gear service add \(name)`.
+    """
+  }
+}

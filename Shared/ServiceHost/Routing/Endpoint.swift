@@ -1,0 +1,44 @@
+import GearbusClient
+
+/// One operation with its handler, its request type erased.
+final class Endpoint: Sendable {
+  let name: String
+  let route: Route
+  let meter = CallMeter()
+  /// Whether it takes long on purpose, so that its time says nothing of the service's speed.
+  let waits: Bool
+  let invoke: @Sendable (Call) async throws -> ReplyMessage
+  let describe: @Sendable () throws -> OperationDescription
+
+  init<Request: ServiceRequest>(
+    _ type: Request.Type, in service: String,
+    _ handler: @escaping @Sendable (Request, Call) async throws -> Response<Request.Reply>
+  ) {
+    let (route, name) = (Request.route, Request.route.name(in: service))
+    (self.route, self.name, waits) = (route, name, type == ReadChanges.self)
+    invoke = { call in
+      let request = try JSON.decode(type, from: call.request.body)
+      try request.validate()
+      let response = try await handler(request, call)
+      let body: [UInt8]
+      do {
+        body = try JSON.encode(response.reply, writesNulls: true)
+      } catch {
+        throw UnencodableReply(cause: error)
+      }
+      try checkMessageSize(header: 256, body: body, attachments: response.attachments, of: "reply")
+      return ReplyMessage(status: .ok, body: body, attachments: response.attachments)
+    }
+    describe = {
+      OperationDescription(
+        name: name, summary: route.summary, access: route.access.description, effect: route.effect,
+        request: .of(type, notes: Request.notes), reply: .of(Request.Reply.self),
+        example: try JSONValue(encoding: Request.example))
+    }
+  }
+}
+
+/// The service's fault, which must not reach the caller as `invalid`.
+private struct UnencodableReply: Error {
+  let cause: any Error
+}

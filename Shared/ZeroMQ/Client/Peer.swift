@@ -1,0 +1,157 @@
+import CGearbusZMQ
+import Foundation
+import GearbusMessaging
+
+/// The connection to one instance, and what is known of its health. For the loop's leader.
+final class Peer {
+  /// An instance with calls in flight is asked for a sign of life after this much silence.
+  private static let heartbeatAfter = Duration.milliseconds(500)
+  /// It counts as hung when the answer takes longer than this.
+  private static let answerWithin = Duration.milliseconds(1000)
+  /// A heartbeat queues behind requests, which are given time to cross a link of 1 MB/s.
+  private static let nanosecondsPerByte = 1000
+
+  let endpoint: String
+  let publicKey: String
+  var breaker = CircuitBreaker()
+  var lastListed = MonotonicTime.now
+  /// The instance's id. Another id at the same endpoint is a new process.
+  var instance = "" {
+    didSet { if instance != oldValue { isDraining = false } }
+  }
+  /// No registry lists it any more.
+  var isRetired = false
+  private(set) var calls: [Int: PendingCall] = [:]
+
+  private let socket: Socket
+  private var isConnected = false
+  private var isSilent = false
+  private var isDraining = false
+  private var lastID = 0
+  private var lastHeard = MonotonicTime.now
+  private var heartbeatDue: MonotonicTime?
+  private var unconfirmedBytes = 0
+  private unowned let pool: ServicePool
+
+  init(endpoint: String, publicKey: String, pool: ServicePool) throws {
+    (self.endpoint, self.publicKey, self.pool) = (endpoint, publicKey, pool)
+    socket = try Socket(ZMQ_DEALER, in: pool.loop.context)
+    try socket.set(ZMQ_CURVE_SERVERKEY, publicKey)
+    try socket.set(ZMQ_CURVE_PUBLICKEY, pool.keys.publicKey)
+    try socket.set(ZMQ_CURVE_SECRETKEY, pool.keys.secretKey)
+    // Nothing queues for a peer that is gone, so "writable" means "connected".
+    socket.set(ZMQ_IMMEDIATE, 1)
+    socket.set(ZMQ_SNDHWM, 0)
+    socket.set(ZMQ_RCVHWM, 0)
+    socket.set(ZMQ_RECONNECT_IVL, 50)
+    socket.set(ZMQ_RECONNECT_IVL_MAX, 200)
+    socket.set(ZMQ_CONNECT_TIMEOUT, 2000)
+    socket.set(ZMQ_HANDSHAKE_IVL, 5000)
+    socket.set(ZMQ_TCP_KEEPALIVE, 1)
+    try socket.connect(endpoint)
+    pool.loop.watch(socket) { [weak self] in self?.look() }
+  }
+
+  /// Whether it is there and wants calls, though it may be too busy for one now.
+  var isAlive: Bool { isConnected && !isSilent && !isDraining && !isRetired }
+  var hasRoom: Bool { calls.count < BusServer.callLimitPerConnection }
+
+  func close() { socket.close() }
+
+  /// False if the connection turns out to be gone.
+  func send(_ call: PendingCall, at now: MonotonicTime) -> Bool {
+    lastID += 1
+    let header = HeaderFrame(
+      subject: call.request.operation, id: String(lastID),
+      // Rounded up, so that the caller's own deadline is the first to pass.
+      timeoutMilliseconds: (call.delivery.deadline - now).wholeMilliseconds + 1,
+      headers: call.request.headers)
+    guard
+      socket.send([[], header.encoded, call.request.body], attachments: call.request.attachments)
+    else {
+      noteConnection(false)
+      return false
+    }
+    if calls.isEmpty, heartbeatDue == nil { lastHeard = now }
+    unconfirmedBytes += call.request.attachments.reduce(call.request.body.count) { $0 + $1.count }
+    calls[lastID] = call
+    call.flight = (self, lastID)
+    call.attempts += 1
+    breaker.noteCall(at: now)
+    return true
+  }
+
+  func withdraw(_ id: Int) {
+    calls.removeValue(forKey: id)?.flight = nil
+    socket.send(Control.frames(Control.cancel, id: String(id)))
+  }
+
+  /// Ends calls whose deadline has passed, and finds out whether the instance has hung.
+  func tick(at now: MonotonicTime) {
+    for call in calls.values where call.delivery.deadline <= now {
+      breaker.noteFailure(at: now)
+      call.abandon(ServiceError.timedOut(call.request.operation))
+    }
+    if let heartbeatDue {
+      guard now > heartbeatDue, !isSilent else { return }
+      // If it was this process that stood still, the answer is waiting.
+      look()
+      guard self.heartbeatDue != nil else { return }
+      isSilent = true
+      loseCalls(because: "stopped answering")
+    } else if !calls.isEmpty, now - lastHeard > Self.heartbeatAfter {
+      socket.send(Control.frames(Control.heartbeat))
+      heartbeatDue =
+        now + Self.answerWithin + .nanoseconds(unconfirmedBytes * Self.nanosecondsPerByte)
+    }
+  }
+
+  /// Whether `tick` has anything to watch.
+  var needsTicks: Bool { !calls.isEmpty || (heartbeatDue != nil && !isSilent) }
+
+  private func look() {
+    var hasHeard = false
+    while let message = socket.receive() {
+      hasHeard = true
+      take(message)
+    }
+    guard hasHeard else { return socket.isClosed ? () : noteConnection(socket.isWritable) }
+    (lastHeard, heartbeatDue, unconfirmedBytes, isSilent) = (.now, nil, 0, false)
+    // The wake-up that brought these replies may also have brought the end of the connection.
+    if isDraining || !isConnected { socket.needsLook = true }
+    pool.peerChanged()
+  }
+
+  private func take(_ message: Socket.Message) {
+    guard message.frames.count >= 2 else { return }
+    let header = HeaderFrame(parsing: message.frames[1])
+    if header.headers[lowerCased: Control.draining] != nil { isDraining = true }
+    guard let id = header.id.flatMap({ Int($0) }), let call = calls.removeValue(forKey: id) else {
+      return
+    }
+    call.flight = nil
+    guard !message.isTruncated, message.frames.count >= 3 else {
+      return call.finish(.failure(ServiceError(.internal, "The reply is broken or too large.")))
+    }
+    let reply = ReplyMessage(
+      status: header.subject == "ok" ? .ok : Status(rawValue: header.subject) ?? .internal,
+      body: message.frames[2], attachments: message.frames[3...].map { Data($0) })
+    pool.settle(
+      call, with: reply, from: self,
+      wasStarted: header.headers[lowerCased: Control.notStarted] == nil)
+  }
+
+  private func noteConnection(_ isUp: Bool) {
+    guard isUp != isConnected else { return }
+    (isConnected, isSilent, isDraining, heartbeatDue) = (isUp, false, false, nil)
+    if isUp { breaker = CircuitBreaker() } else { loseCalls(because: "went away") }
+    pool.peerChanged()
+  }
+
+  private func loseCalls(because reason: String) {
+    for (id, call) in calls.sorted(by: { $0.key < $1.key }) {
+      withdraw(id)
+      pool.reroute(call, lostBecause: reason)
+    }
+  }
+}
