@@ -35,10 +35,10 @@ func service(_ name: String, _ uses: [String]) -> [Target] {
   ]
 }
 
-func tests(_ name: String, _ uses: [String]) -> Target {
+func tests(_ name: String, _ uses: [String], exclude: [String] = []) -> Target {
   .testTarget(
     name: "Gearbus\(name)Tests", dependencies: targets(uses + ["TestSupport"]),
-    path: "Tests/\(name)")
+    path: "Tests/\(name)", exclude: exclude)
 }
 
 let services: KeyValuePairs<String, [String]> = [
@@ -78,7 +78,22 @@ let tools: [Target] = [
 ]
 
 let testTargets: [Target] = [
-  //TESTS
+  .target(name: "GearbusTestSupport", dependencies: targets(["Client"]), path: "Tests/Support"),
+  .executableTarget(name: "GearbusProbe", dependencies: targets(["Database"]), path: "Tests/Probe"),
+  tests("Messaging", ["Messaging"]),
+  tests("Ink", ["Ink"]),
+  tests("Client", ["Client"]),
+  tests("ZeroMQ", ["ZeroMQ"]),
+  tests("ServiceHost", ["ServiceHost"]),
+  tests("Database", ["Database"]),
+  tests("Registry", ["Registry"]),
+  tests("Auth", ["Auth"]),
+  tests("Inventory", ["Inventory"]),
+  tests("Smoothing", ["Smoothing"]),
+  tests("Sharing", ["Sharing"]),
+  tests("Gateway", ["Gateway"]),
+  tests("CLI", ["CLI"]),
+  tests("System", ["CLI", "ZeroMQ"], exclude: ["outside_client.py"]),
 ]
 
 let libraryProducts: [Product] = [

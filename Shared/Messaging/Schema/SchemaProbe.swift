@@ -21,17 +21,17 @@ private final class SchemaProbe: Decoder, SingleValueDecodingContainer {
   /// The types being probed around this one, to stop at a type that holds itself.
   let enclosing: [ObjectIdentifier]
   var fields: [Schema.Field]?
-  var found = Schema(.any)
+  /// A type that has no fields asks for nothing at all.
+  var found = Schema(.object, fields: [])
 
   init(enclosing: [ObjectIdentifier]) { self.enclosing = enclosing }
 
   func probe<Value: Decodable>(_ type: Value.Type) -> (value: Value?, schema: Schema) {
     if let stated = Self.statedSchema(of: type) { return (stated.value as? Value, stated.schema) }
-    guard !enclosing.contains(ObjectIdentifier(type)) else {
-      return (try? JSON.decode(type, from: Array("[]".utf8)), Schema(.any))
-    }
+    guard !enclosing.contains(ObjectIdentifier(type)) else { return (nil, Schema(.any)) }
     let inner = SchemaProbe(enclosing: enclosing + [ObjectIdentifier(type)])
-    let value = try? Value(from: inner)
+    // A list whose item cannot be made can still be empty.
+    let value = (try? Value(from: inner)) ?? (try? JSON.decode(type, from: Array("[]".utf8)))
     return (value, inner.fields.map { Schema(.object, fields: $0) } ?? inner.found)
   }
 

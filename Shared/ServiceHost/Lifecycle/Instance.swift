@@ -29,7 +29,8 @@ final class Instance: Sendable {
     id = "\(name)-\([UInt8].random(count: 4).hex)"
     log = Log(instance: id, threshold: level, output: logOutput)
     let service = Service(
-      name: name, environment: environment, client: ServiceClient(transport: transport), log: log)
+      name: name, environment: environment,
+      client: ServiceClient(transport: transport, headers: [Keyring.claimHeader: name]), log: log)
     try await definition.configure(service)
     Self.addIntrospection(to: service, id: id, version: definition.version)
     if let fault = service.fault { throw fault }

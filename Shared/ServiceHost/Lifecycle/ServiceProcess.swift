@@ -65,7 +65,8 @@ extension ServiceDefinition {
       request: RegisterInstance(
         id: instance.id, service: name, endpoint: setting("GEAR_ADVERTISE") ?? server.endpoint,
         version: version),
-      registries: registries, client: ServiceClient(transport: transport),
+      registries: registries,
+      client: ServiceClient(transport: transport, headers: [Keyring.claimHeader: name]),
       // The registry has the keys at first hand.
       keyring: name == "registry" ? Keyring() : instance.keyring, log: instance.log)
     try registration.request.validate()

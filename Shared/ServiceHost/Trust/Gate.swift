@@ -6,6 +6,10 @@ package final class Keyring: Sendable {
   /// Stands for the instance itself. No connection has it, since it is not Z85.
   static let ownKey = "this instance"
 
+  /// The header by which a service says that it is one. It proves nothing, and only makes the
+  /// callee wait to hear of a key that it does not know.
+  static let claimHeader = "service"
+
   private let names = Locked<[String: String]?>(nil)
 
   package func replace(with services: [String: String]) { names.withLock { $0 = services } }
@@ -13,6 +17,15 @@ package final class Keyring: Sendable {
   var isFilled: Bool { names.withLock { $0 != nil } }
 
   func service(holding key: String) -> String? { names.withLock { $0?[key] } }
+
+  /// A credential that has just been issued takes up to a second to reach every service.
+  func service(soonHolding key: String) async throws -> String? {
+    let limit = MonotonicTime.now + .milliseconds(1500)
+    while service(holding: key) == nil, .now < limit {
+      try await Task.sleep(for: .milliseconds(20))
+    }
+    return service(holding: key)
+  }
 }
 
 /// Works out who is calling, and whether they may.
@@ -35,6 +48,11 @@ struct Gate: Sendable {
     if access.readsToken, let token = headers.token, !token.isEmpty {
       let claims = try await tokens.verify(token)
       (caller.user, caller.signIn) = (claims.user, claims.sid)
+    }
+    if caller.service == nil, access.admitsServices, !access.admits(user: caller.user),
+      headers[lowerCased: Keyring.claimHeader] != nil, let key = caller.publicKey
+    {
+      caller.service = try await keyring.service(soonHolding: key)
     }
     guard access.admits(user: caller.user) || access.admits(service: caller.service) else {
       throw refusal(of: caller, by: endpoint)

@@ -5,9 +5,9 @@ import GearbusMessaging
 /// The connection to one instance, and what is known of its health. For the loop's leader.
 final class Peer {
   /// An instance with calls in flight is asked for a sign of life after this much silence.
-  private static let heartbeatAfter = Duration.milliseconds(500)
+  private static let heartbeatAfter = Duration.milliseconds(400)
   /// It counts as hung when the answer takes longer than this.
-  private static let answerWithin = Duration.milliseconds(1000)
+  private static let answerWithin = Duration.milliseconds(900)
   /// A heartbeat queues behind requests, which are given time to cross a link of 1 MB/s.
   private static let nanosecondsPerByte = 1000
 

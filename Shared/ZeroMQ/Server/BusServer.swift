@@ -39,6 +39,7 @@ package final class BusServer: @unchecked Sendable {
   private let handler: Handler
   private var running: [Int: Running] = [:]
   private var callsByConnection: [[UInt8]: Int] = [:]
+  private let backlog = ReplyBacklog()
   private var runningBytes = 0
   private var lastSerial = 0
   private var lastArrival = MonotonicTime.longAgo
@@ -122,6 +123,10 @@ package final class BusServer: @unchecked Sendable {
       return ServiceError(
         .rateLimited, "A connection may have \(Self.callLimitPerConnection) calls in flight.")
     }
+    if backlog.isFull(for: message.envelope[0]) {
+      return ServiceError(
+        .rateLimited, "This connection has to read its replies before it makes more calls.")
+    }
     guard running.count >= Self.callLimit || runningBytes + message.bytes > Self.byteLimit else {
       return nil
     }
@@ -182,6 +187,14 @@ package final class BusServer: @unchecked Sendable {
     var header = HeaderFrame(subject: reply.status.rawValue, id: id)
     if phase != .serving { header.headers[lowerCased: Control.draining] = "1" }
     if !wasStarted { header.headers[lowerCased: Control.notStarted] = "1" }
-    socket.send(envelope + [header.encoded, reply.body], attachments: reply.attachments)
+    let bytes = reply.attachments.reduce(reply.body.count) { $0 + $1.count }
+    let receipt = bytes > ReplyBacklog.uncountedBytes ? backlog.add(bytes, for: envelope[0]) : nil
+    guard receipt != nil || bytes <= ReplyBacklog.uncountedBytes else {
+      let error = ServiceError(
+        .unavailable, "The reply was dropped: this connection has not read its earlier ones.")
+      return send(ReplyMessage(error), to: envelope, id: id)
+    }
+    socket.send(
+      envelope + [header.encoded, reply.body], attachments: reply.attachments, receipt: receipt)
   }
 }

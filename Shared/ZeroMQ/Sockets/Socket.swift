@@ -77,15 +77,19 @@ final class Socket {
     return events & ZMQ_POLLOUT != 0
   }
 
-  /// Sends a message whole. False if the peer is gone or its queue is full.
+  /// Sends a message whole. False if the peer is gone or its queue is full. `receipt` is let go,
+  /// on any thread, once the message has left the queue.
   @discardableResult
-  func send(_ frames: [[UInt8]], attachments: [Data] = []) -> Bool {
+  func send(
+    _ frames: [[UInt8]], attachments: [Data] = [], receipt: (any AnyObject & Sendable)? = nil
+  ) -> Bool {
     guard !isClosed else { return false }
     needsLook = true
     var left = frames.count + attachments.count
     func put(_ frame: UnsafeRawBufferPointer) -> Bool {
       left -= 1
       let flags = ZMQ_DONTWAIT | (left > 0 ? ZMQ_SNDMORE : 0)
+      if left == 0, let receipt { return sendLast(frame, holding: receipt) }
       while zmq_send(handle, frame.baseAddress, frame.count, flags) < 0 {
         guard zmq_errno() == EINTR else { return false }
       }
@@ -122,6 +126,23 @@ final class Socket {
       }
       return message
     }
+  }
+
+  private func sendLast(_ bytes: UnsafeRawBufferPointer, holding receipt: AnyObject) -> Bool {
+    let copy = UnsafeMutableRawBufferPointer.allocate(byteCount: max(1, bytes.count), alignment: 1)
+    copy.copyMemory(from: bytes)
+    var frame = zmq_msg_t()
+    zmq_msg_init_data(
+      &frame, copy.baseAddress, bytes.count,
+      { copy, receipt in
+        copy?.deallocate()
+        if let receipt { Unmanaged<AnyObject>.fromOpaque(receipt).release() }
+      }, Unmanaged.passRetained(receipt).toOpaque())
+    defer { zmq_msg_close(&frame) }
+    while zmq_msg_send(&frame, handle, ZMQ_DONTWAIT) < 0 {
+      guard zmq_errno() == EINTR else { return false }
+    }
+    return true
   }
 
   private static func failure(_ action: String) -> ServiceError {

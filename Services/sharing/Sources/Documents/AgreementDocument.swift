@@ -60,17 +60,17 @@ struct AgreementDocument: Sendable {
   }
 
   private func addLines(to flow: PageFlow) {
-    let itemWidth = PageFlow.width - (showsMoney ? 190 : 70)
+    let itemWidth = PageFlow.width - 190
     func row(_ item: String, _ quantity: String, _ amount: String, style: TextStyle) {
       var right = style
       right.alignsRight = true
       flow.row(
         Cell(text: item, style: style, width: itemWidth),
         Cell(text: quantity, style: right, x: itemWidth + 10, width: 60),
-        Cell(text: showsMoney ? amount : "", style: right, x: PageFlow.width - 116, width: 116))
+        Cell(text: amount, style: right, x: PageFlow.width - 116, width: 116))
     }
     func headings() {
-      row("Equipment", "Quantity", "Amount", style: Self.label)
+      row("Equipment", "Quantity", showsMoney ? "Amount" : "", style: Self.label)
       flow.space(4)
       flow.rule(gray: 0.3)
       flow.space(5)
@@ -80,7 +80,8 @@ struct AgreementDocument: Sendable {
     for line in booking.lines {
       flow.keepTogether(34)
       row(
-        line.modelName, String(line.quantity), booking.currency.format(line.amount),
+        line.modelName, String(line.quantity),
+        showsMoney ? booking.currency.format(line.amount) : "",
         style: Self.body)
       if let details = details(of: line) {
         flow.row(Cell(text: details, style: Self.small, width: itemWidth))
@@ -90,11 +91,10 @@ struct AgreementDocument: Sendable {
       flow.space(5)
     }
     flow.onNewPage = nil
-    if showsMoney {
-      row(
-        "Total", "", booking.currency.format(booking.total),
-        style: TextStyle(size: 11, isBold: true))
-    }
+    row(
+      "Total", String(booking.lines.reduce(0) { $0 + $1.quantity }),
+      showsMoney ? booking.currency.format(booking.total) : "No charge",
+      style: TextStyle(size: 11, isBold: true))
     flow.space(20)
   }
 

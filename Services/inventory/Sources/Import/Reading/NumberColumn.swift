@@ -55,10 +55,26 @@ struct NumberColumn {
     return value + (roundsUp ? 1 : 0)
   }
 
+  /// `4.299E+03`, as a narrow spreadsheet column is saved.
+  private static func readScientific(_ text: String) -> Reading? {
+    guard text.utf8.contains(where: { $0 | 32 == UInt8(ascii: "e") }),
+      let match = text.wholeMatch(of: /([0-9])(?:[.,]([0-9]+))?[eE]([-+]?[0-9]{1,2})/),
+      let exponent = Int(match.3)
+    else { return nil }
+    let zeros = String(repeating: "0", count: abs(exponent))
+    let digits = zeros + match.1 + (match.2 ?? "") + zeros
+    let point = zeros.count + 1 + exponent
+    return Reading(whole: String(digits.prefix(point)), fraction: String(digits.dropFirst(point)))
+  }
+
   private static func read(_ text: String) -> Reading? {
     guard text.utf8.count <= 60 else { return nil }
     func isDigit(_ character: Character) -> Bool { character.isASCII && character.isNumber }
-    let bare = text.filter { !$0.isWhitespace && $0 != "'" && $0 != "’" }
+    // Full-width digits and marks become plain ones.
+    let plain =
+      text.utf8.allSatisfy { $0 < 128 } ? text : text.precomposedStringWithCompatibilityMapping
+    let bare = plain.filter { !$0.isWhitespace && $0 != "'" && $0 != "’" }
+    if let reading = readScientific(bare) { return reading }
     guard var start = bare.firstIndex(where: isDigit), let end = bare.lastIndex(where: isDigit)
     else { return nil }
     if start > bare.startIndex, ".,".contains(bare[bare.index(before: start)]),

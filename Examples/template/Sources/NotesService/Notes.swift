@@ -1,0 +1,56 @@
+@_exported import GearbusDatabase
+@_exported import NotesContract
+
+/// A migration never changes once it is released. Add another after it.
+private let migrations = [
+  Migration(
+    "notes",
+    sql: """
+      CREATE TABLE notes (
+        id TEXT PRIMARY KEY, booking TEXT NOT NULL, text TEXT NOT NULL, at BIGINT NOT NULL);
+      CREATE INDEX notes_by_booking ON notes (booking, at);
+      """)
+]
+
+public let notes = ServiceDefinition("notes", version: "1.0.0") { service in
+  let database = try await service.openDatabase(migrations: migrations)
+  let inventory: any InventoryService = service.client
+
+  service.handle(AddNote.self) { request, call in
+    guard
+      try await !inventory.call(ListBookings(id: request.booking), options: call.asCaller).items
+        .isEmpty
+    else {
+      throw ServiceError(.notFound, field: "booking", "names no booking")
+    }
+    // A repeat of this call, on any replica, gets the first reply and adds nothing.
+    return try await database.write(for: call) {
+      try add(request.text, to: request.booking, in: $0)
+    }
+  }
+
+  service.handle(ListNotes.self) { request, _ in
+    try await database.read { transaction in
+      try transaction.page(
+        request, of: "SELECT *, at AS sort_key FROM notes WHERE booking = \(request.booking)"
+      ) {
+        try Note(id: $0["id"], booking: $0["booking"], text: $0["text"])
+      }
+    }
+  }
+
+  // Each change is applied once, also those made while this service was down.
+  service.follow("inventory", in: database) { change, transaction in
+    guard change.kind == "booking", change.version == 1 else { return }
+    _ = try add("Booked.", to: Booking.ID(change.id), in: transaction)
+  }
+}
+
+private func add(_ text: String, to booking: Booking.ID, in transaction: Transaction) throws -> Note
+{
+  let note = Note(id: .unique(prefix: "not"), booking: booking, text: text)
+  try transaction.run(
+    "INSERT INTO notes VALUES (\(note.id), \(booking), \(text), \(transaction.now))")
+  transaction.recordChange("note", id: note.id)
+  return note
+}

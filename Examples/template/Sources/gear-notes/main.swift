@@ -1,0 +1,3 @@
+import NotesService
+
+await notes.run()

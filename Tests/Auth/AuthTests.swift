@@ -1,0 +1,186 @@
+import Foundation
+import GearbusAuth
+import GearbusCrypto
+import GearbusServiceHost
+import GearbusTestSupport
+import Testing
+
+private let password = "a long password"
+private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, memoryBytes: 8192))
+
+@Suite struct AuthTests {
+  private let bus = InProcessBus()
+  private let clock = TestClock()
+  private var nobody: ServiceClient { bus.client() }
+
+  init() async throws {
+    try await bus.start(
+      quick, environment: .init(settings: ["GEAR_ADMIN_PASSWORD": password], now: clock.now))
+    try await bus.start(ServiceDefinition("peer") { _ in }, environment: .init(now: clock.now))
+  }
+
+  private func signIn(_ username: String = "admin") async throws -> ServiceClient {
+    nobody.withToken(try await nobody.call(Login(username: username, password: password)).token)
+  }
+
+  /// How a service other than auth takes a staff token.
+  private func elsewhere(_ client: ServiceClient) async -> Status {
+    await failure { try await client.call(GetStatistics(service: "peer")) }?.status ?? .ok
+  }
+
+  @Test func aWrongPasswordAndAMissingAccountLookTheSame() async throws {
+    let wrong = await failure {
+      try await nobody.call(Login(username: "admin", password: "not this one"))
+    }
+    #expect(wrong?.status == .unauthenticated)
+    #expect(
+      await failure { try await nobody.call(Login(username: "nobody", password: password)) }
+        == wrong)
+    #expect(try await nobody.call(Login(username: "ADMIN", password: password)).user.role == .admin)
+  }
+
+  @Test func thereIsNoDefaultPasswordAndTheNameAdminIsKept() async throws {
+    try await bus.start(quick)
+    #expect(await failure { try await signIn() }?.status == .unauthenticated)
+    #expect(
+      await failure { try await nobody.call(Register(username: "Admin", password: password)) }?
+        .status == .conflict)
+  }
+
+  @Test func aSelfRegistrationWaitsForStaff() async throws {
+    let admin = try await signIn()
+    #expect(
+      try await admin.call(Register(username: "desk", password: password, role: .staff)).status
+        == .active)
+    let account = try await nobody.call(Register(username: "student", password: password))
+    #expect(await failure { try await signIn("student") }?.status == .forbidden)
+    let staff = try await signIn("desk")
+    #expect(try await staff.call(ListAccounts(status: .pending)).items == [account])
+    try await staff.call(UpdateAccount(id: account.id, status: .active))
+    #expect(try await elsewhere(signIn("student")) == .forbidden)
+  }
+
+  @Test func nobodyButAnAdminGivesARole() async throws {
+    let account = try await signIn().call(
+      Register(username: "desk", password: password, role: .staff))
+    let staff = try await signIn("desk")
+    #expect(
+      await failure {
+        try await nobody.call(Register(username: "a", password: password, role: .admin))
+      }?.status == .forbidden)
+    #expect(
+      await failure {
+        try await staff.call(Register(username: "a", password: password, role: .staff))
+      }?.status == .forbidden)
+    #expect(
+      await failure { try await staff.call(UpdateAccount(id: account.id, role: .admin)) }?.status
+        == .forbidden)
+  }
+
+  @Test func theLastAdminStays() async throws {
+    let admin = try await signIn()
+    let id = try #require(await admin.call(ListAccounts()).items.first?.id)
+    #expect(
+      await failure { try await admin.call(UpdateAccount(id: id, role: .staff)) }?.status
+        == .conflict)
+    #expect(
+      await failure { try await admin.call(UpdateAccount(id: id, status: .disabled)) }?.status
+        == .conflict)
+  }
+
+  @Test func aRepeatedRegistrationGivesTheSameAccount() async throws {
+    let (request, once) = (
+      Register(username: "student", password: password), CallOptions(idempotencyKey: "key")
+    )
+    #expect(try await nobody.call(request, options: once) == nobody.call(request, options: once))
+    #expect(await failure { try await nobody.call(request) }?.status == .conflict)
+  }
+
+  @Test func aTokenLapsesAfterFifteenMinutesAndOneOfSkew() async throws {
+    let admin = try await signIn()
+    clock.advance(by: .minutes(16))
+    #expect(await elsewhere(admin) == .ok)
+    clock.advance(by: .seconds(1))
+    #expect(await elsewhere(admin) == .unauthenticated)
+  }
+
+  @Test func aTokenThatAuthDidNotSignIsRefused() async throws {
+    let parts = try #require(await signIn().headers.token).split(separator: ".")
+    let claims = TokenClaims(
+      user: Identity(id: "x", username: "x", role: .admin), signIn: "s",
+      expiresAt: clock.now() + .hours(1))
+    let (payload, unsigned) = try (
+      JSON.encode(claims).base64URL, Array(#"{"alg":"none","kid":""}"#.utf8).base64URL
+    )
+    for token in [
+      try Token.sign(claims, with: SigningKey()), "\(parts[0]).\(payload).\(parts[2])",
+      "\(unsigned).\(payload).",
+    ] {
+      #expect(await elsewhere(nobody.withToken(token)) == .unauthenticated)
+    }
+  }
+
+  @Test func signingOutTakesHoldInOtherServicesAndOutlastsAuth() async throws {
+    let (leaving, staying) = try await (signIn(), signIn())
+    #expect(await elsewhere(leaving) == .ok)
+    try await leaving.call(Logout())
+    #expect(await eventually { await elsewhere(leaving) == .unauthenticated })
+    await bus.stop("auth")
+    #expect(await [elsewhere(leaving), elsewhere(staying)] == [.unauthenticated, .ok])
+  }
+
+  @Test func losingARoleEndsItsTokens() async throws {
+    let admin = try await signIn()
+    let account = try await admin.call(Register(username: "desk", password: password, role: .staff))
+    let staff = try await signIn("desk")
+    try await admin.call(UpdateAccount(id: account.id, role: .member))
+    #expect(await eventually { await elsewhere(staff) == .unauthenticated })
+  }
+
+  @Test func aTradedRefreshTokenWorksThirtySecondsAndThenEndsTheSignIn() async throws {
+    let first = Refresh(
+      refreshToken: try await nobody.call(Login(username: "admin", password: password)).refreshToken
+    )
+    try await nobody.call(first)
+    clock.advance(by: .seconds(30))
+    let repeated = try await nobody.call(first)
+    clock.advance(by: .seconds(1))
+    #expect(await failure { try await nobody.call(first) }?.status == .unauthenticated)
+    #expect(
+      await failure { try await nobody.call(Refresh(refreshToken: repeated.refreshToken)) }?.status
+        == .unauthenticated)
+  }
+
+  @Test func aNewPasswordEndsTheOtherSignIns() async throws {
+    let (here, there) = try await (signIn(), signIn())
+    #expect(
+      await failure {
+        try await here.call(ChangePassword(password: "wrong", newPassword: "another password"))
+      }?.field == "password")
+    try await here.call(ChangePassword(password: password, newPassword: "another password"))
+    #expect(await eventually { await elsewhere(there) == .unauthenticated })
+    #expect(await elsewhere(here) == .ok)
+    #expect(await failure { try await signIn() }?.status == .unauthenticated)
+  }
+
+  @Test func noSecretReachesTheDiskOrTheLog() async throws {
+    let folder = try TemporaryFolder()
+    try await bus.start(
+      .auth,
+      environment: .init(
+        settings: ["GEAR_ADMIN_PASSWORD": password, "GEAR_LOG": "debug"], dataDirectory: folder.path
+      ))
+    let key = "key-of-the-sign-in"
+    let signIn = try await nobody.call(
+      Login(username: "admin", password: password), options: CallOptions(idempotencyKey: key))
+    try await nobody.withToken(signIn.token).call(ListAccounts())
+    var written = Data(bus.logLines.joined().utf8)
+    for file in try FileManager.default.contentsOfDirectory(atPath: folder.path) {
+      written += try Files.read("\(folder.path)/\(file)")
+    }
+    #expect(written.range(of: Data("$argon2id$v=19$m=65536,t=2".utf8)) != nil)
+    for secret in [password, signIn.token, signIn.refreshToken, key] {
+      #expect(written.range(of: Data(secret.utf8)) == nil)
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import GearbusInk
+import GearbusInventory
+import GearbusServiceHost
+import GearbusTestSupport
+
+/// An inventory service in memory, on Saturday 1 March 2031 at noon, with two borrowers. Days in
+/// its helpers are days of that month.
+struct Cage {
+  static let signature = Signature(strokes: [[InkPoint(x: 0, y: 0), InkPoint(x: 40, y: 9)]])
+
+  let bus = InProcessBus()
+  let clock = TestClock()
+  let staff: ServiceClient
+  /// Signed in as `b`.
+  let member: ServiceClient
+  let a: Person.ID
+  let b: Person.ID
+
+  init(folder: TemporaryFolder? = nil) async throws {
+    try await bus.start(.inventory, environment: .init(dataDirectory: folder?.path, now: clock.now))
+    (staff, member) = (bus.client(as: .staff), bus.client(as: .member))
+    a = try await staff.call(CreatePerson(name: "Borrower A")).id
+    b = try await staff.call(CreatePerson(name: "Borrower B", account: "member")).id
+  }
+
+  static func day(_ day: Int, hour: Int = 12) -> RoomTime {
+    "2031-03-\(day.padded(to: 2))T\(hour.padded(to: 2)):00"
+  }
+
+  /// A model whose units are tagged NAME1, NAME2 and so on.
+  func model(_ name: String = "CAM", units: Int = 1, dayRate: Money? = nil, weekRate: Money? = nil)
+    async throws -> GearModel.ID
+  {
+    try await staff.call(
+      CreateModel(
+        name: name, tags: (1...units).map { "\(name)\($0)" }, dayRate: dayRate, weekRate: weekRate)
+    ).id
+  }
+
+  func stock(_ count: Int) async throws -> GearModel.ID {
+    try await staff.call(CreateModel(name: "Cable", stock: count)).id
+  }
+
+  func request(
+    _ model: GearModel.ID, _ days: Range<Int>, quantity: Int = 1, pin: String? = nil,
+    for person: Person.ID? = nil
+  ) -> CreateBooking {
+    CreateBooking(
+      person: person ?? a, from: Self.day(days.lowerBound), to: .at(Self.day(days.upperBound)),
+      lines: [LineRequest(model: model, quantity: quantity, tags: pin.map { [$0] })])
+  }
+
+  @discardableResult
+  func book(
+    _ model: GearModel.ID, _ days: Range<Int>, quantity: Int = 1, pin: String? = nil,
+    for person: Person.ID? = nil
+  ) async throws -> Booking {
+    try await staff.call(request(model, days, quantity: quantity, pin: pin, for: person))
+  }
+
+  func free(_ model: GearModel.ID, _ days: Range<Int>) async throws -> Int? {
+    try await staff.call(
+      GetAvailability(
+        from: Self.day(days.lowerBound), to: .at(Self.day(days.upperBound)), model: model)
+    ).models.first?.free
+  }
+
+  @discardableResult
+  func checkOut(_ booking: Booking, _ tags: String..., stock: [StockCount]? = nil) async throws
+    -> Booking
+  {
+    try await staff.call(
+      CheckOut(id: booking.id, tags: tags, stock: stock, signature: Self.signature))
+  }
+
+  @discardableResult
+  func importing(_ bytes: some Sequence<UInt8>, _ request: ImportFile = ImportFile()) async throws
+    -> ImportReport
+  {
+    try await staff.send(request, attachments: [Data(bytes)]).reply
+  }
+
+  func units() async throws -> [GearUnit] { try await staff.items(ListUnits()).all() }
+}

@@ -1,0 +1,81 @@
+import Foundation
+import GearbusClient
+
+package enum Project {
+  package static let root = URL(filePath: #filePath).deletingLastPathComponent()
+    .deletingLastPathComponent().deletingLastPathComponent().path
+
+  /// Public sample data, which lies beside the checkout and is not part of it.
+  package static func publicData(_ name: String) -> String { root + "/../shared/data/" + name }
+  package static var hasPublicData: Bool {
+    Files.exists(publicData("inventory/snipe-it-assets.csv"))
+  }
+}
+
+/// A folder that is deleted with this object.
+package final class TemporaryFolder: Sendable {
+  package let path = NSTemporaryDirectory() + "gearbus-test-" + [UInt8].random(count: 6).hex
+
+  package init() throws { try Files.makeDirectory(path) }
+  deinit { try? FileManager.default.removeItem(atPath: path) }
+
+  /// Writes a file in it, and returns its path.
+  package func write(_ name: String, _ bytes: some Sequence<UInt8>) throws -> String {
+    try Files.write(bytes, to: "\(path)/\(name)")
+    return "\(path)/\(name)"
+  }
+}
+
+/// What a program did.
+package struct Outcome: Sendable {
+  package var status: Int32
+  package var output: String
+  package var errors: String
+
+  package var json: JSONValue {
+    get throws { try JSON.decode(JSONValue.self, from: Array(output.utf8)) }
+  }
+}
+
+/// Runs a program to its end, off the threads that tasks share.
+package func execute(_ words: [String], input: String = "", environment: [String: String]? = nil)
+  async throws -> Outcome
+{
+  let folder = try TemporaryFolder()
+  let paths = try [
+    folder.write("in", input.utf8), folder.write("out", []), folder.write("err", []),
+  ]
+  let process = Process()
+  process.executableURL = URL(filePath: "/usr/bin/env")
+  process.arguments = words
+  process.environment = environment ?? ProcessInfo.processInfo.environment
+  process.standardInput = FileHandle(forReadingAtPath: paths[0])
+  process.standardOutput = FileHandle(forWritingAtPath: paths[1])
+  process.standardError = FileHandle(forWritingAtPath: paths[2])
+  let ended = Latch<Int32>()
+  process.terminationHandler = { ended.open($0.terminationStatus) }
+  try process.run()
+  let status = try await ended.wait()
+  let texts = try paths.map { String(decoding: try Files.read($0, limit: 1 << 28), as: UTF8.self) }
+  withExtendedLifetime(folder) {}
+  return Outcome(status: status, output: texts[1], errors: texts[2])
+}
+
+/// A PDF, as a program that did not write it reads it.
+package struct ReadPDF: Sendable {
+  package var text: String
+  /// The first page, whose ink shows as paths.
+  package var svg: String
+
+  package init(_ pdf: Data) async throws {
+    let folder = try TemporaryFolder()
+    let path = try folder.write("document.pdf", pdf)
+    text = try await execute(["pdftotext", "-layout", path, "-"]).output
+    svg = try await execute(["pdftocairo", "-svg", "-f", "1", "-l", "1", path, "-"]).output
+    withExtendedLifetime(folder) {}
+  }
+
+  package var hasVectorInk: Bool {
+    svg.contains(/stroke-linecap(:|=")round/) && !svg.contains("<image")
+  }
+}

@@ -1,0 +1,64 @@
+import Foundation
+import GearbusCLI
+import GearbusTestSupport
+import Testing
+
+/// The examples, built as an outsider would: in another folder, against a git URL.
+@Suite(.serialized) struct OutsidePackageTests {
+  @Test func theExamplesBuildOnPublicAPIAndJoinARoom() async throws {
+    try await withSite { site in
+      let (folder, built) = (site.folder.path, site.folder.path + "/build/debug")
+      // One build folder serves both, so that Gearbus is compiled once.
+      let script = """
+        set -e
+        mkdir Gearbus && cd Gearbus
+        for part in Package.swift Shared Services CLI Tests; do cp -R "$1/$part" .; done
+        git init -q -b main && git add . && git -c user.name=Test -c user.email=test@example.com commit -qm Snapshot
+        cd ..
+        for example in greeter template; do
+          mkdir $example
+          cp -R "$1/Examples/$example/Sources" $example
+          sed "s|.package(name: .*)]|.package(url: \\"file://$PWD/Gearbus\\", branch: \\"main\\")]|" "$1/Examples/$example/Package.swift" > $example/Package.swift
+        done
+        cp -R "$1/Examples/template/Tests" template
+        swift build --package-path greeter --scratch-path build
+        swift test --package-path template --scratch-path build
+        """
+      let build = try await execute([
+        "sh", "-c", "cd \"$2\"; " + script, "sh", Project.root, folder,
+      ])
+      try #require(build.status == 0, "\(build.output.suffix(3000)) \(build.errors.suffix(3000))")
+      #expect(build.output.contains("with 3 tests"))
+
+      #expect(try await execute([built + "/room-list"]).output == "[\"Sample room\"]\n")
+      #if os(Linux)
+        #expect(try await execute(["ldd", built + "/greeter"]).output.contains("libzmq"))
+        #expect(
+          try await !execute(["ldd", built + "/room-list"]).output.contains(
+            /libzmq|libsodium|libsqlite/))
+      #endif
+
+      let room = try await site.up()
+      for (name, executable) in ["greeter": "greeter", "notes": "gear-notes"] {
+        try await site.json("service", "add", name)
+        try await site.start(name, executable: "\(built)/\(executable)")
+      }
+      #expect(
+        try await site.json("call", "greeter.greet", #"{"name": "Sample"}"#, "--wait") == [
+          "text": "Welcome to Equipment room, Sample!"
+        ])
+      #expect(try await site.gear("describe", "greeter.greet").output.contains("Welcomes somebody"))
+
+      try await site.json("model", "add", "Camera", "--stock", "1")
+      try await site.json("person", "add", "Borrower")
+      let body =
+        #"{"booking": "\#(try await site.json("book", "Borrower", "Camera", "--to", "+1d")["id"]?.string ?? "")"}"#
+      #expect(
+        try await eventually {
+          try await site.json("call", "notes.list", body, "--wait")["items"]?.array?.first?["text"]
+            == "Booked."
+        })
+      try await site.stop(room)
+    }
+  }
+}
