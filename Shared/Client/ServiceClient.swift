@@ -40,23 +40,17 @@ public struct ServiceClient: Sendable {
   public func call<Request: ServiceRequest>(_ request: Request, options: CallOptions = .init())
     async throws -> Request.Reply
   {
-    try await send(request, attachments: [], options: options).reply
+    let (message, delivery) = try prepare(request, attachments: [], options: options)
+    return try Self.decode(await pass(message, delivery, toInterceptor: 0), answering: request)
   }
 
   /// A call that has attachments in either direction.
   public func send<Request: ServiceRequest>(
     _ request: Request, attachments: [Data] = [], options: CallOptions = .init()
   ) async throws -> Response<Request.Reply> {
-    let message = RequestMessage(
-      operation: request.operation, body: try JSON.encode(request), attachments: attachments)
-    let reply = try await exchange(message, writes: Request.route.effect != .read, options: options)
-    do {
-      return Response(
-        try JSON.decode(Request.Reply.self, from: reply.body), attachments: reply.attachments)
-    } catch let error as ServiceError {
-      throw ServiceError(
-        .internal, "The reply to \(message.operation) breaks its contract: \(error.message)")
-    }
+    let (message, delivery) = try prepare(request, attachments: attachments, options: options)
+    let reply = try await pass(message, delivery, toInterceptor: 0)
+    return Response(try Self.decode(reply, answering: request), attachments: reply.attachments)
   }
 
   /// Sends an encoded request, for an operation whose declaration is not at hand. Returns a reply
@@ -65,6 +59,36 @@ public struct ServiceClient: Sendable {
     _ request: RequestMessage, writes: Bool = true, options: CallOptions = .init()
   ) async throws -> ReplyMessage {
     var request = request
+    let delivery = try prepare(&request, writes: writes, options: options)
+    let reply = try await pass(request, delivery, toInterceptor: 0)
+    if let error = reply.error { throw error }
+    return reply
+  }
+
+  private func prepare<Request: ServiceRequest>(
+    _ request: Request, attachments: [Data], options: CallOptions
+  ) throws -> (RequestMessage, Delivery) {
+    var message = RequestMessage(
+      operation: request.operation, body: try JSON.encode(request), attachments: attachments)
+    let delivery = try prepare(&message, writes: Request.route.effect != .read, options: options)
+    return (message, delivery)
+  }
+
+  private static func decode<Request: ServiceRequest>(
+    _ reply: ReplyMessage, answering request: Request
+  ) throws -> Request.Reply {
+    if let error = reply.error { throw error }
+    do {
+      return try JSON.decode(Request.Reply.self, from: reply.body)
+    } catch let error as ServiceError {
+      throw ServiceError(
+        .internal, "The reply to \(request.operation) breaks its contract: \(error.message)")
+    }
+  }
+
+  private func prepare(_ request: inout RequestMessage, writes: Bool, options: CallOptions) throws
+    -> Delivery
+  {
     var delivery = Delivery(
       deadline: .now + min(options.timeout ?? timeout, Limits.longestTimeout),
       waitsForService: options.waitsForService ?? waitsForService, isRepeatable: true,
@@ -77,16 +101,14 @@ public struct ServiceClient: Sendable {
       delivery.deadline = min(delivery.deadline, scope.deadline)
       request.headers.traceParent = request.headers.traceParent ?? scope.trace.traceParent
     }
-    let reply = try await pass(request, delivery, toInterceptor: 0)
-    if let error = reply.error { throw error }
-    return reply
+    return delivery
   }
 
   private func applyDefaults(to request: inout RequestMessage, options: CallOptions) throws {
     let own = request.headers.lines
     request.headers = headers
     for name in options.removedHeaders { request.headers[name] = nil }
-    for (name, value) in own { request.headers[name] = value }
+    for line in own { request.headers[line.name] = line.value }
     for (name, value) in options.headers { request.headers[name] = value }
     if let key = options.idempotencyKey { request.headers.idempotencyKey = key }
 

@@ -73,7 +73,8 @@ public final class Service {
     _ type: Request.Type,
     _ handler: @escaping @Sendable (Request, Call) async throws -> Request.Reply
   ) {
-    add(Endpoint(type, in: name) { Response(try await handler($0, $1)) })
+    add(
+      Endpoint(type, in: name) { try Endpoint.reply(await handler(Endpoint.request(of: $0), $0)) })
   }
 
   /// Offers an operation whose reply has attachments.
@@ -81,7 +82,11 @@ public final class Service {
     _ type: Request.Type,
     _ handler: @escaping @Sendable (Request, Call) async throws -> Response<Request.Reply>
   ) {
-    add(Endpoint(type, in: name, handler))
+    add(
+      Endpoint(type, in: name) { call in
+        let response = try await handler(Endpoint.request(of: call), call)
+        return try Endpoint.reply(response.reply, attachments: response.attachments)
+      })
   }
 
   /// Wraps every call that has passed its access check. Interceptors run in the order added.

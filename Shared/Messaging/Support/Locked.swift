@@ -7,6 +7,7 @@
 /// State behind a pthread mutex. `Synchronization.Mutex` would need iOS 18, and ThreadSanitizer
 /// reports false races on it.
 // Unchecked: `state` is reached only while the mutex is held.
+@usableFromInline
 package final class Locked<State>: @unchecked Sendable {
   @usableFromInline let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
   @usableFromInline let state = UnsafeMutablePointer<State>.allocate(capacity: 1)
@@ -23,7 +24,7 @@ package final class Locked<State>: @unchecked Sendable {
     state.deallocate()
   }
 
-  @inlinable
+  @inlinable @inline(__always)
   package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }

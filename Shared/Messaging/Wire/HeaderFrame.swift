@@ -56,11 +56,11 @@ package struct HeaderFrame: Sendable {
       bytes.appendText("\ntimeout-ms: ")
       bytes.appendDecimal(timeoutMilliseconds)
     }
-    for (name, value) in headers.lines {
+    for line in headers.lines {
       bytes.append(10)
-      bytes.appendText(name)
+      bytes.appendText(line.name)
       bytes.appendText(": ")
-      bytes.appendText(value)
+      bytes.appendText(line.value)
     }
     return bytes
   }

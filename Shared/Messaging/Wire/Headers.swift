@@ -1,6 +1,11 @@
 /// A request's header lines. Names are lower case.
-public struct Headers: Sendable, ExpressibleByDictionaryLiteral {
-  package private(set) var lines: [(name: String, value: String)] = []
+public struct Headers: Equatable, Sendable, ExpressibleByDictionaryLiteral {
+  package struct Line: Equatable, Sendable {
+    package let name: String
+    package var value: String
+  }
+
+  package private(set) var lines: [Line] = []
 
   public init() {}
 
@@ -36,7 +41,7 @@ public struct Headers: Sendable, ExpressibleByDictionaryLiteral {
       if let index = lines.firstIndex(where: { $0.name == name }) {
         if let newValue { lines[index].value = newValue } else { lines.remove(at: index) }
       } else if let newValue {
-        lines.append((name, newValue))
+        lines.append(Line(name: name, value: newValue))
       }
     }
   }

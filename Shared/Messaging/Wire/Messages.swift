@@ -24,7 +24,8 @@ public struct RequestMessage: Sendable {
       throw ServiceError(.invalid, "\(operation.quoted) is not the name of an operation.")
     }
     var headerBytes = operation.utf8.count + HeaderFrame.transportBytes
-    for (name, value) in headers.lines {
+    for line in headers.lines {
+      let (name, value) = (line.name, line.value)
       guard HeaderFrame.isSafe(name), HeaderFrame.isSafe(value), !name.utf8.contains(58) else {
         throw ServiceError(.invalid, "The header \(name.quoted) must be one `name: value` line.")
       }

@@ -1,3 +1,4 @@
+import Foundation
 import GearbusClient
 
 /// One operation with its handler, its request type erased.
@@ -12,29 +13,33 @@ final class Endpoint: Sendable {
 
   init<Request: ServiceRequest>(
     _ type: Request.Type, in service: String,
-    _ handler: @escaping @Sendable (Request, Call) async throws -> Response<Request.Reply>
+    invoke: @escaping @Sendable (Call) async throws -> ReplyMessage
   ) {
     let (route, name) = (Request.route, Request.route.name(in: service))
-    (self.route, self.name, waits) = (route, name, type == ReadChanges.self)
-    invoke = { call in
-      let request = try JSON.decode(type, from: call.request.body)
-      try request.validate()
-      let response = try await handler(request, call)
-      let body: [UInt8]
-      do {
-        body = try JSON.encode(response.reply, writesNulls: true)
-      } catch {
-        throw UnencodableReply(cause: error)
-      }
-      try checkMessageSize(header: 256, body: body, attachments: response.attachments, of: "reply")
-      return ReplyMessage(status: .ok, body: body, attachments: response.attachments)
-    }
+    (self.route, self.name, self.invoke, waits) = (route, name, invoke, type == ReadChanges.self)
     describe = {
       OperationDescription(
         name: name, summary: route.summary, access: route.access.description, effect: route.effect,
         request: .of(type, notes: Request.notes), reply: .of(Request.Reply.self),
         example: try JSONValue(encoding: Request.example))
     }
+  }
+
+  static func request<Request: ServiceRequest>(of call: Call) throws -> Request {
+    let request = try JSON.decode(Request.self, from: call.request.body)
+    try request.validate()
+    return request
+  }
+
+  static func reply(_ reply: some Encodable, attachments: [Data] = []) throws -> ReplyMessage {
+    let body: [UInt8]
+    do {
+      body = try JSON.encode(reply, writesNulls: true)
+    } catch {
+      throw UnencodableReply(cause: error)
+    }
+    try checkMessageSize(header: 256, body: body, attachments: attachments, of: "reply")
+    return ReplyMessage(status: .ok, body: body, attachments: attachments)
   }
 }
 

@@ -33,12 +33,17 @@ final class Router: Sendable {
       do {
         guard start < incoming.deadline else { throw ServiceError.timedOut(endpoint.name) }
         try Task.checkCancellation()
-        let admitted = try await gate.admit(incoming, to: endpoint)
+        let admitted =
+          if let known = try gate.admitAtOnce(incoming, to: endpoint) { known } else {
+            try await gate.admit(incoming, to: endpoint)
+          }
         caller = admitted
         let call = Call(
           request: incoming.message, route: endpoint.route, caller: admitted,
           deadline: incoming.deadline, trace: trace)
-        reply = try await pass(call, to: endpoint, interceptor: 0)
+        reply =
+          try await interceptors.isEmpty
+          ? endpoint.invoke(call) : pass(call, to: endpoint, interceptor: 0)
       } catch {
         reply = ReplyMessage(publicError(for: error, in: endpoint, trace: trace))
       }

@@ -9,6 +9,8 @@ final class TokenVerifier: Sendable {
     var ended: Set<String> = []
     /// Tokens whose signature has been checked, which takes far longer than the rest of a call.
     var checked: [String: TokenClaims] = [:]
+    /// The last token that passed. Comparing with it is quicker than hashing to look it up.
+    var last: (text: String, claims: TokenClaims)?
     var loading: Task<Void, any Error>?
     var lastLoad = MonotonicTime.longAgo
   }
@@ -30,19 +32,34 @@ final class TokenVerifier: Sendable {
     self.granted = granted
   }
 
-  func verify(_ text: String) async throws -> TokenClaims {
-    var claims = state.withLock { $0.checked[text] }
-    if claims == nil { claims = try await check(text) }
-    guard let claims else {
-      throw ServiceError(.unauthenticated, "The token is not valid. Sign in again.")
+  /// The claims of a token whose signature has been checked before. Nil for any other.
+  func recognize(_ text: String) throws -> TokenClaims? {
+    let claims: TokenClaims? = try state.withLock { state in
+      if let last = state.last, last.text == text { return last.claims }
+      guard let claims = state.checked[text] else { return nil }
+      guard !state.ended.contains(claims.sid) else {
+        throw ServiceError(.unauthenticated, "This sign-in has ended. Sign in again.")
+      }
+      state.last = (text, claims)
+      return claims
     }
-    guard now() <= claims.expiresAt + TokenClaims.skew else {
+    if let claims, now() > claims.expiresAt + TokenClaims.skew {
       throw ServiceError(.unauthenticated, "The token has expired. Refresh it, or sign in again.")
     }
-    guard !state.withLock({ $0.ended.contains(claims.sid) }) else {
-      throw ServiceError(.unauthenticated, "This sign-in has ended. Sign in again.")
-    }
     return claims
+  }
+
+  /// Checks a token's signature, asking auth for its keys if need be.
+  func verify(_ text: String) async throws -> TokenClaims {
+    while let claims = try await signedClaims(of: text) {
+      state.withLock { state in
+        if state.checked.count >= Self.cacheLimit { state.checked.removeAll(keepingCapacity: true) }
+        state.checked[text] = claims
+      }
+      // Nil only if the cache was emptied this instant.
+      if let claims = try recognize(text) { return claims }
+    }
+    throw ServiceError(.unauthenticated, "The token is not valid. Sign in again.")
   }
 
   /// Keeps the rules fresh until the task is cancelled.
@@ -60,18 +77,11 @@ final class TokenVerifier: Sendable {
     }
   }
 
-  private func check(_ text: String) async throws -> TokenClaims? {
+  private func signedClaims(of text: String) async throws -> TokenClaims? {
     if let claims = granted(text) { return claims }
     guard let token = Token(parsing: text) else { return nil }
     if state.withLock({ $0.keys[token.keyID] == nil }) { try await loadForUnknownKey() }
-    guard let key = state.withLock({ $0.keys[token.keyID] }),
-      let claims = token.claims(signedBy: key)
-    else { return nil }
-    state.withLock { state in
-      if state.checked.count >= Self.cacheLimit { state.checked.removeAll(keepingCapacity: true) }
-      state.checked[text] = claims
-    }
-    return claims
+    return state.withLock { $0.keys[token.keyID] }.flatMap(token.claims(signedBy:))
   }
 
   /// Asks auth at most once a second, however many strange tokens arrive.
@@ -102,6 +112,7 @@ final class TokenVerifier: Sendable {
     state.withLock { state in
       guard asked > state.lastLoad else { return }
       if keys != state.keys { state.checked = [:] }
+      state.last = nil
       (state.keys, state.ended, state.lastLoad) = (keys, Set(rules.endedSignIns), asked)
     }
   }

@@ -27,6 +27,11 @@ final class Peer {
   private var isConnected = false
   private var isSilent = false
   private var isDraining = false
+  private var takesPacks = false
+  private var pack = Pack()
+  private var packHeaders = HeaderReader()
+  /// The last header that went into a pack. Calls in a row mostly have the same one.
+  private var packed = (operation: "", headers: Headers(), bytes: [UInt8]())
   private var lastID = 0
   private var lastHeard = MonotonicTime.now
   private var heartbeatDue: MonotonicTime?
@@ -61,16 +66,22 @@ final class Peer {
   /// False if the connection turns out to be gone.
   func send(_ call: PendingCall, at now: MonotonicTime) -> Bool {
     lastID += 1
-    let header = HeaderFrame(
-      subject: call.request.operation, id: String(lastID),
-      // Rounded up, so that the caller's own deadline is the first to pass.
-      timeoutMilliseconds: (call.delivery.deadline - now).wholeMilliseconds + 1,
-      headers: call.request.headers)
-    guard
-      socket.send([[], header.encoded, call.request.body], attachments: call.request.attachments)
-    else {
-      noteConnection(false)
-      return false
+    // Rounded up, so that the caller's own deadline is the first to pass.
+    let timeout = (call.delivery.deadline.nanoseconds - now.nanoseconds) / 1_000_000 + 1
+    if takesPacks, call.request.attachments.isEmpty, call.request.body.count <= Pack.bodyLimit {
+      addToPack(call.request, timeoutMilliseconds: timeout)
+    } else {
+      var header = HeaderFrame(
+        subject: call.request.operation, id: String(lastID), timeoutMilliseconds: timeout,
+        headers: call.request.headers)
+      if !takesPacks { header.headers[lowerCased: Pack.offer] = "1" }
+      flush()
+      guard
+        socket.send([[], header.encoded, call.request.body], attachments: call.request.attachments)
+      else {
+        noteConnection(false)
+        return false
+      }
     }
     if calls.isEmpty, heartbeatDue == nil { lastHeard = now }
     unconfirmedBytes += call.request.attachments.reduce(call.request.body.count) { $0 + $1.count }
@@ -83,6 +94,7 @@ final class Peer {
 
   func withdraw(_ id: Int) {
     calls.removeValue(forKey: id)?.flight = nil
+    flush()
     socket.send(Control.frames(Control.cancel, id: String(id)))
   }
 
@@ -109,6 +121,26 @@ final class Peer {
   /// Whether `tick` has anything to watch.
   var needsTicks: Bool { !calls.isEmpty || (heartbeatDue != nil && !isSilent) }
 
+  private func addToPack(_ request: RequestMessage, timeoutMilliseconds: Int64) {
+    if request.operation != packed.operation || request.headers != packed.headers {
+      packed = (
+        request.operation, request.headers,
+        HeaderFrame(subject: request.operation, headers: request.headers).encoded
+      )
+    }
+    if pack.isFull { flush() }
+    if pack.count == 0 { pool.loop.beforePolling { [weak self] in self?.flush() } }
+    pack.append(
+      id: Int64(lastID), timeoutMilliseconds: timeoutMilliseconds, header: packed.bytes,
+      body: request.body)
+  }
+
+  private func flush() {
+    guard let frame = pack.take(), !socket.send([frame]) else { return }
+    // Not at once, since this can be in the middle of sending a call.
+    pool.loop.beforePolling { [weak self] in self?.noteConnection(false) }
+  }
+
   private func look() {
     var hasHeard = false
     while let message = socket.receive() {
@@ -123,19 +155,32 @@ final class Peer {
   }
 
   private func take(_ message: Socket.Message) {
-    guard message.frames.count >= 2 else { return }
-    let header = HeaderFrame(parsing: message.frames[1])
-    if header.headers[lowerCased: Control.draining] != nil { isDraining = true }
-    guard let id = header.id.flatMap({ Int($0) }), let call = calls.removeValue(forKey: id) else {
-      return
+    let frames = message.frames
+    if frames.count == 1, Pack.isPack(frames[0]) {
+      for entry in Pack.entries(of: frames[0]) ?? [] {
+        packHeaders.advance(to: entry)
+        settle(Int(entry.id), header: packHeaders.header, body: entry.body, attachments: [])
+      }
+    } else if frames.count >= 2 {
+      let header = HeaderFrame(parsing: frames[1])
+      if header.headers[lowerCased: Pack.offer] != nil { takesPacks = true }
+      let isWhole = !message.isTruncated && frames.count >= 3
+      settle(
+        header.id.flatMap { Int($0) } ?? 0, header: header, body: isWhole ? frames[2] : nil,
+        attachments: frames.dropFirst(3).map { Data($0) })
     }
+  }
+
+  private func settle(_ id: Int, header: HeaderFrame, body: [UInt8]?, attachments: [Data]) {
+    if header.headers[lowerCased: Control.draining] != nil { isDraining = true }
+    guard let call = calls.removeValue(forKey: id) else { return }
     call.flight = nil
-    guard !message.isTruncated, message.frames.count >= 3 else {
+    guard let body else {
       return call.finish(.failure(ServiceError(.internal, "The reply is broken or too large.")))
     }
     let reply = ReplyMessage(
       status: header.subject == "ok" ? .ok : Status(rawValue: header.subject) ?? .internal,
-      body: message.frames[2], attachments: message.frames[3...].map { Data($0) })
+      body: body, attachments: attachments)
     pool.settle(
       call, with: reply, from: self,
       wasStarted: header.headers[lowerCased: Control.notStarted] == nil)
@@ -144,6 +189,7 @@ final class Peer {
   private func noteConnection(_ isUp: Bool) {
     guard isUp != isConnected else { return }
     (isConnected, isSilent, isDraining, heartbeatDue) = (isUp, false, false, nil)
+    (takesPacks, pack) = (false, Pack())
     if isUp { breaker = CircuitBreaker() } else { loseCalls(because: "went away") }
     pool.peerChanged()
   }

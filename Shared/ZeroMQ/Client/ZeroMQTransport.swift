@@ -11,15 +11,19 @@ public final class ZeroMQTransport: Transport {
   private final class Pools: @unchecked Sendable {
     let registries: ServicePool
     private var others: [String: ServicePool] = [:]
+    private var last: (operation: String, pool: ServicePool)?
     private var isClosed = false
 
     init(registries: ServicePool) { self.registries = registries }
 
     func submit(_ call: PendingCall) {
       guard !isClosed else { return call.finish(.failure(ServiceError.closed)) }
+      if let last, last.operation == call.request.operation { return last.pool.submit(call) }
       let service = Route.service(of: call.request.operation)
-      if service == registries.service { return registries.submit(call) }
-      if let pool = others[service] { return pool.submit(call) }
+      if let pool = service == registries.service ? registries : others[service] {
+        last = (call.request.operation, pool)
+        return pool.submit(call)
+      }
       guard Route.isServiceName(service), others.count < 1024 else {
         return call.finish(
           .failure(ServiceError(.notFound, "There is no service \(service.quoted).")))

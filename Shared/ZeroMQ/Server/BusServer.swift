@@ -13,22 +13,9 @@ package final class BusServer: @unchecked Sendable {
   package static let callLimitPerConnection = 1024
   /// The size of those calls' requests together.
   package static let byteLimit = 128 << 20
-  /// Replies that may wait for one connection. A client that reads none loses those beyond.
-  private static let queuedReplyLimit: Int32 = 2048
-  /// Messages taken in before the tasks get their turn.
-  private static let messagesPerLook = 64
+  /// Messages that may wait for one connection. A client that reads none loses those beyond.
+  private static let queuedReplyLimit: Int32 = 4096
   private static let tick = Duration.milliseconds(20)
-
-  private struct Running {
-    let envelope: [[UInt8]]
-    let id: String?
-    let operation: String
-    let deadline: MonotonicTime
-    let bytes: Int
-    let task: Task<Void, Never>
-    /// False once a timeout or a cancellation has taken the one reply.
-    var awaitsReply = true
-  }
 
   private enum Phase { case serving, leaving, closed }
 
@@ -37,13 +24,12 @@ package final class BusServer: @unchecked Sendable {
   private let loop: EventLoop
   private let socket: Socket
   private let handler: Handler
-  private var running: [Int: Running] = [:]
-  private var callsByConnection: [[UInt8]: Int] = [:]
   private let backlog = ReplyBacklog()
-  private var runningBytes = 0
-  private var lastSerial = 0
+  private var running = RunningCalls()
+  private var connections: [[UInt8]: ClientConnection] = [:]
+  private var packHeaders = HeaderReader()
   private var lastArrival = MonotonicTime.longAgo
-  private var isTicking = false
+  private var nextTick: MonotonicTime?
   private var phase = Phase.serving
 
   /// For the loop's leader.
@@ -76,7 +62,7 @@ package final class BusServer: @unchecked Sendable {
     }
     loop.perform { self.phase = .closed }
     onClosed()
-    await wait { now in self.running.isEmpty || now - start > limit }
+    await wait { now in self.running.all.isEmpty || now - start > limit }
   }
 
   private func wait(until isDone: @escaping @Sendable (MonotonicTime) -> Bool) async {
@@ -85,116 +71,144 @@ package final class BusServer: @unchecked Sendable {
     }
   }
 
+  /// Takes in no more at a time than the loop runs in a turn, so quick calls never pile up.
   private func takeMessages() {
-    for _ in 0..<Self.messagesPerLook {
-      guard let message = socket.receive(readsPeer: true) else { return }
-      take(RoutedMessage(message))
+    var taken = 0
+    while taken < EventLoop.jobsPerTurn {
+      guard let message = socket.receive(readsPeer: true), let routingID = message.frames.first
+      else { return }
+      let connection =
+        connections[routingID]
+        ?? ClientConnection(routingID: routingID, socket: socket, backlog: backlog, loop: loop)
+      let hadCalls = connection.calls > 0
+      if message.frames.count == 2, Pack.isPack(message.frames[1]),
+        let entries = Pack.entries(of: message.frames[1])
+      {
+        take(entries, of: message, from: connection)
+        taken += max(1, entries.count)
+      } else {
+        take(RoutedMessage(message), from: connection)
+        taken += 1
+      }
+      if !hadCalls, connection.calls > 0 { connections[routingID] = connection }
     }
     socket.needsLook = true
   }
 
-  private func take(_ message: RoutedMessage) {
-    let (envelope, id) = (message.envelope, message.header.id)
-    switch message.header.subject {
+  private func take(
+    _ entries: [Pack.Entry], of message: Socket.Message, from connection: ClientConnection
+  ) {
+    lastArrival = .now
+    for entry in entries {
+      packHeaders.advance(to: entry)
+      let (header, address) = (packHeaders.header, ReturnAddress.packed(id: entry.id))
+      if let fault = header.fault {
+        send(ReplyMessage(fault), to: address, on: connection)
+        continue
+      }
+      let request = IncomingRequest(
+        message: RequestMessage(
+          operation: header.subject, headers: header.headers, body: entry.body),
+        deadline: lastArrival.deadline(afterMilliseconds: entry.timeoutMilliseconds),
+        peerKey: message.peerKey, peerAddress: message.peerAddress)
+      admit(
+        RunningCall(
+          connection: connection, address: address, request: request,
+          bytes: entry.body.count + (entry.header?.count ?? 0)))
+    }
+  }
+
+  private func take(_ message: RoutedMessage, from connection: ClientConnection) {
+    let header = message.header
+    let address = ReturnAddress.plain(
+      envelope: message.envelope, id: header.id,
+      offersPacks: header.headers[lowerCased: Pack.offer] != nil)
+    switch header.subject {
     case Control.heartbeat:
-      send(ReplyMessage(status: .ok, body: Array("{}".utf8)), to: envelope, id: nil)
+      send(ReplyMessage(status: .ok, body: Array("{}".utf8)), to: address, on: connection)
     case Control.cancel:
-      guard let id,
-        let serial = running.first(where: { $1.id == id && $1.envelope == envelope })?.key
-      else { return }
-      abandon(serial)
+      guard let id = header.id else { return }
+      running.all.first { $0.connection === connection && $0.awaitsReply && $0.address.id == id }?
+        .abandon()
     default:
       do {
         lastArrival = .now
-        let request = try message.request(at: lastArrival)
-        if let refusal = refusal(for: message) {
-          return send(ReplyMessage(refusal), to: envelope, id: id, wasStarted: false)
-        }
-        start(request, from: message)
+        admit(
+          RunningCall(
+            connection: connection, address: address, request: try message.request(at: lastArrival),
+            bytes: message.bytes))
       } catch {
-        send(ReplyMessage(error), to: envelope, id: id)
+        send(ReplyMessage(error), to: address, on: connection)
       }
     }
   }
 
-  private func refusal(for message: RoutedMessage) -> ServiceError? {
+  private func admit(_ call: RunningCall) {
+    if let refusal = refusal(of: call) {
+      return send(ReplyMessage(refusal), to: call.address, on: call.connection, wasStarted: false)
+    }
+    running.add(call)
+    call.task = Task(executorPreference: loop) {
+      let reply = await self.handler(call.request)
+      self.loop.perform { self.finish(call, with: reply) }
+    }
+    tick(by: call.request.deadline)
+  }
+
+  private func refusal(of call: RunningCall) -> ServiceError? {
     if phase == .closed { return ServiceError(.unavailable, "This instance is stopping.") }
-    if callsByConnection[message.envelope[0], default: 0] >= Self.callLimitPerConnection {
+    if call.connection.calls >= Self.callLimitPerConnection {
       return ServiceError(
         .rateLimited, "A connection may have \(Self.callLimitPerConnection) calls in flight.")
     }
-    if backlog.isFull(for: message.envelope[0]) {
+    if call.connection.isStalled {
       return ServiceError(
         .rateLimited, "This connection has to read its replies before it makes more calls.")
     }
-    guard running.count >= Self.callLimit || runningBytes + message.bytes > Self.byteLimit else {
+    guard running.all.count >= Self.callLimit || running.bytes + call.bytes > Self.byteLimit else {
       return nil
     }
     return ServiceError(.rateLimited, "The service has too many calls in flight. Try again soon.")
   }
 
-  private func start(_ request: IncomingRequest, from message: RoutedMessage) {
-    lastSerial += 1
-    let serial = lastSerial
-    let task = Task(executorPreference: loop) {
-      let reply = await self.handler(request)
-      self.loop.perform { self.finish(serial, with: reply) }
+  private func finish(_ call: RunningCall, with reply: ReplyMessage) {
+    running.remove(call)
+    if call.awaitsReply { send(reply, to: call.address, on: call.connection) }
+    if call.connection.calls == 0 { connections[call.connection.routingID] = nil }
+  }
+
+  /// One timer stands for the nearest deadline.
+  private func tick(by due: MonotonicTime) {
+    if let nextTick, nextTick <= due { return }
+    nextTick = due
+    loop.schedule(at: due) { [self] in
+      guard nextTick == due else { return }
+      nextTick = nil
+      expireCalls()
     }
-    running[serial] = Running(
-      envelope: message.envelope, id: message.header.id, operation: request.message.operation,
-      deadline: request.deadline, bytes: message.bytes, task: task)
-    callsByConnection[message.envelope[0], default: 0] += 1
-    runningBytes += message.bytes
-    if !isTicking { scheduleTick() }
-  }
-
-  private func finish(_ serial: Int, with reply: ReplyMessage) {
-    guard let call = running.removeValue(forKey: serial) else { return }
-    if call.awaitsReply { send(reply, to: call.envelope, id: call.id) }
-    runningBytes -= call.bytes
-    let left = callsByConnection[call.envelope[0], default: 1] - 1
-    callsByConnection[call.envelope[0]] = left > 0 ? left : nil
-  }
-
-  /// The call keeps its place until its handler returns, so abandoned work cannot pile up unseen.
-  private func abandon(_ serial: Int) {
-    running[serial]?.awaitsReply = false
-    running[serial]?.task.cancel()
-  }
-
-  private func scheduleTick() {
-    isTicking = true
-    let now = MonotonicTime.now
-    // Long polls alone should not keep an idle service awake.
-    let nearest = running.values.lazy.filter(\.awaitsReply).map(\.deadline).min() ?? now
-    let isQuiet = now - lastArrival > .milliseconds(100) && nearest - now > .milliseconds(200)
-    loop.schedule(at: now + (isQuiet ? .milliseconds(100) : Self.tick)) { self.expireCalls() }
   }
 
   private func expireCalls() {
-    isTicking = false
     let now = MonotonicTime.now
-    for (serial, call) in running where call.awaitsReply && call.deadline <= now {
-      send(ReplyMessage(.timedOut(call.operation)), to: call.envelope, id: call.id)
-      abandon(serial)
+    for call in running.all where call.awaitsReply && call.request.deadline <= now {
+      send(
+        ReplyMessage(.timedOut(call.request.message.operation)), to: call.address,
+        on: call.connection)
+      call.abandon()
     }
-    if !running.isEmpty { scheduleTick() }
+    guard let nearest = running.all.lazy.filter(\.awaitsReply).map(\.request.deadline).min() else {
+      return
+    }
+    tick(by: max(nearest, now + Self.tick))
   }
 
   private func send(
-    _ reply: ReplyMessage, to envelope: [[UInt8]], id: String?, wasStarted: Bool = true
+    _ reply: ReplyMessage, to address: ReturnAddress, on connection: ClientConnection,
+    wasStarted: Bool = true
   ) {
-    var header = HeaderFrame(subject: reply.status.rawValue, id: id)
-    if phase != .serving { header.headers[lowerCased: Control.draining] = "1" }
-    if !wasStarted { header.headers[lowerCased: Control.notStarted] = "1" }
-    let bytes = reply.attachments.reduce(reply.body.count) { $0 + $1.count }
-    let receipt = bytes > ReplyBacklog.uncountedBytes ? backlog.add(bytes, for: envelope[0]) : nil
-    guard receipt != nil || bytes <= ReplyBacklog.uncountedBytes else {
-      let error = ServiceError(
-        .unavailable, "The reply was dropped: this connection has not read its earlier ones.")
-      return send(ReplyMessage(error), to: envelope, id: id)
-    }
-    socket.send(
-      envelope + [header.encoded, reply.body], attachments: reply.attachments, receipt: receipt)
+    var marks: [String] = []
+    if phase != .serving { marks.append(Control.draining) }
+    if !wasStarted { marks.append(Control.notStarted) }
+    connection.send(reply, to: address, marks: marks)
   }
 }

@@ -19,6 +19,16 @@ package struct IncomingRequest: Sendable {
   }
 }
 
+extension MonotonicTime {
+  private static let longestTimeout = Limits.longestTimeout.wholeMilliseconds
+
+  /// The deadline of a request that arrives at this time.
+  func deadline(afterMilliseconds timeout: Int64?) -> MonotonicTime {
+    guard let timeout else { return self + Limits.defaultTimeout }
+    return MonotonicTime(nanoseconds: nanoseconds + min(timeout, Self.longestTimeout) * 1_000_000)
+  }
+}
+
 /// A ROUTER socket's message, taken apart.
 struct RoutedMessage {
   /// The frames up to and with the empty delimiter, which go back in front of the reply.
@@ -57,9 +67,9 @@ struct RoutedMessage {
     try checkMessageSize(
       header: message.frames[headerIndex].count, body: request.body,
       attachments: request.attachments, of: "request")
-    let timeout = header.timeoutMilliseconds.map { min(.milliseconds($0), Limits.longestTimeout) }
+
     return IncomingRequest(
-      message: request, deadline: now + (timeout ?? Limits.defaultTimeout),
+      message: request, deadline: now.deadline(afterMilliseconds: header.timeoutMilliseconds),
       peerKey: message.peerKey,
       peerAddress: message.peerAddress)
   }

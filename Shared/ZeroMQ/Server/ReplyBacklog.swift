@@ -21,9 +21,9 @@ final class ReplyBacklog: Sendable {
     waiting.withLock { !$0.isEmpty && $0[connection, default: 0] >= Self.bytesPerConnection }
   }
 
-  /// Nil when the connection has too much waiting already.
+  /// Nil for a reply that is too small to count.
   func add(_ bytes: Int, for connection: [UInt8]) -> Receipt? {
-    guard !isFull(for: connection) else { return nil }
+    guard bytes > Self.uncountedBytes else { return nil }
     waiting.withLock { $0[connection, default: 0] += bytes }
     return Receipt { [waiting] in
       waiting.withLock { waiting in

@@ -30,7 +30,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   /// The most threads that slow jobs can keep at once.
   private static let threadLimit = 128
   /// Jobs between two looks at the sockets.
-  private static let jobsPerTurn = 256
+  static let jobsPerTurn = Pack.batch
 
   private let inbox = Locked(Inbox())
   private let watchdogAlarm = DispatchSemaphore(value: 0)
@@ -41,6 +41,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   let context: UnsafeMutableRawPointer
   private var watched: [(socket: Socket, look: () -> Void)] = []
   private var timers: [(due: MonotonicTime, action: () -> Void)] = []
+  private var chores: [() -> Void] = []
   private var descriptors: [pollfd] = []
   private var batch: [Command] = []
   private var isEnding = false
@@ -92,6 +93,9 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
 
   /// Calls `look` whenever the socket may have news. For the leader.
   func watch(_ socket: Socket, look: @escaping () -> Void) { watched.append((socket, look)) }
+
+  /// Runs a chore once this turn's commands have run. For the leader.
+  func beforePolling(_ chore: @escaping () -> Void) { chores.append(chore) }
 
   /// For the leader.
   func schedule(at due: MonotonicTime, _ action: @escaping () -> Void) {
@@ -165,11 +169,12 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   }
 
   private func lookAtSockets() {
-    watched.removeAll { $0.socket.isClosed }
+    if watched.contains(where: \.socket.isClosed) { watched.removeAll { $0.socket.isClosed } }
+    runChores()
     look()
     descriptors.removeAll(keepingCapacity: true)
     descriptors.append(pollfd(fd: wakePipe.read, events: Int16(POLLIN), revents: 0))
-    var isBusy = false
+    var isBusy = !chores.isEmpty
     for (socket, _) in watched {
       descriptors.append(
         pollfd(fd: socket.isClosed ? -1 : socket.descriptor, events: Int16(POLLIN), revents: 0))
@@ -179,7 +184,10 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       inbox.isPolling = !isBusy && inbox.jobs.isEmpty && inbox.commands.isEmpty
       return inbox.isPolling
     }
-    let wait = timers.last.map { max(0, ($0.due - .now).wholeMilliseconds + 1) } ?? -1
+    let wait =
+      timers.last.map {
+        max(0, ($0.due.nanoseconds - MonotonicTime.now.nanoseconds) / 1_000_000 + 1)
+      } ?? -1
     let ready = poll(&descriptors, nfds_t(descriptors.count), sleeps ? Int32(clamping: wait) : 0)
     if sleeps { inbox.withLock { $0.isPolling = false } }
     guard ready > 0 else { return }
@@ -192,6 +200,8 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     }
     look()
   }
+
+  private func runChores() { while let chore = chores.popLast() { chore() } }
 
   private func look() {
     // By index, since a look may open more sockets.
@@ -208,6 +218,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       return inbox.jobs
     }
     runCommands()
+    runChores()
     for job in leftJobs {
       DispatchQueue.global().async { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
     }
