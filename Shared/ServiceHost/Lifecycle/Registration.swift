@@ -2,8 +2,8 @@ import GearbusClient
 
 /// Keeps an instance's lease at every registry.
 struct Registration: Sendable {
-  /// Short enough that a restarted registry is full again within a second.
-  private static let renewal = Duration.milliseconds(500)
+  /// Short enough that a restarted registry is full again within two seconds.
+  private static let renewal = Duration.milliseconds(800)
 
   let request: RegisterInstance
   let registries: [String]

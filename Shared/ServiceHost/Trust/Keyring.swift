@@ -17,9 +17,9 @@ package final class Keyring: Sendable {
 
   func service(holding key: String) -> String? { names.withLock { $0?[key] } }
 
-  /// A credential that has just been issued takes up to a second to reach every service.
+  /// A credential that has just been issued takes up to 1.3 s to reach every service.
   func service(soonHolding key: String) async throws -> String? {
-    let limit = MonotonicTime.now + .milliseconds(1500)
+    let limit = MonotonicTime.now + .milliseconds(2000)
     while service(holding: key) == nil, .now < limit {
       try await Task.sleep(for: .milliseconds(20))
     }

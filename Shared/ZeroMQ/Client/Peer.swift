@@ -142,15 +142,18 @@ final class Peer {
   }
 
   private func look() {
-    var hasHeard = false
-    while let message = socket.receive() {
-      hasHeard = true
-      take(message)
+    guard !socket.isClosed else { return }
+    let stopsEarly = pool.loop.hasJustWoken
+    if !stopsEarly {
+      let (isReadable, isWritable) = socket.readiness
+      guard isReadable else { return noteConnection(isWritable) }
     }
-    guard hasHeard else { return socket.isClosed ? () : noteConnection(socket.isWritable) }
+    // The wake-up that brings replies may also bring the end of the connection.
+    socket.needsLook = true
+    guard let first = socket.receive() else { return }
+    take(first)
+    while !stopsEarly, let message = socket.receive() { take(message) }
     (lastHeard, heartbeatDue, unconfirmedBytes, isSilent) = (.now, nil, 0, false)
-    // The wake-up that brought these replies may also have brought the end of the connection.
-    if isDraining || !isConnected { socket.needsLook = true }
     pool.peerChanged()
   }
 

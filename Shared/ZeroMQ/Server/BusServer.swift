@@ -91,6 +91,7 @@ package final class BusServer: @unchecked Sendable {
         taken += 1
       }
       if !hadCalls, connection.calls > 0 { connections[routingID] = connection }
+      if loop.hasJustWoken { break }
     }
     socket.needsLook = true
   }

@@ -39,6 +39,9 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
 
   // The leader's:
   let context: UnsafeMutableRawPointer
+  /// True in the first look after a sleep. Mostly one message has come, so a look that stops after
+  /// it saves the system calls that would find no second.
+  private(set) var hasJustWoken = false
   private var watched: [(socket: Socket, look: () -> Void)] = []
   private var timers: [(due: MonotonicTime, action: () -> Void)] = []
   private var chores: [() -> Void] = []
@@ -198,7 +201,9 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     for index in 1..<descriptors.count where descriptors[index].revents != 0 {
       watched[index - 1].socket.needsLook = true
     }
+    hasJustWoken = sleeps
     look()
+    hasJustWoken = false
   }
 
   private func runChores() { while let chore = chores.popLast() { chore() } }

@@ -68,13 +68,12 @@ final class Socket {
     guard zmq_connect(handle, endpoint) == 0 else { throw Self.failure("connect to \(endpoint)") }
   }
 
-  var isWritable: Bool {
+  var readiness: (isReadable: Bool, isWritable: Bool) {
     var (events, size) = (Int32(0), MemoryLayout<Int32>.size)
     while zmq_getsockopt(handle, ZMQ_EVENTS, &events, &size) != 0 {
-      guard zmq_errno() == EINTR else { return false }
+      guard zmq_errno() == EINTR else { return (false, false) }
     }
-    if events & ZMQ_POLLIN != 0 { needsLook = true }
-    return events & ZMQ_POLLOUT != 0
+    return (events & ZMQ_POLLIN != 0, events & ZMQ_POLLOUT != 0)
   }
 
   /// Sends a message whole. False if the peer is gone or its queue is full. `receipt` is let go,
