@@ -1,0 +1,33 @@
+# One image holds every executable. docker-compose.yml runs a container of it for each service.
+FROM swift:6.3-bookworm AS build
+RUN apt-get update && apt-get install -y --no-install-recommends \
+      pkg-config libzmq3-dev libsodium-dev libsqlite3-dev libpq-dev libpango1.0-dev \
+      libmicrohttpd-dev \
+    && rm -rf /var/lib/apt/lists/*
+WORKDIR /source
+COPY Package.swift ./
+COPY Shared Shared
+COPY Services Services
+COPY CLI CLI
+COPY Tests Tests
+# Swift's runtime is linked dynamically, since a static Foundation knows no time zones.
+RUN swift build -c release \
+    && mkdir -p /out/bin /out/lib \
+    && find .build/release/ -maxdepth 1 -type f -name 'gear*' -perm -u+x -exec cp {} /out/bin \; \
+    && strip --strip-debug /out/bin/* \
+    && ldd /out/bin/* | awk '$3 ~ /\/swift\// { print $3 }' | sort -u | xargs -I {} cp {} /out/lib
+
+FROM debian:bookworm-slim
+RUN apt-get update && apt-get install -y --no-install-recommends \
+      libzmq5 libsodium23 libsqlite3-0 libpq5 libpangocairo-1.0-0 libmicrohttpd12 \
+      fonts-noto-core fonts-noto-cjk tzdata \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /out/bin /usr/local/bin
+COPY --from=build /out/lib /usr/local/lib
+# A new volume takes its owner from the folder that it is first mounted on.
+RUN ldconfig && useradd --uid 10001 --create-home gearbus \
+    && install -d -o gearbus -g gearbus /data /room /room/registry /room/auth /room/inventory \
+      /room/smoothing /room/sharing /room/gateway
+USER gearbus
+WORKDIR /home/gearbus
+CMD ["gear", "--help"]

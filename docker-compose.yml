@@ -1,0 +1,113 @@
+# A room, with a container for each service. See docs/operating.md.
+#
+#   GEAR_ADMIN_PASSWORD=... docker compose up --detach --wait
+#   docker compose run --rm cli login
+name: gearbus
+
+x-container: &container
+  image: gearbus
+  pull_policy: never
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-settings: &settings
+  GEAR_DATA: /data
+  # The registry puts the container's own address in place of 0.0.0.0.
+  GEAR_LISTEN: tcp://0.0.0.0:7400
+  GEAR_CONFIG: /data/credential.json
+  GEAR_LOG: ${GEAR_LOG:-info}
+
+x-service: &service
+  <<: *container
+  restart: unless-stopped
+  stop_grace_period: 40s
+  environment: *settings
+  depends_on:
+    registry: { condition: service_started }
+
+x-health: &health
+  interval: 5s
+  timeout: 3s
+  start_period: 30s
+
+services:
+  # Makes the keys on a first start, and exits. It alone sees every volume.
+  keys:
+    <<: *container
+    build: .
+    command: [gear, init, --data, /room, --registry, "tcp://registry:7400", --web, "http://gateway:7410"]
+    network_mode: none
+    volumes:
+      - client:/room
+      - registry:/room/registry
+      - auth:/room/auth
+      - inventory:/room/inventory
+      - smoothing:/room/smoothing
+      - sharing:/room/sharing
+      - gateway:/room/gateway
+
+  registry:
+    <<: *service
+    command: [gear-registry]
+    volumes: ["registry:/data"]
+    depends_on:
+      keys: { condition: service_completed_successfully }
+    healthcheck: { <<: *health, test: [CMD, gear, call, registry.ping] }
+
+  auth:
+    <<: *service
+    command: [gear-auth]
+    environment:
+      <<: *settings
+      GEAR_ADMIN_PASSWORD: ${GEAR_ADMIN_PASSWORD:-}
+    volumes: ["auth:/data"]
+    healthcheck: { <<: *health, test: [CMD, gear, call, auth.ping] }
+
+  inventory:
+    <<: *service
+    command: [gear-inventory]
+    volumes: ["inventory:/data"]
+    healthcheck: { <<: *health, test: [CMD, gear, call, inventory.ping] }
+
+  smoothing:
+    <<: *service
+    command: [gear-smoothing]
+    volumes: ["smoothing:/data"]
+    healthcheck: { <<: *health, test: [CMD, gear, call, smoothing.ping] }
+
+  sharing:
+    <<: *service
+    command: [gear-sharing]
+    volumes: ["sharing:/data"]
+    healthcheck: { <<: *health, test: [CMD, gear, call, sharing.ping] }
+
+  gateway:
+    <<: *service
+    command: [gear-gateway]
+    environment:
+      <<: *settings
+      GEAR_HTTP: 0.0.0.0:7410
+    ports: ["${GEAR_WEB_PORT:-127.0.0.1:7410}:7410"]
+    volumes: ["gateway:/data"]
+    healthcheck: { <<: *health, test: [CMD, gear, call, gateway.ping] }
+
+  # `gear`, inside the room's network. It keeps its sign-in between runs, and holds no service's key.
+  cli:
+    <<: *container
+    profiles: [cli]
+    entrypoint: [gear]
+    command: [--help]
+    environment:
+      GEAR_CONFIG: /room/client.json
+    volumes: ["client:/room:ro", "cli:/home/gearbus"]
+
+volumes:
+  client:
+  registry:
+  auth:
+  inventory:
+  smoothing:
+  sharing:
+  gateway:
+  cli:
