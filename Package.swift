@@ -54,6 +54,7 @@ let libraries: [Target] = [
   system("ZMQ", pkgConfig: "libzmq", apt: "libzmq3-dev", brew: "zeromq"),
   system("Sodium", pkgConfig: "libsodium", apt: "libsodium-dev", brew: "libsodium"),
   system("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
+  system("Postgres", pkgConfig: "libpq", apt: "libpq-dev", brew: "libpq"),
   system("Pango", pkgConfig: "pangocairo", apt: "libpango1.0-dev", brew: "pango", onLinux: true),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
 
@@ -66,7 +67,7 @@ let libraries: [Target] = [
   shared("Crypto", ["Messaging", "CGearbusSodium"]),
   shared("ZeroMQ", ["Client", "CGearbusZMQ"]),
   shared("ServiceHost", ["Client", "Crypto", "ZeroMQ"]),
-  shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite"]),
+  shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite", "CGearbusPostgres"]),
   shared("Drawing", ["Messaging", "Ink", "CGearbusPango"]),
 ]
 
@@ -78,7 +79,8 @@ let tools: [Target] = [
 ]
 
 let testTargets: [Target] = [
-  .target(name: "GearbusTestSupport", dependencies: targets(["Client"]), path: "Tests/Support"),
+  .target(
+    name: "GearbusTestSupport", dependencies: targets(["ServiceHost"]), path: "Tests/Support"),
   .executableTarget(name: "GearbusProbe", dependencies: targets(["Database"]), path: "Tests/Probe"),
   tests("Messaging", ["Messaging"]),
   tests("Ink", ["Ink"]),

@@ -18,27 +18,25 @@ public final class Database: Sendable {
   private let now: @Sendable () -> Timestamp
   let feedSignal = FeedSignal()
 
-  /// Opens the file, or with nil a database in memory, and brings its schema up to date.
+  /// Opens the storage, and brings its schema up to date.
   package init(
-    path: String?, migrations: [Migration], now: @escaping @Sendable () -> Timestamp = { .now }
+    _ storage: Storage, migrations: [Migration], now: @escaping @Sendable () -> Timestamp = { .now }
   ) async throws {
+    func pool(width: Int) throws -> Pool {
+      Pool(
+        lane: Lane("the database", width: width, queueLimit: 2048),
+        connections: try (0..<width).map { _ in try storage.connection() })
+    }
     self.now = now
     do {
-      writer = Pool(
-        lane: Lane("the database", queueLimit: 2048),
-        connections: [try SQLiteConnection(path: path)])
-      readers =
-        try path.map { path in
-          Pool(
-            lane: Lane("the database", width: 4, queueLimit: 2048),
-            connections: try (0..<4).map { _ in try SQLiteConnection(path: path) })
-        } ?? writer
+      writer = try pool(width: 1)
+      readers = storage.readers > 0 ? try pool(width: storage.readers) : writer
       try await transact(on: writer, writes: true) {
         try Migration.apply(Migration.foundation + migrations, in: $0)
       }
     } catch {
       let cause = (error as? ServiceError)?.message ?? "\(error)"
-      throw ServiceError(.unavailable, "Cannot open \(path ?? "the database"). \(cause)")
+      throw ServiceError(.unavailable, "Cannot open \(storage). \(cause)")
     }
   }
 
@@ -88,8 +86,8 @@ public final class Database: Sendable {
   ) async throws -> Value {
     try await pool.lane.runOnWorker { [now, feedSignal] worker in
       let connection = pool.connections[worker]
-      try connection.begin(writes: writes)
       defer { connection.rollBack() }
+      try connection.begin(writes: writes)
       let transaction = Transaction(connection: connection, now: now())
       let value = try body(transaction)
       guard writes else { return value }
@@ -102,13 +100,13 @@ public final class Database: Sendable {
 }
 
 extension Service {
-  /// Opens the service's database, `NAME.sqlite` in its data folder, and offers its change feed
-  /// as `NAME.changes`. Refuses a database that has a migration which this program lacks.
+  /// Opens the service's database, and offers its change feed as `NAME.changes`. That is a schema
+  /// of its own on the PostgreSQL server that `GEAR_DATABASE` names, or else `NAME.sqlite` in its
+  /// data folder. Refuses a database that has a migration which this program lacks.
   public func openDatabase(migrations: [Migration]) async throws -> Database {
-    if let directory = environment.dataDirectory { try Files.makeDirectory(directory) }
     let database = try await Database(
-      path: environment.dataDirectory.map { "\($0)/\(name).sqlite" }, migrations: migrations,
-      now: environment.now)
+      Storage(service: name, environment: environment), migrations: migrations, now: environment.now
+    )
     serveChanges(of: database)
     background("pruning") {
       while true {

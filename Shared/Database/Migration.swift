@@ -5,7 +5,8 @@ public struct Migration: Sendable {
   public let name: String
   private let apply: @Sendable (Transaction) throws -> Void
 
-  /// A step that is a script of statements.
+  /// A step that is a script of statements. With the column types `BIGINT`, `DOUBLE PRECISION`,
+  /// `TEXT` and `BLOB`, in capitals, one script serves SQLite and PostgreSQL.
   public init(_ name: String, sql: String) {
     self.init(name) { try $0.connection.runScript(sql) }
   }
@@ -23,7 +24,8 @@ public struct Migration: Sendable {
     guard known.count == migrations.count else {
       throw DatabaseError(description: "Two migrations have the same name.")
     }
-    try transaction.run(
+    try transaction.connection.prepareForMigrations()
+    try transaction.connection.runScript(
       "CREATE TABLE IF NOT EXISTS gearbus_migrations (name TEXT PRIMARY KEY, applied_at BIGINT NOT NULL)"
     )
     let applied = Set(
@@ -49,7 +51,7 @@ public struct Migration: Sendable {
         CREATE TABLE gearbus_feed (epoch TEXT NOT NULL, head BIGINT NOT NULL, pruned BIGINT NOT NULL);
         CREATE TABLE gearbus_changes (
           position BIGINT PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL,
-          version BIGINT NOT NULL, room TEXT, at BIGINT NOT NULL);
+          version BIGINT NOT NULL, room TEXT, at BIGINT NOT NULL) WITHOUT ROWID;
         CREATE TABLE gearbus_cursors (name TEXT PRIMARY KEY, cursor TEXT NOT NULL);
         CREATE TABLE gearbus_keys (
           caller TEXT NOT NULL, key TEXT NOT NULL, fingerprint TEXT NOT NULL, reply BLOB NOT NULL,

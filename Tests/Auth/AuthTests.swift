@@ -15,7 +15,8 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
 
   init() async throws {
     try await bus.start(
-      quick, environment: .init(settings: ["GEAR_ADMIN_PASSWORD": password], now: clock.now))
+      quick,
+      environment: .init(TestStorage(), settings: ["GEAR_ADMIN_PASSWORD": password], clock: clock))
     try await bus.start(ServiceDefinition("peer") { _ in }, environment: .init(now: clock.now))
   }
 

@@ -9,9 +9,9 @@ import Testing
   @Test(arguments: [false, true]) func aWaitingPollWakesForAWrite(onAnotherReplica: Bool)
     async throws
   {
-    let (folder, other) = (try TemporaryFolder(), InProcessBus())
+    let (storage, other) = (try TestStorage(lasting: true), InProcessBus())
     for replica in [bus, other] {
-      try await startNotes(on: replica, .init(dataDirectory: folder.path))
+      try await startNotes(on: replica, .init(storage))
     }
     let start = try await staff.call(ReadChanges(service: "notes")).next
     async let waiting = staff.call(
@@ -46,14 +46,14 @@ import Testing
   }
 
   @Test func aSequenceRidesOutARestart() async throws {
-    let folder = try TemporaryFolder()
-    try await startNotes(on: bus, .init(dataDirectory: folder.path))
+    let storage = try TestStorage(lasting: true)
+    try await startNotes(on: bus, .init(storage))
     try await staff.call(AddNote.example)
     var changes = staff.changes(of: "notes", after: ReadChanges.beginning).makeAsyncIterator()
     #expect(try await changes.next()?.id == "1")
     await bus.stop("notes")
     let restart = Task {
-      try await startNotes(on: bus, .init(dataDirectory: folder.path))
+      try await startNotes(on: bus, .init(storage))
       try await staff.call(AddNote.example)
     }
     #expect(try await changes.next()?.id == "2")
@@ -61,7 +61,7 @@ import Testing
   }
 
   @Test func aConsumerAppliesEachChangeOnceAcrossReplicasAndResyncsAfterARestore() async throws {
-    let (folder, opened, resyncs) = (try TemporaryFolder(), Latch<Database>(), Locked(0))
+    let (storage, opened, resyncs) = (try TestStorage(lasting: true), Latch<Database>(), Locked(0))
     let consumer = ServiceDefinition("mirror") { service in
       let database = try await service.openDatabase(migrations: [
         Migration("seen", sql: "CREATE TABLE seen (id TEXT)")
@@ -80,7 +80,7 @@ import Testing
     try await startNotes(on: bus)
     for round in 1...2 {
       try await staff.call(AddNote.example)
-      try await bus.start(consumer, environment: .init(dataDirectory: folder.path))
+      try await bus.start(consumer, environment: .init(storage))
       try await staff.call(AddNote.example)
       #expect(try await eventually { try await seen().count >= round * 2 })
       await bus.stop("mirror")
@@ -88,7 +88,7 @@ import Testing
     #expect(try await seen() == ["1", "2", "3", "4"] && resyncs.value == 0)
 
     try await startNotes(on: bus)
-    try await bus.start(consumer, environment: .init(dataDirectory: folder.path))
+    try await bus.start(consumer, environment: .init(storage))
     #expect(await eventually { resyncs.value > 0 })
     await bus.stop()
   }

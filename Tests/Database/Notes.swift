@@ -27,7 +27,7 @@ let notesSchema = [
 
 /// Starts the service, and returns its database too.
 @discardableResult
-func startNotes(on bus: InProcessBus, _ environment: ServiceEnvironment = .init()) async throws
+func startNotes(on bus: InProcessBus, _ environment: ServiceEnvironment? = nil) async throws
   -> Database
 {
   let opened = Latch<Database>()
@@ -50,6 +50,6 @@ func startNotes(on bus: InProcessBus, _ environment: ServiceEnvironment = .init(
       }
     }
   }
-  try await bus.start(definition, environment: environment)
+  try await bus.start(definition, environment: environment ?? .init(TestStorage()))
   return try await opened.wait()
 }

@@ -23,28 +23,30 @@ import Testing
   }
 
   @Test func migrationsRunOnceAndANewerDatabaseIsRefused() async throws {
-    let folder = try TemporaryFolder()
-    let path = folder.path + "/data.sqlite"
+    let storage = try TestStorage(lasting: true)
+    defer { withExtendedLifetime(storage) {} }
+    let place = try Storage(service: "data", environment: .init(storage))
     let newer = notesSchema + [Migration("seed", sql: "INSERT INTO notes VALUES ('1', 'kept')")]
-    _ = try await Database(path: path, migrations: notesSchema)
-    _ = try await concurrently(4) { _ in try await Database(path: path, migrations: newer) }
-    let error = await failure { try await Database(path: path, migrations: notesSchema) }
+    _ = try await Database(place, migrations: notesSchema)
+    _ = try await concurrently(4) { _ in try await Database(place, migrations: newer) }
+    let error = await failure { try await Database(place, migrations: notesSchema) }
     #expect(
       error?.message.contains("newer than this program: it has the migration \"seed\"") == true)
     #expect(
-      try await Database(path: path, migrations: newer).read {
+      try await Database(place, migrations: newer).read {
         try $0.rows("SELECT text FROM notes") { try $0["text"] as String }
       } == ["kept"])
   }
 
   @Test func aMigrationThatFailsLeavesNothingBehind() async throws {
-    let folder = try TemporaryFolder()
-    let path = folder.path + "/data.sqlite"
+    let storage = try TestStorage(lasting: true)
+    defer { withExtendedLifetime(storage) {} }
+    let place = try Storage(service: "data", environment: .init(storage))
     #expect(
       await failure {
-        try await Database(path: path, migrations: notesSchema + [Migration("bad", sql: "NOT SQL")])
+        try await Database(place, migrations: notesSchema + [Migration("bad", sql: "NOT SQL")])
       } != nil)
-    #expect(await failure { try await Database(path: path, migrations: []) } == nil)
+    #expect(await failure { try await Database(place, migrations: []) } == nil)
   }
 
   @Test func aFileThatIsNoDatabaseIsNamedAndLeftAlone() async throws {
@@ -52,15 +54,15 @@ import Testing
     let (text, path) = (String(repeating: "precious ", count: 100), folder.path + "/data.sqlite")
     try Files.write(text.utf8, to: path)
     #expect(
-      await failure { try await Database(path: path, migrations: []) }?.message.contains(path)
+      await failure { try await Database(.file(path), migrations: []) }?.message.contains(path)
         == true)
     #expect(try Files.read(path) == Data(text.utf8))
   }
 
   @Test func aRepeatedKeyWritesOnceOnAnyReplica() async throws {
-    let (folder, other) = (try TemporaryFolder(), InProcessBus())
+    let (storage, other) = (try TestStorage(lasting: true), InProcessBus())
     for replica in [bus, other] {
-      try await startNotes(on: replica, .init(dataDirectory: folder.path))
+      try await startNotes(on: replica, .init(storage))
     }
     let numbers = try await concurrently(10) {
       try await ($0 % 2 == 0 ? bus : other).client(as: .member).call(AddNote.example, options: once)
@@ -95,7 +97,7 @@ import Testing
   @Test func keysAreKeptThirtyDays() async throws {
     let clock = TestClock()
     let (database, member) = (
-      try await startNotes(on: bus, .init(now: clock.now)), bus.client(as: .member)
+      try await startNotes(on: bus, .init(TestStorage(), clock: clock)), bus.client(as: .member)
     )
     var numbers: [Int] = []
     for days in [0, 30, 1] {

@@ -8,9 +8,9 @@ import Testing
   init() async throws { cage = try await Cage() }
 
   @Test func ofManyWhoWantTheLastCameraOneGetsIt() async throws {
-    let folder = try TemporaryFolder()
-    let (cage, replica) = (try await Cage(folder: folder), InProcessBus())
-    try await replica.start(.inventory, environment: .init(dataDirectory: folder.path))
+    let storage = try TestStorage(lasting: true)
+    let (cage, replica) = (try await Cage(storage: storage), InProcessBus())
+    try await replica.start(.inventory, environment: .init(storage))
     let request = cage.request(try await cage.model(), 3..<5)
     let results = try await concurrently(12) { index in
       await failure {

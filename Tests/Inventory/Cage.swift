@@ -17,8 +17,8 @@ struct Cage {
   let a: Person.ID
   let b: Person.ID
 
-  init(folder: TemporaryFolder? = nil) async throws {
-    try await bus.start(.inventory, environment: .init(dataDirectory: folder?.path, now: clock.now))
+  init(storage: TestStorage? = nil) async throws {
+    try await bus.start(.inventory, environment: .init(storage ?? TestStorage(), clock: clock))
     (staff, member) = (bus.client(as: .staff), bus.client(as: .member))
     a = try await staff.call(CreatePerson(name: "Borrower A")).id
     b = try await staff.call(CreatePerson(name: "Borrower B", account: "member")).id

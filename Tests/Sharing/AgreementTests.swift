@@ -38,7 +38,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     bus = InProcessBus(fallback: peers)
     member = bus.client(as: .member)
     peers.stub(Smooth.self) { _ in Smooth.Reply(paths: ["M0 0 C30 40 60 -10 90 30"]) }
-    try await bus.start(.sharing)
+    try await bus.start(.sharing, environment: .init(TestStorage()))
   }
 
   private func agreement(of handOver: HandOver) async throws -> Response<GetAgreement.Reply> {

@@ -13,6 +13,11 @@ extension Command {
     options: [
       .data, Option("port", "N", help: "use ports N to N+19 (default: 7400)"),
       Option("replicas", "SERVICE=N", help: "run several instances of a service", repeats: true),
+      Option(
+        "database", "URL",
+        help:
+          "keep the data in PostgreSQL; give a password in PGPASSWORD (default: GEAR_DATABASE, else SQLite in DIR)"
+      ),
     ],
     example: "gear up --data ./room --replicas inventory=2"
   ) { arguments in
@@ -21,8 +26,18 @@ extension Command {
       replicas: arguments.all("replicas"))
     let folder = RoomFolder(arguments["data"] ?? Places.defaultRoom)
     try folder.lock()
+    let database = arguments["database"] ?? Places.setting("GEAR_DATABASE")
+    let hasFiles = Files.exists(folder.folder(of: "auth") + "/auth.sqlite")
+    let postgresMark = folder.path + "/uses-postgresql"
+    if database != nil, hasFiles {
+      Terminal.warn("The SQLite data in \(folder.path) is left as it is, and is not used.")
+    } else if database == nil, Files.exists(postgresMark) {
+      Terminal.warn(
+        "This room has been run with --database. Without it, it uses other data: SQLite in \(folder.path)."
+      )
+    }
     var password = Places.setting("GEAR_ADMIN_PASSWORD")
-    if password == nil, !Files.exists(folder.folder(of: "auth") + "/auth.sqlite") {
+    if password == nil, database == nil ? !hasFiles : !Files.exists(postgresMark) {
       if Terminal.isInteractive {
         password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
         try Account.check(password: password ?? "")
@@ -30,18 +45,20 @@ extension Command {
         Terminal.warn("Nobody can sign in until the room is started with GEAR_ADMIN_PASSWORD set.")
       }
     }
-    try await Supervisor(folder: folder, plan: plan, adminPassword: password).run { configuration in
-      let isFound = Places.configuration.map { RoomFolder($0).path } == folder.configurationFile
-      let file = folder.configurationFile.replacing("'", with: "'\\''")
-      Terminal.print(
-        """
-        The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
-          Data and logs: \(folder.path)
-          Health:        \(configuration.web ?? "")/healthz
-        In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
-          gear login
-        """)
-    }
+    try await Supervisor(folder: folder, plan: plan, adminPassword: password, database: database)
+      .run { configuration in
+        if database != nil { try? Files.write([], to: postgresMark) }
+        let isFound = Places.configuration.map { RoomFolder($0).path } == folder.configurationFile
+        let file = folder.configurationFile.replacing("'", with: "'\\''")
+        Terminal.print(
+          """
+          The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
+            Data and logs: \(folder.path)
+            Health:        \(configuration.web ?? "")/healthz
+          In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
+            gear login
+          """)
+      }
     Terminal.print("The room has stopped.")
   }
 

@@ -16,10 +16,19 @@ extension Command {
       "Rates and latencies need a staff sign-in. It fails with `unavailable` if a service is down.",
     options: [.json], example: "gear status"
   ) { arguments in
-    let client = try await Session(arguments).client
+    let session = try await Session(arguments)
+    let client = session.client
     let instances = try await client.call(Resolve()).instances
     var rows = await withTaskGroup(of: InstanceStatus.self) { group in
-      for instance in instances { group.addTask { await inspect(instance, with: client) } }
+      for instance in instances {
+        // The only registry may be configured by a name, and listed by its address.
+        let isAlone =
+          instance.service == "registry" && session.configuration.registry.count == 1
+          && instances.count { $0.service == "registry" } == 1
+        group.addTask {
+          await inspect(instance, at: isAlone ? nil : instance.endpoint, with: client)
+        }
+      }
       return await group.reduce(into: []) { $0.append($1) }
     }
     rows += Set(coreServices).subtracting(instances.map(\.service)).map {
@@ -48,10 +57,12 @@ extension Command {
     }
   }
 
-  private static func inspect(_ instance: ServiceInstance, with client: ServiceClient) async
+  private static func inspect(
+    _ instance: ServiceInstance, at endpoint: String?, with client: ServiceClient
+  ) async
     -> InstanceStatus
   {
-    let options = CallOptions(timeout: .seconds(2), endpoint: instance.endpoint)
+    let options = CallOptions(timeout: .seconds(2), endpoint: endpoint)
     var status = InstanceStatus(service: instance.service, state: "silent", instance: instance)
     // A registry that this client was not told of, or knows by another name, is only listed.
     let isListedRegistry = instance.service == "registry"

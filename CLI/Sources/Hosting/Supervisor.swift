@@ -10,7 +10,7 @@ struct Supervisor {
   private let configuration: BusConfiguration
   private let services: [SupervisedService]
 
-  init(folder: RoomFolder, plan: PortPlan, adminPassword: String?) throws {
+  init(folder: RoomFolder, plan: PortPlan, adminPassword: String?, database: String?) throws {
     self.folder = folder
     configuration = try folder.prepare(
       registries: plan.endpoints(of: "registry"), web: "http://\(plan.httpAddress)")
@@ -19,7 +19,7 @@ struct Supervisor {
     let siblings = (Bundle.main.executableURL ?? URL(filePath: CommandLine.arguments[0]))
       .resolvingSymlinksInPath().deletingLastPathComponent().path
     let inherited = ProcessInfo.processInfo.environment.filter {
-      !$0.key.hasPrefix("GEAR_") || $0.key == "GEAR_LOG"
+      !$0.key.hasPrefix("GEAR_") || ["GEAR_LOG", "GEAR_SCHEMA_PREFIX"].contains($0.key)
     }
     services = try plan.places.map { place in
       let executable = "\(siblings)/gear-\(place.service)"
@@ -33,6 +33,7 @@ struct Supervisor {
         "GEAR_DATA": folder.folder(of: place.service), "GEAR_LISTEN": place.endpoint,
         "GEAR_SUPERVISED": "1",
       ]) { $1 }
+      environment["GEAR_DATABASE"] = database
       if place.service == "auth" { environment["GEAR_ADMIN_PASSWORD"] = adminPassword }
       if place.service == "gateway" {
         environment["GEAR_HTTP"] = plan.httpAddress

@@ -1,3 +1,5 @@
+import GearbusServiceHost
+
 /// What a database engine has to provide. One thread uses a connection at a time.
 protocol Connection: AnyObject {
   /// Runs one statement, passing each row to `each`. Returns the number of rows changed.
@@ -10,6 +12,24 @@ protocol Connection: AnyObject {
   /// Returns once a write is on disk.
   func commit() throws
   func rollBack()
+  /// Makes whatever has to be there before the first table.
+  func prepareForMigrations() throws
+}
+
+extension Connection {
+  /// How many prepared statements are kept.
+  static var statementLimit: Int { 256 }
+
+  /// Until when a write may wait for another process's.
+  func lockDeadline() -> MonotonicTime {
+    let limit = MonotonicTime.now + .seconds(10)
+    return min(limit, CallScope.current?.deadline ?? limit)
+  }
+
+  /// A failure that may pass by itself.
+  static func outage(_ cause: String) -> any Error {
+    ServiceError(.unavailable, "The database cannot be used now: \(cause).")
+  }
 }
 
 /// One row of a result. It is good only inside the closure that gets it.
@@ -30,4 +50,5 @@ public struct Row {
 /// A fault in a statement or in stored data. A caller sees it as `internal`.
 public struct DatabaseError: Error, CustomStringConvertible {
   public let description: String
+  var isTypeMismatch = false
 }

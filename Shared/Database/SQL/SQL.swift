@@ -41,6 +41,14 @@ public struct SQL: ExpressibleByStringInterpolation, Sendable {
     conditions.compactMap(\.self).reduce("1 = 1") { "\($0) AND (\($1))" }
   }
 
+  /// The pieces with commas between them.
+  public static func list(_ pieces: some Sequence<SQL>) -> SQL {
+    pieces.reduce(into: SQL(text: "")) { list, piece in
+      list.text += list.text.isEmpty ? piece.text : ", " + piece.text
+      list.values += piece.values
+    }
+  }
+
   /// A condition that `column` holds `text` anywhere, with no character of it special.
   public static func contains(_ column: SQL, _ text: String) -> SQL {
     let escaped = text.unicodeScalars.map { "%_!".unicodeScalars.contains($0) ? "!\($0)" : "\($0)" }

@@ -19,13 +19,9 @@ final class SQLiteConnection: Connection {
     deinit { sqlite3_finalize(handle) }
   }
 
-  /// How long a write waits for another process's.
-  private static let lockWait = Duration.seconds(10)
-  private static let cacheLimit = 256
-
   private var handle: OpaquePointer?
   private var statements: [String: Statement] = [:]
-  private var lockDeadline = MonotonicTime.longAgo
+  private var waitsUntil = MonotonicTime.longAgo
 
   /// With no path, the database is in memory and this is its only connection.
   init(path: String?) throws {
@@ -66,6 +62,8 @@ final class SQLiteConnection: Connection {
     if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
   }
 
+  func prepareForMigrations() {}
+
   func runScript(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
   @discardableResult
@@ -75,7 +73,7 @@ final class SQLiteConnection: Connection {
     defer {
       sqlite3_reset(statement.handle)
       sqlite3_clear_bindings(statement.handle)
-      if statements.count >= Self.cacheLimit { statements = [:] }
+      if statements.count >= Self.statementLimit { statements = [:] }
       statements[sql.text] = statement
     }
     for (index, value) in sql.values.enumerated() {
@@ -94,11 +92,9 @@ final class SQLiteConnection: Connection {
   }
 
   private func waitForLock(tries: Int32) -> Bool {
-    if tries == 0 {
-      lockDeadline = min(.now + Self.lockWait, CallScope.current?.deadline ?? .now + Self.lockWait)
-    }
+    if tries == 0 { waitsUntil = lockDeadline() }
     usleep(.random(in: 200...2000))
-    return .now < lockDeadline
+    return .now < waitsUntil
   }
 
   private func prepare(_ text: String) throws -> Statement {
@@ -144,7 +140,7 @@ final class SQLiteConnection: Connection {
     let cause = String(cString: sqlite3_errmsg(handle))
     switch code {
     case SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN:
-      throw ServiceError(.unavailable, "The database cannot be used now: \(cause).")
+      throw Self.outage(cause)
     default:
       throw DatabaseError(description: cause)
     }

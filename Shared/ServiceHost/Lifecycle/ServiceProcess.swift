@@ -93,6 +93,7 @@ extension ServiceDefinition {
 
       GEAR_CREDENTIAL  its credential file (default: credential.json in GEAR_DATA)
       GEAR_DATA        the folder for its data (default: the credential's folder)
+      GEAR_DATABASE    a postgresql:// URL, to keep its data there in place of SQLite
       GEAR_LISTEN      where to listen (default: tcp://127.0.0.1:*, any free port)
       GEAR_ADVERTISE   the endpoint that others should use, if not the one it listens on
       GEAR_REGISTRY    the registries' endpoints, with commas (default: the credential's)

@@ -16,12 +16,33 @@ final class Endpoint: Sendable {
     invoke: @escaping @Sendable (Call) async throws -> ReplyMessage
   ) {
     let (route, name) = (Request.route, Request.route.name(in: service))
-    (self.route, self.name, self.invoke, waits) = (route, name, invoke, type == ReadChanges.self)
+    (self.route, self.name, waits) = (route, name, type == ReadChanges.self)
+    let list = type as? any ListRequest.Type
+    self.invoke = list.map { Self.selectingFields(of: $0, invoke) } ?? invoke
     describe = {
-      OperationDescription(
+      var request = Schema.of(type, notes: Request.notes)
+      if list != nil {
+        let fields = Schema.Field(
+          name: "fields", schema: Schema(.array, items: Schema(.string)), required: false,
+          note: "only these fields of each item")
+        request = Schema(.object, fields: (request.fields ?? []) + [fields])
+      }
+      return OperationDescription(
         name: name, summary: route.summary, access: route.access.description, effect: route.effect,
-        request: .of(type, notes: Request.notes), reply: .of(Request.Reply.self),
+        request: request, reply: .of(Request.Reply.self),
         example: try JSONValue(encoding: Request.example))
+    }
+  }
+
+  private static func selectingFields(
+    of list: any ListRequest.Type, _ invoke: @escaping @Sendable (Call) async throws -> ReplyMessage
+  ) -> @Sendable (Call) async throws -> ReplyMessage {
+    let known = list.itemFields
+    return { call in
+      var reply = try await invoke(call)
+      reply.body = try JSON.decode(SelectedFields.self, from: call.request.body).apply(
+        to: reply.body, known: known)
+      return reply
     }
   }
 
