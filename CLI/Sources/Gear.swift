@@ -7,19 +7,38 @@ package enum Gear {
     ("Running a room", [.up, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]),
     ("Accounts", [.login, .logout, .password, .accountAdd, .accountList, .accountSet]),
     (
-      "Gear and people",
+      "The room",
+      [.roomShow, .roomSet, .roomAdd, .groupList, .groupAdd, .groupRename, .groupDelete]
+    ),
+    (
+      "Gear",
       [
-        .importFile, .export, .roomShow, .roomSet, .modelAdd, .modelSet, .modelList, .unitList,
-        .personAdd, .personSet, .personList,
+        .importFile, .export, .modelAdd, .modelSet, .modelList, .modelMerge, .modelDelete, .unitAdd,
+        .unitSet, .unitList, .unitDelete, .repairAdd, .repairEnd, .repairList,
       ]
     ),
     (
-      "Lending",
+      "People",
       [
-        .available, .book, .bookingList, .bookingShow, .bookingChange, .bookingConfirm,
-        .bookingDecline, .bookingCancel, .checkOut, .checkIn, .agreement,
+        .personAdd, .personSet, .personList, .personMerge, .personDelete, .classAdd, .classSet,
+        .classList,
       ]
     ),
+    (
+      "Bookings",
+      [
+        .available, .book, .extend, .bookingList, .bookingShow, .bookingChange, .bookingCopy,
+        .bookingConfirm, .bookingDecline, .bookingCancel, .bookingRelease,
+      ]
+    ),
+    (
+      "At the desk",
+      [
+        .today, .inbox, .timeline, .search, .scan, .prep, .checkOut, .lend, .agreement, .swap,
+        .checkIn, .shelve, .lost, .found, .undo, .bookingVoid, .history,
+      ]
+    ),
+    ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
     ("Tools", [.call, .describe, .smooth]),
   ]
 
@@ -47,7 +66,10 @@ package enum Gear {
         "details": .object(error.details),
       ]
       let json = wantsJSON ? try? JSON.encode(body) : nil
-      Terminal.warn(json.map { String(decoding: $0, as: UTF8.self) } ?? "gear: \(error)")
+      Terminal.warn(
+        json.map { String(decoding: $0, as: UTF8.self) } ?? "gear: \(error)"
+          + (error.details["rule"] == nil
+            ? "" : "\nStaff can go against this rule with --override REASON."))
       return ExitStatus.of(error.status)
     } catch {
       Terminal.warn("gear: \(error.localizedDescription)")

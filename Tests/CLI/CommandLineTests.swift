@@ -70,7 +70,7 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
       Timestamp(parsing: "2031-03-08T10:00:00-05:00")
     )
     #expect(
-      try Values.time("+3d", option: "to", after: start, in: zone).moment(in: zone)?.description
+      try Values.time("+3d", named: "--to", after: start, in: zone).moment(in: zone)?.description
         == "2031-03-11T10:00:00-04:00")
   }
 

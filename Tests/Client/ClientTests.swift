@@ -28,7 +28,7 @@ private struct Stamp: ClientInterceptor {
     stubs.stub(ListPeople.self) { request in
       let page = Int(request.cursor ?? "0") ?? 0
       let people = (0..<(page == 1 ? 0 : 2)).map {
-        Person(id: "", name: "\(page).\($0)", version: 1)
+        Person(id: "", room: "room", name: "\(page).\($0)", version: 1)
       }
       return Page(items: people, next: page < 2 ? String(page + 1) : nil)
     }

@@ -28,7 +28,7 @@ import Testing
     let told = try #require(await failure { try await cage.staff.call(longer) })
     #expect(
       told.message
-        == "Not enough \"CAM\" from 2031-03-03 12:00 to 2031-03-07 12:00: 1 asked for, 0 of 1 free. Booking 1 (Borrower A) has 1 from 2031-03-06 12:00 to 2031-03-08 12:00."
+        == "Not enough \"CAM\" from 2031-03-03 12:00 to 2031-03-07 12:00: 1 asked for, 0 of 1 free. Booking 1 (Borrower A) has 1 from 2031-03-06 12:00 to 2031-03-08 12:00. The next time that fits is from 2031-03-08 12:00 to 2031-03-12 12:00."
     )
     #expect(told.details["clashes"]?.array?.first?["booking"]?.string == first.id.description)
     let hidden = try #require(await failure { try await cage.member.call(longer) })

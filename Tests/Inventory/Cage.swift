@@ -3,6 +3,14 @@ import GearbusInk
 import GearbusInventory
 import GearbusServiceHost
 import GearbusTestSupport
+import Testing
+
+extension Booking {
+  /// Each piece as "TAG stage" or "3 stage", line by line.
+  var pieces: [[String]] {
+    lines.map { $0.pieces.map { "\($0.tag ?? String($0.quantity)) \($0.stage)" }.sorted() }
+  }
+}
 
 /// An inventory service in memory, on Saturday 1 March 2031 at noon, with two borrowers. Days in
 /// its helpers are days of that month.
@@ -79,6 +87,46 @@ struct Cage {
     -> ImportReport
   {
     try await staff.send(request, attachments: [Data(bytes)]).reply
+  }
+
+  @discardableResult
+  func checkIn(_ tags: String...) async throws -> DeskResult {
+    try await staff.call(CheckIn(tags: tags))
+  }
+
+  func unit(_ tag: String) async throws -> GearUnit {
+    try #require(await staff.call(ListUnits(tag: tag)).items.first)
+  }
+
+  func set(_ tag: String, to condition: GearUnit.Condition) async throws {
+    try await staff.call(UpdateUnit(id: unit(tag).id, condition: condition))
+  }
+
+  func reload(_ booking: Booking) async throws -> Booking {
+    try #require(await staff.call(ListBookings(id: booking.id)).items.first)
+  }
+
+  func numbers(_ request: ListBookings) async throws -> [Int] {
+    try await staff.items(request).all().map(\.number)
+  }
+
+  /// The room rule that refuses a request, or "none".
+  func rule(against request: some InventoryRequest, as client: ServiceClient? = nil) async -> String
+  {
+    await failure { try await (client ?? staff).call(request) }.map {
+      $0.details["rule"]?.string ?? $0.description
+    } ?? "none"
+  }
+
+  /// A booking from day 1, which has gone out with these tags.
+  @discardableResult
+  func lend(_ model: GearModel.ID, until day: Int, _ tags: String..., to person: Person.ID? = nil)
+    async throws -> Booking
+  {
+    try await staff.call(
+      CheckOut(
+        id: book(model, 1..<day, quantity: tags.count, for: person).id, tags: tags,
+        signature: Self.signature))
   }
 
   func units() async throws -> [GearUnit] { try await staff.items(ListUnits()).all() }

@@ -15,7 +15,8 @@ import Testing
     let camera = try await cage.model(units: 3)
     let booking = try await cage.book(camera, 1..<5, quantity: 2)
     #expect(
-      try await cage.checkOut(booking, "cam3").lines.map { [$0.out, $0.quantity] } == [[1, 2]])
+      try await cage.checkOut(booking, "cam3").lines.map { [$0.quantity(at: .out), $0.quantity] }
+        == [[1, 2]])
     #expect(try await cage.free(camera, 2..<3) == 1)
     #expect(try await cage.units().map(\.booking) == [nil, nil, booking.id])
     try await cage.checkOut(booking, "CAM1")
@@ -85,7 +86,7 @@ import Testing
     cage.clock.advance(by: .days(1))
     #expect(try await [cage.free(camera, 4..<5), cage.free(camera, 11..<12)] == [0, 1])
     #expect(
-      await failure { try await cage.book(camera, 4..<5) }?.message.hasSuffix("and is overdue.")
+      await failure { try await cage.book(camera, 4..<5) }?.message.contains("and is overdue.")
         == true)
     #expect(try await cage.staff.call(ListBookings(id: booking.id)).items.first?.overdue == true)
     #expect(try await !cage.staff.call(ChangeBooking(id: booking.id, to: .at(Cage.day(6)))).overdue)
@@ -123,7 +124,9 @@ import Testing
     let (camera, cable) = try await (cage.model(), cage.stock(10))
     var request = cage.request(camera, 1..<3)
     request.lines.append(LineRequest(model: cable, quantity: 4))
-    #expect(try await cage.checkOut(cage.staff.call(request), "CAM1").lines.map(\.out) == [1, 4])
+    #expect(
+      try await cage.checkOut(cage.staff.call(request), "CAM1").lines.map { $0.quantity(at: .out) }
+        == [1, 4])
     #expect(try await checkIn("CAM1")?.status == .returned)
 
     let booking = try await cage.checkOut(cage.staff.call(request), "CAM1")
@@ -131,7 +134,9 @@ import Testing
       await failure { try await checkIn("CAM1", stock: [StockCount(model: cable, quantity: 5)]) }?
         .field == "stock[0].quantity")
     #expect(
-      try await checkIn("CAM1", stock: [StockCount(model: cable, quantity: 3)])?.lines.map(\.out)
+      try await checkIn("CAM1", stock: [StockCount(model: cable, quantity: 3)])?.lines.map {
+        $0.quantity(at: .out)
+      }
         == [0, 1])
     #expect(try await cage.free(cable, 2..<3) == 9)
     #expect(

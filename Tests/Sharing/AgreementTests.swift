@@ -15,7 +15,8 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     terms: "Bring it back.\nOn time, & <b>first</b>.", version: 1)
   let lines = (1...count).map {
     Booking.Line(
-      model: "", modelName: "Camera \($0)", quantity: 2, tags: ["TAG-\($0)"], out: 1,
+      id: $0, model: "", name: "Camera \($0)", quantity: 2,
+      pieces: [.init(tag: "TAG-\($0)", stage: .out), .init()],
       amount: Money(minorUnits: price))
   }
   let booking = Booking(
@@ -24,7 +25,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     chargedDays: 3, currency: .dollar, total: Money(minorUnits: price * Int64(count)), version: 2)
   return HandOver(
     id: "first", sequence: 1, at: from, staff: "desk", room: room,
-    person: Person(id: "person", name: name, version: 1), booking: booking,
+    person: Person(id: "person", room: room.id, name: name, version: 1), booking: booking,
     tags: lines.flatMap(\.tags),
     signature: Signature(strokes: [[InkPoint(x: 0, y: 0), InkPoint(x: 90, y: 30)]]))
 }
@@ -78,7 +79,37 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
 
   @Test func aRoomWithoutPricesShowsNoMoney() async throws {
     let text = try await ReadPDF(agreement(of: handOver(price: 0)).attachments[0]).text
-    #expect(!text.contains("USD") && text.contains("No charge"))
+    #expect(!text.contains("USD") && !text.contains("Total") && text.contains("Camera 2"))
+  }
+
+  @Test func theRowsOfTheBillAddUpToTheTotal() async throws {
+    var priced = try handOver()
+    (priced.booking.subtotal, priced.booking.discount, priced.booking.taxPercent) = (
+      9100, 910, 8.875
+    )
+    (priced.booking.tax, priced.booking.total, priced.booking.deposit) = (727, 8917, 5000)
+    let text = try await ReadPDF(agreement(of: priced).attachments[0]).text.replacing(
+      /[ ]+/, with: " ")
+    for row in [
+      "Subtotal 91.00", "Discount -9.10", "Tax, 8.875% 7.27", "Total 89.17",
+      "Deposit, refundable 50.00",
+    ] { #expect(text.contains(row)) }
+  }
+
+  @Test func aHandOverWithoutASignatureSaysSo() async throws {
+    var unsigned = try handOver()
+    unsigned.signature = nil
+    let pdf = try await ReadPDF(agreement(of: unsigned).attachments[0])
+    #expect(pdf.text.contains("No signature was taken") && !pdf.hasVectorInk)
+  }
+
+  @Test func aVoidedHandOverIsGivenOnlyByItsID() async throws {
+    var voided = try handOver()
+    voided.voidedAt = voided.at
+    #expect(await failure { try await agreement(of: voided) }?.status == .conflict)
+    #expect(
+      try await member.call(GetAgreement(booking: "booking", handOver: voided.id)).voidedAt
+        == voided.at)
   }
 
   @Test func itIsDrawnOnceAndThenNeedsNoSmoothing() async throws {

@@ -74,7 +74,8 @@ import Testing
       #expect(pdf.hasVectorInk)
 
       #expect(
-        try await site.json("checkin", input.tags[0], input.tags[1]).array?.first?["status"]
+        try await site.json("checkin", input.tags[0], input.tags[1])["bookings"]?.array?.first?[
+          "status"]
           == "returned")
       let (bookings, units) = try await (
         site.json("booking", "list"), site.gear("export", "units").output

@@ -31,6 +31,21 @@ enum Drawings {
     }
   }
 
+  /// The drawing that `--signature` and `--line` name. Nil without them.
+  static func signature(_ arguments: Arguments) throws -> Signature? {
+    guard let path = arguments["signature"] else { return nil }
+    let line = try arguments.number("line", in: 1...1_000_000)
+    let drawings = try read(path).filter { $0.line == line ?? $0.line }
+    guard drawings.count == 1 else {
+      throw ServiceError(
+        .invalid,
+        drawings.isEmpty
+          ? "\(path) has no drawing\(line.map { " on line \($0)" } ?? "")."
+          : "\(path) has \(drawings.count) drawings. Choose one with --line N.")
+    }
+    return Signature(strokes: try decode(drawings[0], of: path))
+  }
+
   /// Adds the place in the file to an error.
   static func naming<Value>(line: Int, of path: String, _ work: () throws -> Value) throws -> Value
   {

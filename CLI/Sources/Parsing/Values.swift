@@ -9,10 +9,13 @@ enum Values {
     """
   static let itemHelp = """
     An ITEM is a model's name or a part of it, with a quantity in front if it is not one
-    ("2x Tripod"), or `tag:TAG` to pin one unit.
+    ("2x Tripod"); `tag:TAG` to pin one unit; or `text:WORDS` for a line of free text.
     """
+  static let personHelp =
+    "PERSON is a borrower's name or a part of it, their number, or their e-mail address."
 
-  static func time(_ text: String, option: String, after base: Timestamp, in zone: TimeZone) throws
+  static func time(_ text: String, named name: String, after base: Timestamp, in zone: TimeZone)
+    throws
     -> RoomTime
   {
     if text == "now" { return RoomTime(thisMinute) }
@@ -32,7 +35,7 @@ enum Values {
     }
     guard let time = try? RoomTime(parsing: text) else {
       throw UsageError(
-        "--\(option) must be a time like 2031-03-08T10:00, `now` or +3d, not \(text.quoted).")
+        "\(name) must be a time like 2031-03-08T10:00, `now` or +3d, not \(text.quoted).")
     }
     return time
   }
@@ -43,13 +46,13 @@ enum Values {
     -> (from: RoomTime?, to: PeriodEnd?)
   {
     let from = try arguments["from"].map {
-      try time($0, option: "from", after: thisMinute, in: room.zone)
+      try time($0, named: "--from", after: thisMinute, in: room.zone)
     }
     let base = from?.moment(in: room.zone) ?? start
     return (
       from,
       try arguments["to"].map {
-        $0 == "open" ? .open : .at(try time($0, option: "to", after: base, in: room.zone))
+        $0 == "open" ? .open : .at(try time($0, named: "--to", after: base, in: room.zone))
       }
     )
   }
@@ -58,11 +61,25 @@ enum Values {
     Timestamp(millisecondsSince1970: Timestamp.now.millisecondsSince1970 / 60_000 * 60_000)
   }
 
+  static func day(_ text: String, named name: String) throws -> CalendarDay {
+    guard let day = try? CalendarDay(parsing: text) else {
+      throw UsageError("\(name) must be a date like 2031-03-08, not \(text.quoted).")
+    }
+    return day
+  }
+
+  /// `NAME=VALUE`.
+  static func pair(_ text: String, option: String, like sample: String) throws -> (
+    name: String, value: String
+  ) {
+    guard let sign = text.firstIndex(of: "="), sign != text.startIndex else {
+      throw UsageError("--\(option) must look like \(sample.quoted), not \(text.quoted).")
+    }
+    return (String(text[..<sign]), String(text[sign...].dropFirst()))
+  }
+
   /// `12.50` in major units.
-  static func amount(_ arguments: Arguments, _ option: String, in currency: Currency) throws
-    -> Money?
-  {
-    guard let text = arguments[option] else { return nil }
+  static func amount(_ text: String, named name: String, in currency: Currency) throws -> Money {
     let parts = text.split(separator: ".", omittingEmptySubsequences: false)
     let fraction = parts.count == 2 ? parts[1] : ""
     guard parts.count <= 2, !parts[0].isEmpty, fraction.count <= currency.decimals,
@@ -71,7 +88,7 @@ enum Values {
         parts[0] + fraction + String(repeating: "0", count: currency.decimals - fraction.count))
     else {
       throw UsageError(
-        "--\(option) must be an amount like \(currency.decimal(4500)), not \(text.quoted).")
+        "\(name) must be an amount like \(currency.decimal(4500)), not \(text.quoted).")
     }
     return Money(minorUnits: value)
   }
@@ -92,26 +109,28 @@ enum Values {
     let models = try await session.models()
     var lines: [LineRequest] = []
     for item in items {
-      guard item.hasPrefix("tag:") else {
-        let (quantity, name) = quantityAndName(item)
+      let (quantity, name) = quantityAndName(item)
+      if item.hasPrefix("tag:") {
+        let unit = try await session.unit(String(item.dropFirst(4)))
+        lines.append(LineRequest(model: unit.model, quantity: 1, tags: [unit.tag]))
+      } else if name.hasPrefix("text:") {
+        lines.append(LineRequest(text: String(name.dropFirst(5)), quantity: quantity))
+      } else {
         lines.append(
           LineRequest(model: try Session.model(name, among: models).id, quantity: quantity))
-        continue
       }
-      let tag = String(item.dropFirst(4))
-      guard let unit = try await session.client.call(ListUnits(tag: tag)).items.first else {
-        throw ServiceError(.notFound, "No unit has the tag \(tag.quoted).")
-      }
-      lines.append(LineRequest(model: unit.model, quantity: 1, tags: [unit.tag]))
     }
     return lines
   }
 
-  /// `--stock`, or nil if it is not given.
-  static func stock(_ arguments: Arguments, session: Session) async throws -> [StockCount]? {
-    guard arguments.has("stock") else { return nil }
-    return try await lines(arguments.all("stock"), session: session).map {
-      StockCount(model: $0.model, quantity: $0.quantity)
+  /// An option's quantities of models, or nil if it is not given.
+  static func counts(_ arguments: Arguments, _ option: String, session: Session) async throws
+    -> [StockCount]?
+  {
+    guard let items = arguments.list(option) else { return nil }
+    let models = try await session.models()
+    return try items.map(quantityAndName).map {
+      StockCount(model: try Session.model($1, among: models).id, quantity: $0)
     }
   }
 }

@@ -5,40 +5,94 @@ extension ServiceDefinition {
   package static let inventory = ServiceDefinition("inventory", version: gearbusVersion) {
     service in
     let database = try await service.openDatabase(migrations: .inventory)
+    try await database.write { try Ledger($0, caller: nil).createFirstRoom() }
 
     /// Offers an operation whose rule is a method of the ledger, run in one transaction.
     func offer<Request: InventoryRequest>(
-      _ type: Request.Type, _ rule: @escaping @Sendable (Ledger, Request) throws -> Request.Reply
+      _ rule: @escaping @Sendable (Ledger) -> (Request) throws -> Request.Reply
     ) {
-      service.handle(type) { request, call in
-        let body: @Sendable (Transaction) throws -> Request.Reply = {
-          try rule(Ledger($0, caller: call.caller), request)
-        }
-        return try await Request.route.effect == .read
-          ? database.read(body) : database.write(for: call, body)
+      service.handle(Request.self) { request, call in
+        try await database.perform(for: call) { try rule($0)(request) }
       }
     }
 
-    offer(CreateRoom.self) { try $0.createRoom($1) }
-    offer(UpdateRoom.self) { try $0.updateRoom($1) }
-    offer(ListRooms.self) { try $0.listRooms($1) }
-    offer(CreateModel.self) { try $0.createModel($1) }
-    offer(UpdateModel.self) { try $0.updateModel($1) }
-    offer(ListModels.self) { try $0.listModels($1) }
-    offer(ListUnits.self) { try $0.listUnits($1) }
-    offer(CreatePerson.self) { try $0.createPerson($1) }
-    offer(UpdatePerson.self) { try $0.updatePerson($1) }
-    offer(ListPeople.self) { try $0.listPeople($1) }
-    offer(GetAvailability.self) { try $0.availability($1) }
-    offer(CreateBooking.self) { try $0.createBooking($1) }
-    offer(ChangeBooking.self) { try $0.changeBooking($1) }
-    offer(ConfirmBooking.self) { try $0.decide($1.id, as: .confirmed) }
-    offer(DeclineBooking.self) { try $0.decide($1.id, as: .declined) }
-    offer(CancelBooking.self) { try $0.cancelBooking($1.id) }
-    offer(ListBookings.self) { try $0.listBookings($1) }
-    offer(CheckOut.self) { try $0.checkOut($1) }
-    offer(CheckIn.self) { try $0.checkIn($1) }
-    offer(ListHandOvers.self) { try $0.listHandOvers($1) }
+    offer { $0.createRoom }
+    offer { $0.updateRoom }
+    offer { $0.listRooms }
+    offer { $0.createGroup }
+    offer { $0.updateGroup }
+    offer { $0.deleteGroup }
+    offer { $0.listGroups }
+
+    offer { $0.createModel }
+    offer { $0.updateModel }
+    offer { $0.mergeModels }
+    offer { $0.deleteModel }
+    offer { $0.listModels }
+    offer { $0.createUnit }
+    offer { $0.updateUnit }
+    offer { $0.deleteUnit }
+    offer { $0.listUnits }
+    offer { $0.createRepair }
+    offer { $0.updateRepair }
+    offer { $0.deleteRepair }
+    offer { $0.listRepairs }
+    service.handle(AddPhoto.self) { request, call in
+      try await database.perform(for: call) {
+        try $0.addPhoto(request, attachments: call.attachments)
+      }
+    }
+    service.handleWithAttachments(GetPhoto.self) { request, call in
+      try await database.read { try Ledger($0, caller: call.caller).photo(request) }
+    }
     service.handle(ImportFile.self, Importer(database: database).run)
+
+    offer { $0.createPerson }
+    offer { $0.updatePerson }
+    offer { $0.mergePeople }
+    offer { $0.deletePerson }
+    offer { $0.listPeople }
+    offer { $0.createClass }
+    offer { $0.updateClass }
+    offer { $0.deleteClass }
+    offer { $0.listClasses }
+
+    offer { $0.availability }
+    offer { $0.listTimeline }
+    offer { $0.createBooking }
+    offer { $0.copyBooking }
+    offer { $0.changeBooking }
+    offer { $0.confirmBooking }
+    offer { $0.declineBooking }
+    offer { $0.cancelBooking }
+    offer { $0.releaseBooking }
+    offer { $0.listBookings }
+
+    offer { $0.lookUp }
+    offer { $0.prepBooking }
+    offer { $0.checkOut }
+    offer { $0.walkUp }
+    offer { $0.swapUnit }
+    offer { $0.checkIn }
+    offer { $0.shelve }
+    offer { $0.declareLost }
+    offer { $0.declareFound }
+    offer { $0.undoScan }
+    offer { $0.voidCheckOut }
+    offer { $0.listHandOvers }
+
+    offer { $0.priceBooking }
+    offer { $0.createEntry }
+    offer { $0.voidEntry }
+    offer { $0.listEntries }
+    offer { $0.listHistory }
+
+    // Calls expire bookings as they come. This is for the feed's readers when none does.
+    service.background("expiry") {
+      while true {
+        try await Task.sleep(for: .seconds(30))
+        try await database.readAfterExpiry { _ in }
+      }
+    }
   }
 }

@@ -1,20 +1,37 @@
 import GearbusDatabase
 
 /// The room's books, as one caller sees them in one transaction. Each feature's folder extends it
-/// twice: with its operations, which hold the rules, and with its tables, which hold the SQL.
-struct Ledger {
+/// with its operations.
+final class Ledger {
   let transaction: Transaction
-  let caller: Caller
+  /// Nil for what the service does by itself.
+  let caller: Caller?
 
-  init(_ transaction: Transaction, caller: Caller) {
+  // What this transaction has read already. Saving a thing drops what it makes stale.
+  var rooms: [Room.ID?: Room] = [:]
+  var modelNames: [GearModel.ID: String] = [:]
+  var people: [Person.ID: Person] = [:]
+  var risks: [GearModel.ID: Risk] = [:]
+
+  init(_ transaction: Transaction, caller: Caller?) {
     self.transaction = transaction
     self.caller = caller
   }
 
   var now: Timestamp { transaction.now }
+  var isStaff: Bool { caller?.isStaff ?? true }
 
-  /// Limits a query that has the table `people` to what the caller may see. Nil for staff.
-  var ownPeople: SQL? { caller.isStaff ? nil : "people.account = \(caller.user?.id)" }
+  func stamp(in room: Room) -> Stamp { Stamp(at: now.in(room.zone), by: caller?.user?.username) }
+
+  /// Limits a column of people's ids to what the caller may see. Nil for staff.
+  func own(_ column: SQL) -> SQL? {
+    isStaff ? nil : "\(column) IN (SELECT id FROM people WHERE account = \(caller?.user?.id))"
+  }
+
+  /// Whether a query finds anything. `source` is what follows FROM.
+  func exists(_ source: SQL) throws -> Bool {
+    try transaction.first("SELECT 1 AS found FROM \(source) LIMIT 1") { _ in true } ?? false
+  }
 
   /// The next number of a running sequence, from 1.
   func nextNumber(in sequence: String) throws -> Int {
@@ -35,7 +52,10 @@ extension Optional {
   }
 }
 
-extension String? {
-  /// Takes an edit: nil leaves the value as it is, and a blank text removes it.
-  mutating func edit(_ text: String?) { if let text { self = text.trimmed.nonEmpty } }
+extension Sequence where Element: Hashable {
+  /// Each element once, where it first stands.
+  var withoutRepeats: [Element] {
+    var seen: Set<Element> = []
+    return filter { seen.insert($0).inserted }
+  }
 }

@@ -18,7 +18,12 @@ extension String {
   /// The match key without accents, for searching and sorting.
   package var searchKey: String {
     let key = matchKey
-    return key.utf8.allSatisfy { $0 < 128 }
-      ? key : key.folding(options: .diacriticInsensitive, locale: nil)
+    guard key.utf8.contains(where: { $0 >= 128 }) else { return key }
+    // Unicode does not count these letters as accented, but people who search do.
+    let plain: [Character: String] = [
+      "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe",
+    ]
+    return key.folding(options: .diacriticInsensitive, locale: nil).map { plain[$0] ?? String($0) }
+      .joined()
   }
 }

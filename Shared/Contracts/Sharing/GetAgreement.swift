@@ -12,16 +12,19 @@ public struct GetAgreement: SharingRequest {
     public var handOver: HandOver.ID
     /// Every hand-over of the booking, oldest first.
     public var handOvers: [HandOver.ID]
+    /// When this hand-over was voided, if it was. The document itself never changes.
+    public var voidedAt: Timestamp?
 
     public init(
       fileName: String, contentType: String, sha256: String, handOver: HandOver.ID,
-      handOvers: [HandOver.ID]
+      handOvers: [HandOver.ID], voidedAt: Timestamp? = nil
     ) {
       self.fileName = fileName
       self.contentType = contentType
       self.sha256 = sha256
       self.handOver = handOver
       self.handOvers = handOvers
+      self.voidedAt = voidedAt
     }
   }
 

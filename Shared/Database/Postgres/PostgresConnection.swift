@@ -160,6 +160,12 @@ final class PostgresConnection: Connection {
     }
     // The primary message alone, since the details can quote stored values.
     let (state, cause) = (field("C") ?? "08", field("M") ?? connectionProblem)
+    if state == "0A000", field("R") == "RevalidateCachedQuery" {
+      // A newer replica has migrated a table under a prepared statement.
+      PQfinish(handle)
+      handle = nil
+      throw Self.outage(cause)
+    }
     // Connection, read-only or idle too long, deadlock, resources, lock, shutdown, and disk.
     let passing = ["08", "25006", "25P03", "40", "53", "55P03", "57", "58"]
     throw passing.contains(where: state.hasPrefix)

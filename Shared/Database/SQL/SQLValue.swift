@@ -17,6 +17,12 @@ public protocol SQLValueConvertible {
   init?(sqlValue: SQLValue)
 }
 
+extension SQLValue: SQLValueConvertible {
+  public var sqlValue: SQLValue { self }
+
+  public init(sqlValue: SQLValue) { self = sqlValue }
+}
+
 extension String: SQLValueConvertible {
   public var sqlValue: SQLValue { .text(self) }
 

@@ -45,7 +45,7 @@ final class SQLiteConnection: Connection {
     try runScript(
       """
       PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-      PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864;
+      PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000;
       """)
   }
 

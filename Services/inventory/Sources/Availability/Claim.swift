@@ -2,28 +2,22 @@ import GearbusDatabase
 
 /// A demand on one model's pool.
 struct Claim: Equatable {
-  /// For this long after it was due, late gear blocks only a pick-up right now.
-  static let grace = Duration.hours(2)
-  /// After the grace, nobody can count on it for this long.
-  static let lateHorizon = Duration.days(7)
-
   var period: Period
   var quantity = 1
   /// The unit that it has to be. Then the quantity is 1.
   var unit: GearUnit.ID?
+  /// Nil for a repair.
   var booking: Booking.ID?
-}
+  var kind = Demand.Kind.waiting
+  /// Whether it was pinned to a unit that it can no longer have.
+  var isDisplaced = false
 
-extension Claim {
-  /// What a hold keeps from others. Nil for one that is back or released.
-  init?(_ hold: BookingRecord.Hold, booking: Booking.ID, period: Period, at now: Timestamp) {
-    guard hold.stage == .held || hold.stage == .out else { return nil }
-    self.init(period: period, quantity: hold.quantity, unit: hold.unit, booking: booking)
-    guard hold.stage == .out else { return }
-    self.period.start = min(period.start, hold.out?.at ?? now)
-    if period.end <= now {
-      self.period.end = now + (now < period.end + Self.grace ? .minutes(1) : Self.lateHorizon)
-    }
+  /// From the first start to the last end.
+  static func span(of claims: [Claim]) -> Period? {
+    guard let start = claims.lazy.map(\.period.start).min(),
+      let end = claims.lazy.map(\.period.end).max()
+    else { return nil }
+    return Period(start: start, end: end)
   }
 
   /// The most that these claims need at one moment of the period.

@@ -8,12 +8,11 @@ struct Pool {
   var claims: [Claim]
 
   func fits(_ wanted: [Claim]) -> Bool {
-    guard let start = wanted.map(\.period.start).min(), let end = wanted.map(\.period.end).max()
-    else { return true }
-    let span = Period(start: start, end: end)
+    guard let span = Claim.span(of: wanted) else { return true }
     guard pinClash(with: wanted) == nil,
       Set(wanted.map(\.period)).allSatisfy({ Claim.peak(of: claims + wanted, during: $0) <= size })
     else { return false }
+    guard hasLaterPins(than: span.start, among: claims + wanted) else { return true }
     // Enough at every moment is not yet enough throughout: pins can leave only scraps of time.
     let linked = claimsLinked(to: span)
     if UnitAssignment.exists(for: linked + wanted, units: size) { return true }
@@ -26,7 +25,7 @@ struct Pool {
   /// The largest quantity that fits.
   func free(during period: Period) -> Int {
     var (low, high) = (0, size - Claim.peak(of: claims, during: period))
-    guard high > 0, claims.contains(where: { $0.unit != nil }) else { return max(0, high) }
+    guard high > 0, hasLaterPins(than: period.start, among: claims) else { return max(0, high) }
     var trial = high
     while low < high {
       if fits([Claim(period: period, quantity: trial)]) { low = trial } else { high = trial - 1 }
@@ -41,6 +40,12 @@ struct Pool {
     return claims.first { claim in
       pins[claim.unit]?.contains { $0.period.overlaps(claim.period) } == true
     }
+  }
+
+  /// Pins that begin before anything has to choose a unit leave no scraps, so counting is enough.
+  private func hasLaterPins(than start: Timestamp, among claims: [Claim]) -> Bool {
+    let firstChoice = claims.reduce(start) { $1.unit == nil ? min($0, $1.period.start) : $0 }
+    return claims.contains { $0.unit != nil && $0.period.start > firstChoice }
   }
 
   /// The claims that overlap the period, or overlap those, and so on.

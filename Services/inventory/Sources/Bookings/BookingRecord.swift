@@ -1,43 +1,30 @@
 import GearbusDatabase
 
 /// A booking as it is stored.
-struct BookingRecord: Equatable {
-  /// A part of a line that moves as one: a known unit, or a quantity of units yet to be chosen or
-  /// of counted stock.
-  struct Hold: Equatable {
-    enum Stage: String {
-      case held, out, back
-      /// Never collected, and no longer kept.
-      case released
-    }
-
-    /// When and by whom.
-    struct Stamp: Equatable {
-      var at: Timestamp
-      var by: Identity.ID?
-    }
-
-    var unit: GearUnit.ID?
-    var tag: String?
-    var quantity = 1
-    var stage = Stage.held
-    var out: Stamp?
-    var back: Stamp?
-  }
-
-  /// One model. It keeps the rates that it was booked at.
-  struct Line: Equatable {
-    var model: GearModel.ID
-    var modelName: String
-    var isCounted: Bool
-    var rates: Rates
+struct BookingRecord: Codable, Equatable {
+  /// It keeps the rates, and a kit the contents, that it was booked with.
+  struct Line: Codable, Equatable {
+    var id: Int
+    var model: GearModel.ID?
+    var kind: GearModel.Kind?
+    var text: String?
+    /// The kit's line, and how many of this each kit holds.
+    var partOf: Int?
+    var perKit: Int?
+    /// False for a free text and for a kit without cases. Those take nothing from a pool, and
+    /// cross the desk along with the rest.
+    var isPooled: Bool
+    var rates = Rates()
+    var amountOverride: Money?
     var amount: Money = 0
-    var holds: [Hold] = []
+    var pieces: [Booking.Piece] = []
 
-    var quantity: Int { holds.reduce(0) { $0 + $1.quantity } }
+    var quantity: Int { quantity { $0 != .swapped } }
+    /// Whether it crosses the desk by the count.
+    var isStock: Bool { kind == .counted || kind == .consumable }
 
-    func quantity(_ stage: Hold.Stage) -> Int {
-      holds.reduce(0) { $0 + ($1.stage == stage ? $1.quantity : 0) }
+    func quantity(_ isCounted: (Booking.Stage) -> Bool) -> Int {
+      pieces.reduce(0) { $0 + (isCounted($1.stage) ? $1.quantity : 0) }
     }
   }
 
@@ -45,34 +32,72 @@ struct BookingRecord: Equatable {
   var room: Room.ID
   var number: Int
   var person: Person.ID
-  var personName: String
-  var status: Booking.State
+  private(set) var status: Booking.State
+  /// When it got that status.
+  private(set) var since: Timestamp
+  private(set) var statusReason: String?
   var period: Period
+  var expiresAt: Timestamp?
+  var series: Booking.ID?
+  var notes: String?
   var lines: [Line] = []
-  var chargedDays = 0
-  var currency: Currency
-  var total: Money = 0
+  var lastLineID = 0
+  var bill: Bill
   var version = 0
 
-  func has(_ stage: Hold.Stage) -> Bool { lines.contains { $0.quantity(stage) > 0 } }
+  init(
+    number: Int, person: Person, status: Booking.State, period: Period, in room: Room,
+    at now: Timestamp
+  ) {
+    (id, self.room, self.number, self.person) = (.unique(prefix: "bkg"), room.id, number, person.id)
+    (self.status, since, self.period) = (status, now, period)
+    bill = Bill(currency: room.currency, taxPercent: room.taxPercent, depositCap: room.depositCap)
+  }
 
-  /// Frees whatever has not been collected.
-  mutating func release() {
-    for line in lines.indices {
-      for hold in lines[line].holds.indices where lines[line].holds[hold].stage == .held {
-        lines[line].holds[hold].stage = .released
-      }
+  func has(_ isWanted: (Booking.Stage) -> Bool) -> Bool {
+    lines.contains { $0.pieces.contains { isWanted($0.stage) } }
+  }
+
+  var hasCrossedDesk: Bool { has(\.hasCrossedDesk) }
+
+  /// The kits on it that have this model as a part.
+  func kits(holding model: GearModel.ID) -> [GearModel.ID] {
+    let ids = Set(lines.filter { $0.model == model }.compactMap(\.partOf))
+    return lines.filter { ids.contains($0.id) }.compactMap(\.model)
+  }
+
+  mutating func changePieces(_ change: (inout Booking.Piece, Line) throws -> Void) rethrows {
+    for (index, line) in lines.enumerated() {
+      for position in line.pieces.indices { try change(&lines[index].pieces[position], line) }
     }
   }
 
-  /// Sets the status from where the gear is, once any has crossed the desk. What was not collected
-  /// stays held until the booking's end.
+  mutating func become(_ status: Booking.State, at now: Timestamp, reason: String? = nil) {
+    if status != self.status { (self.status, since, statusReason) = (status, now, reason) }
+  }
+
+  /// Frees whatever has not been collected. If nothing was, the booking ends with this status.
+  mutating func release(orEndAs status: Booking.State, reason: String?, at now: Timestamp) {
+    // A space is not collected. It was used if its time ran out while it was confirmed.
+    let usesSpaces = period.end <= now && self.status != .requested && reason != "no-show"
+    changePieces { piece, line in
+      if piece.stage.isWaiting {
+        piece.stage = line.kind == .space && usesSpaces ? .used : .released
+      }
+    }
+    if hasCrossedDesk { settleStatus(at: now) } else { become(status, at: now, reason: reason) }
+  }
+
+  /// Sets the status from where the gear is. What was not collected stays held until the end.
   mutating func settleStatus(at now: Timestamp) {
-    if has(.out) {
-      status = .out
-    } else if has(.back) {
-      if period.end <= now { release() }
-      status = !has(.held) ? .returned : status == .requested ? .requested : .confirmed
+    if has({ $0 == .out }) {
+      become(.out, at: now)
+    } else if !has(\.isWaiting) {
+      become(.returned, at: now)
+    } else if hasCrossedDesk, period.end <= now {
+      release(orEndAs: .returned, reason: nil, at: now)
+    } else if status != .requested {
+      become(.confirmed, at: now)
     }
   }
 
@@ -80,23 +105,12 @@ struct BookingRecord: Equatable {
   func require(_ allowed: Booking.State..., toBe action: String) throws {
     guard !allowed.contains(status) else { return }
     throw ServiceError(
-      .conflict, "Booking \(number) cannot be \(action): it is \(status).",
+      .conflict,
+      "Booking \(number) cannot be \(action): it is \(status)\(statusReason.map { " (\($0))" } ?? "").",
       details: ["status": .string(status.name)])
   }
+}
 
-  func presented(in room: Room, at now: Timestamp) -> Booking {
-    let zone = room.zone
-    return Booking(
-      id: id, room: self.room, number: number, person: person, personName: personName,
-      status: status,
-      from: period.start.in(zone), to: period.closedEnd?.in(zone),
-      overdue: status == .out && period.end <= now,
-      lines: lines.map {
-        Booking.Line(
-          model: $0.model, modelName: $0.modelName, quantity: $0.quantity,
-          tags: $0.holds.compactMap(\.tag),
-          out: $0.quantity(.out), returned: $0.quantity(.back), amount: $0.amount)
-      },
-      chargedDays: chargedDays, currency: currency, total: total, version: version)
-  }
+extension Booking.Stage {
+  var hasCrossedDesk: Bool { !isWaiting && self != .released }
 }

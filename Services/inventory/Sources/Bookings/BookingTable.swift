@@ -1,115 +1,102 @@
 import GearbusDatabase
 
-extension Ledger {
-  private static let selectBookings: SQL = """
-    SELECT bookings.*, number AS sort_key, people.name AS person_name
-    FROM bookings JOIN people ON people.id = bookings.person
-    """
+extension BookingRecord: Stored {
+  static let table: SQL = "bookings"
+  static let noun = "booking"
 
-  /// A booking that the caller may see, and its room.
-  func booking(_ id: Booking.ID, field: String) throws -> (BookingRecord, Room) {
-    let booking = try transaction.first(
-      "\(Self.selectBookings) WHERE \(.all("bookings.id = \(id)", ownPeople))", readBooking
-    )
-    .orNotFound(field, "names no booking")
-    return (booking, try room(booking.room))
+  var columns: Columns {
+    [
+      "room": room, "number": number, "person": person, "status": status, "starts": period.start,
+      "ends": period.end, "expires": expiresAt,
+      "series": series, "waiting": has(\.isWaiting), "owing": balance != 0 || bill.depositHeld != 0,
+    ]
   }
 
-  func listBookings(_ request: ListBookings) throws -> Page<Booking> {
-    let filter = try SQL.all(
-      ownPeople,
-      roomFilter("bookings.room", request.room, unless: request.id != nil || request.person != nil),
-      request.id.map { "bookings.id = \($0)" }, request.number.map { "number = \($0)" },
-      request.person.map { "person = \($0)" }, request.status.map { "status = \($0)" })
-    var known: Room?
-    return try transaction.page(request, of: "\(Self.selectBookings) WHERE \(filter)") { row in
-      // Every filter keeps to one room.
-      let room = try known ?? room(row["room"] as Room.ID)
-      known = room
-      return try readBooking(row).presented(in: room, at: now)
-    }
-  }
-
-  func save(_ booking: BookingRecord, in room: Room) throws -> Booking {
-    var booking = booking
-    booking.version += 1
-    let (id, period) = (booking.id, booking.period)
-    try transaction.run(
-      """
-      INSERT INTO bookings VALUES (
-        \(id), \(booking.room), \(booking.number), \(booking.person), \(booking.status),
-        \(period.start), \(period.closedEnd), \(booking.chargedDays), \(booking.currency),
-        \(booking.total), \(now), \(caller.user?.id), \(booking.version))
-      ON CONFLICT (id) DO UPDATE SET status = excluded.status, starts = excluded.starts,
-        ends = excluded.ends, charged_days = excluded.charged_days, total = excluded.total,
-        version = excluded.version
-      """)
-    if booking.version > 1 {
-      try transaction.run("DELETE FROM holds WHERE booking = \(id)")
-      try transaction.run("DELETE FROM booking_lines WHERE booking = \(id)")
-    }
-    for (number, line) in booking.lines.enumerated() {
-      try transaction.run(
-        "INSERT INTO booking_lines VALUES (\(id), \(number), \(line.model), \(line.rates.day), \(line.rates.week), \(line.amount))"
-      )
-      for (position, hold) in line.holds.enumerated() {
-        try transaction.run(
-          """
-          INSERT INTO holds VALUES (
-            \(id), \(number), \(position), \(line.model), \(hold.unit), \(hold.quantity),
-            \(hold.stage.rawValue), \(period.start), \(period.end), \(hold.out?.at), \(hold.out?.by),
-            \(hold.back?.at), \(hold.back?.by))
-          """)
-      }
-    }
-    transaction.recordChange("booking", id: id, version: booking.version, room: booking.room)
-    return booking.presented(in: room, at: now)
-  }
-
-  private func readBooking(_ row: Row) throws -> BookingRecord {
-    try BookingRecord(
-      id: row["id"], room: row["room"], number: row["number"], person: row["person"],
-      personName: row["person_name"],
-      status: row["status"],
-      period: Period(start: row["starts"], end: row["ends"] as Timestamp? ?? Period.never),
-      lines: lines(of: row["id"]), chargedDays: row["charged_days"], currency: row["currency"],
-      total: row["total"],
-      version: row["version"])
-  }
-
-  private func lines(of booking: Booking.ID) throws -> [BookingRecord.Line] {
-    let holds = try transaction.rows(
-      """
-      SELECT holds.*, tag FROM holds LEFT JOIN units ON units.id = holds.unit
-      WHERE booking = \(booking) ORDER BY line, position
-      """
-    ) { (line: try $0["line"] as Int, hold: try Self.readHold($0)) }
-    let holdsByLine = Dictionary(grouping: holds, by: \.line)
-    return try transaction.rows(
-      """
-      SELECT booking_lines.*, name, stock FROM booking_lines JOIN models ON models.id = model
-      WHERE booking = \(booking) ORDER BY position
-      """
-    ) { row in
-      try BookingRecord.Line(
-        model: row["model"], modelName: row["name"], isCounted: row["stock"] as Int? != nil,
-        rates: Rates(day: row["day_rate"], week: row["week_rate"]), amount: row["amount"],
-        holds: holdsByLine[row["position"], default: []].map(\.hold))
-    }
-  }
-
-  static func readHold(_ row: Row) throws -> BookingRecord.Hold {
-    func stamp(_ name: String) throws -> BookingRecord.Hold.Stamp? {
-      try (row[name + "_at"] as Timestamp?).map { try .init(at: $0, by: row[name + "_by"]) }
-    }
-    return try BookingRecord.Hold(
-      unit: row["unit"], tag: row["tag"], quantity: row["quantity"], stage: row["stage"],
-      out: stamp("out"), back: stamp("back"))
+  /// When a piece was, is or will be away. For one that is out, the end is when it is due.
+  fileprivate func period(of piece: Booking.Piece) -> Period {
+    guard let out = piece.out?.at else { return period }
+    guard piece.stage != .out else { return Period(start: min(out, period.start), end: period.end) }
+    return Period(start: out, end: piece.returned?.at ?? piece.lost?.at ?? out)
   }
 }
 
-extension BookingRecord.Hold.Stage: SQLValueConvertible {
-  var sqlValue: SQLValue { .text(rawValue) }
+extension Ledger {
+  /// A booking that the caller may see.
+  func booking(_ id: Booking.ID, version: Int? = nil, field: String = "id") throws -> BookingRecord
+  {
+    let booking = try all(BookingRecord.self, where: .all("id = \(id)", own("person"))).first
+      .orNotFound(field, "names no booking")
+    try booking.require(version: version)
+    return booking
+  }
 
-  init?(sqlValue: SQLValue) { self.init(rawValue: String(sqlValue: sqlValue) ?? "") }
+  /// Enough of any booking to name it in a message.
+  func outline(of booking: Booking.ID) throws -> (number: Int, person: Person.ID, period: Period) {
+    try transaction.first("SELECT number, person, starts, ends FROM bookings WHERE id = \(booking)")
+    {
+      try ($0["number"], $0["person"], Period(start: $0["starts"], end: $0["ends"]))
+    }.orNotFound("id", "names no booking")
+  }
+
+  /// Somebody's bookings that are out, or still hold gear.
+  func openBookings(of person: Person.ID) throws -> [BookingRecord] {
+    try all(where: "person = \(person) AND status = 'out'")
+      + all(where: "person = \(person) AND ends > \(now) AND status IN ('requested', 'confirmed')")
+  }
+
+  func nextBookingNumber(in room: Room.ID) throws -> Int {
+    try transaction.first(
+      "SELECT COALESCE(MAX(number), 0) + 1 AS number FROM bookings WHERE room = \(room)"
+    ) { try $0["number"] } ?? 1
+  }
+
+  /// Writes a booking, and a row of `holds` for each of its pieces.
+  func save(_ booking: inout BookingRecord) throws {
+    booking.expiresAt = booking.expiry(in: try room(booking.room))
+    try store(&booking)
+    if booking.version > 1 {
+      try transaction.run("DELETE FROM holds WHERE booking = \(booking.id)")
+    }
+    var position = 0
+    for line in booking.lines where line.model != nil {
+      for piece in line.pieces {
+        let period = booking.period(of: piece)
+        position += 1
+        try transaction.run(
+          """
+          INSERT INTO holds VALUES (
+            \(booking.id), \(position), \(line.model), \(piece.unit), \(piece.quantity), \(piece.stage.name),
+            \(period.start), \(period.end))
+          """)
+      }
+    }
+  }
+
+  func name(of line: BookingRecord.Line) throws -> String {
+    try line.model.map(name(of:)) ?? line.text ?? ""
+  }
+
+  /// `isAdmitted` says that it has just passed the availability rule, and so is at no risk.
+  func present(_ booking: BookingRecord, isAdmitted: Bool = false) throws -> Booking {
+    let (room, person, bill) = try (room(booking.room), person(booking.person), booking.bill)
+    let zone = room.zone
+    let lines = try booking.lines.map {
+      try Booking.Line(
+        id: $0.id, model: $0.model, kind: $0.kind, name: name(of: $0), partOf: $0.partOf,
+        quantity: $0.quantity, pieces: $0.pieces, amount: $0.amount)
+    }
+    return try Booking(
+      id: booking.id, room: room.id, number: booking.number, person: person.id,
+      personName: person.name, renterType: person.renterType,
+      status: booking.status, statusReason: booking.statusReason,
+      from: booking.period.start.in(zone), to: booking.period.closedEnd?.in(zone),
+      overdue: booking.status == .out && booking.period.end <= now,
+      atRisk: !isAdmitted && isAtRisk(booking), expiresAt: booking.expiresAt?.in(zone),
+      series: booking.series, notes: booking.notes, lines: lines, chargedDays: bill.chargedDays,
+      currency: bill.currency, subtotal: bill.subtotal,
+      discount: bill.discount, taxPercent: bill.taxPercent, tax: bill.tax, total: bill.total,
+      deposit: bill.deposit, depositHeld: bill.depositHeld,
+      fees: bill.fees, accruingFee: booking.accruingFee(in: room, at: now), paid: bill.paid,
+      balance: booking.balance, version: booking.version)
+  }
 }

@@ -5,85 +5,135 @@ extension Ledger {
   private static let memberSlack = Duration.minutes(15)
 
   func createBooking(_ request: CreateBooking) throws -> Booking {
-    let (person, roomID) = try person(request.person, field: "person")
-    guard request.room ?? roomID == roomID else {
-      throw ServiceError(.notFound, field: "person", "names no person of this room")
+    let person = try borrower(request.person, in: request.room, field: "person")
+    let room = try room(person.room)
+    let first = try Period(from: request.from, to: request.to, in: room)
+    let weeks = request.weeks ?? 1
+    guard weeks == 1 || first.closedEnd != nil else {
+      throw ServiceError.invalid(field: "weeks", "needs a period that has an end")
     }
-    let room = try room(roomID)
-    var booking = try BookingRecord(
-      id: .unique(prefix: "bkg"), room: room.id, number: nextNumber(in: "bookings of \(room.id)"),
-      person: person.id,
-      personName: person.name, status: caller.isStaff ? .confirmed : .requested,
-      period: Period(from: request.from, to: request.to, in: room), currency: room.currency)
-    try checkMemberMay(book: booking.period, changing: nil)
-    try setLines(of: &booking, to: request.lines)
-    try booking.price(in: room.zone)
-    try Admission(ledger: self, room: room).admit(booking, replacing: nil)
-    return try save(booking, in: room)
+    var bookings: [BookingRecord] = []
+    for week in 0..<weeks {
+      do {
+        var booking = try draft(
+          for: person,
+          during: week == 0 ? first : room.period(first, movedOnClockBy: .days(7 * week)),
+          notes: request.notes)
+        if weeks > 1 { booking.series = bookings.first?.id ?? booking.id }
+        try setLines(of: &booking, to: request.lines)
+        try admit(&booking, replacing: nil, override: request.override)
+        try save(&booking)
+        bookings.append(booking)
+      } catch var error as ServiceError where week > 0 {
+        (error.message, error.details["week"]) = (
+          "Week \(week + 1) of \(weeks): \(error.message)", .integer(Int64(week + 1))
+        )
+        throw error
+      }
+    }
+    return try present(bookings[0], isAdmitted: true)
+  }
+
+  func copyBooking(_ request: CopyBooking) throws -> Booking {
+    let original = try booking(request.id)
+    let room = try room(original.room)
+    var end = request.to ?? .open
+    if request.to == nil, original.period.closedEnd != nil {
+      let length = original.period.clockLength(in: room.zone)
+      end = .at(
+        RoomTime(
+          try room.moment(
+            room.moment(request.from, field: "from"), movedOnClockBy: length, field: "to")))
+    }
+    let lines = original.lines.filter { $0.partOf == nil }.map {
+      LineRequest(
+        model: $0.model, text: $0.text, quantity: $0.quantity,
+        amount: $0.model == nil && isStaff ? $0.amountOverride : nil)
+    }
+    return try createBooking(
+      CreateBooking(
+        room: room.id, person: request.person ?? original.person, from: request.from, to: end,
+        lines: lines, notes: original.notes, override: request.override))
   }
 
   func changeBooking(_ request: ChangeBooking) throws -> Booking {
-    let (before, room) = try booking(request.id, field: "id")
+    let before = try booking(request.id, version: request.version)
     try before.require(.requested, .confirmed, .out, toBe: "changed")
-    guard request.version ?? before.version == before.version else {
-      throw ServiceError(
-        .conflict, field: "version",
-        "is out of date: booking \(before.number) is now at version \(before.version)")
-    }
     var booking = before
     booking.period = try Period(
-      from: request.from, to: request.to, in: room, changing: before.period)
+      from: request.from, to: request.to, in: room(before.room), changing: before.period)
     guard booking.status != .out || booking.period.start == before.period.start else {
       throw ServiceError(.conflict, field: "from", "cannot change while gear is out")
     }
-    try checkMemberMay(book: booking.period, changing: before.period)
+    booking.notes.edit(request.notes)
     if let lines = request.lines { try setLines(of: &booking, to: lines) }
-    guard booking != before else { return before.presented(in: room, at: now) }
-    let asksForMore = try Admission(ledger: self, room: room).admit(booking, replacing: before)
-    if !caller.isStaff {
-      // A member could otherwise shorten a loan, and its price, without bringing anything back.
-      guard booking.status != .out else {
-        throw ServiceError(.forbidden, "Only staff can change a booking that is out.")
+    guard booking != before else { return try present(before) }
+    try admit(&booking, replacing: before, override: request.override)
+    try save(&booking)
+    return try present(booking)
+  }
+
+  /// A booking that has no lines yet.
+  func draft(for person: Person, during period: Period, notes: String?) throws -> BookingRecord {
+    let room = try room(person.room)
+    var booking = BookingRecord(
+      number: try nextBookingNumber(in: room.id), person: person,
+      status: isStaff || room.autoConfirm ? .confirmed : .requested, period: period, in: room,
+      at: now)
+    booking.notes.edit(notes)
+    return booking
+  }
+
+  /// Takes a new or changed booking through every check, prices it, and notes it in history.
+  func admit(
+    _ booking: inout BookingRecord, replacing old: BookingRecord?, override: String?,
+    atDesk: Bool = false
+  ) throws {
+    let room = try room(booking.room)
+    if !isStaff { try checkMemberMay(book: booking, changing: old) }
+    let rules = RoomRules(ledger: self, room: room, booking: booking, old: old, atDesk: atDesk)
+    // A closed day says more than a clash on it would.
+    let untimely = rules.timeBreaches()
+    try enforce(untimely, override: override, on: booking)
+    let (asksForMore, crowded) = try Admission(ledger: self, booking: booking).admit(replacing: old)
+    try enforce(
+      crowded + (asksForMore ? rules.demandBreaches() : []), override: override, on: booking)
+    if !isStaff, old != nil, asksForMore {
+      for index in booking.lines.indices where booking.lines[index].model != nil {
+        booking.lines[index].amountOverride = nil
       }
-      if asksForMore { booking.status = .requested }
+      if booking.status == .confirmed, !room.autoConfirm { booking.become(.requested, at: now) }
     }
-    try booking.price(in: room.zone)
-    booking.settleStatus(at: now)
-    return try save(booking, in: room)
-  }
-
-  /// Confirms or declines a request.
-  func decide(_ id: Booking.ID, as status: Booking.State) throws -> Booking {
-    var (booking, room) = try booking(id, field: "id")
-    guard booking.status != status else { return booking.presented(in: room, at: now) }
-    try booking.require(.requested, toBe: status.name)
-    booking.status = status
-    if status == .confirmed {
-      try Admission(ledger: self, room: room).admit(booking, replacing: nil)
-    } else {
-      booking.release()
+    if booking.period != old?.period {
+      booking.bill.calendarDays = booking.period.startedDays(in: room.zone)
     }
+    try booking.price()
     booking.settleStatus(at: now)
-    return try save(booking, in: room)
+    let gear = try booking.lines.filter { $0.partOf == nil }.map {
+      "\($0.quantity) × \(try name(of: $0))"
+    }
+    try record(
+      old == nil ? .created : .changed, on: booking,
+      note: "\(booking.period.words(in: room.zone)): \(gear.joined(separator: ", "))")
   }
 
-  func cancelBooking(_ id: Booking.ID) throws -> Booking {
-    var (booking, room) = try booking(id, field: "id")
-    guard booking.status != .cancelled else { return booking.presented(in: room, at: now) }
-    try booking.require(.requested, .confirmed, toBe: "cancelled")
-    booking.status = .cancelled
-    booking.release()
-    booking.settleStatus(at: now)
-    return try save(booking, in: room)
-  }
-
-  private func checkMemberMay(book period: Period, changing old: Period?) throws {
-    guard !caller.isStaff else { return }
-    guard period.start == old?.start || period.start >= now - Self.memberSlack else {
+  private func checkMemberMay(book booking: BookingRecord, changing old: BookingRecord?) throws {
+    let period = booking.period
+    guard period.start == old?.period.start || period.start >= now - Self.memberSlack else {
       throw ServiceError.invalid(field: "from", "must not be in the past")
     }
-    guard period.end == old?.end || period.closedEnd != nil else {
+    guard period.end == old?.period.end || period.closedEnd != nil else {
       throw ServiceError(.forbidden, field: "to", "can be open-ended only when staff book")
+    }
+    // A member could otherwise lower the price, or wipe out a late fee, and bring nothing back.
+    guard let old, old.hasCrossedDesk else { return }
+    guard booking.lines == old.lines, period.start == old.period.start,
+      period.end >= old.period.end, old.period.end > now
+    else {
+      throw ServiceError(
+        .forbidden,
+        "Once gear has gone out, a member can only extend the loan, and only before it is due. Ask the staff."
+      )
     }
   }
 }

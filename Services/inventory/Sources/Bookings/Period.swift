@@ -2,7 +2,7 @@ import Foundation
 import GearbusDatabase
 
 /// A half-open span of time: it holds its start and not its end.
-struct Period: Hashable {
+struct Period: Hashable, Codable {
   /// The end of an open-ended period.
   static let never = Timestamp(millisecondsSince1970: .max)
 
@@ -18,6 +18,11 @@ struct Period: Hashable {
     Period(start: max(start, other.start), end: min(end, other.end))
   }
 
+  /// Its length on the room's clock, which a clock change neither adds to nor takes from.
+  func clockLength(in zone: TimeZone) -> Duration {
+    .milliseconds(end.in(zone).wallClock - start.in(zone).wallClock)
+  }
+
   /// "from 2031-03-08 10:00 to 2031-03-11 10:00", on the room's clock.
   func words(in zone: TimeZone) -> String {
     "from \(start.in(zone).dayAndMinute) "
@@ -28,20 +33,10 @@ struct Period: Hashable {
 extension Period {
   /// The period that a request means. An end that it leaves out is taken from `old`.
   init(from: RoomTime?, to: PeriodEnd?, in room: Room, changing old: Period? = nil) throws {
-    func moment(_ time: RoomTime, _ field: String) throws -> Timestamp {
-      guard let moment = time.moment(in: room.zone) else {
-        throw ServiceError.invalid(
-          field: field, "is \(time), which the clocks skip in \(room.timeZone)")
-      }
-      guard (1970...9998).contains(moment.day.year) else {
-        throw ServiceError.invalid(field: field, "must lie in the years 1970 to 9998")
-      }
-      return moment
-    }
-    start = try from.map { try moment($0, "from") } ?? old?.start ?? .placeholder
+    start = try from.map { try room.moment($0, field: "from") } ?? old?.start ?? .placeholder
     end =
       switch to {
-      case .at(let time): try moment(time, "to")
+      case .at(let time): try room.moment(time, field: "to")
       case .open: Self.never
       case nil: old?.end ?? Self.never
       }

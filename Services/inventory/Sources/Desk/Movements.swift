@@ -1,71 +1,112 @@
 import GearbusDatabase
 
-// How a line's holds change as gear crosses the desk.
-extension BookingRecord.Line {
-  typealias Hold = BookingRecord.Hold
+// How a booking's pieces change as gear crosses the desk. These know nothing of storage.
+extension BookingRecord {
+  typealias Change = (inout Booking.Piece, Line) throws -> Void
 
-  /// Sends a unit out in the place of its own pin, else of a unit yet to be chosen, else of
-  /// another pin. False when the line has no place left.
-  mutating func sendOut(_ unit: GearUnit, stamp: Hold.Stamp) -> Bool {
-    func place(_ matches: (Hold) -> Bool) -> Int? {
-      holds.firstIndex { $0.stage == .held && matches($0) }
+  /// Gives a unit the place of its own pin, else of a unit yet to be chosen, else of another pin.
+  /// A packed unit prefers a kit's line, and a loose one a line of its own. False if there is no place.
+  mutating func place(
+    _ unit: GearUnit, as stage: Booking.Stage, _ change: (inout Booking.Piece) -> Void
+  ) -> Bool {
+    var best: (rank: Int, line: Int, piece: Int)?
+    for (index, line) in lines.enumerated() where line.isPooled && line.model == unit.model {
+      for (position, piece) in line.pieces.enumerated()
+      where piece.stage.isWaiting && piece.stage != stage {
+        let claim = piece.unit == unit.id ? 0 : piece.unit == nil ? 2 : piece.stage == .held ? 4 : 6
+        let rank = claim + ((line.partOf == nil) == (unit.packedIn == nil) ? 0 : 1)
+        if rank < best?.rank ?? .max { best = (rank, index, position) }
+      }
     }
-    guard
-      let index = place({ $0.unit == unit.id }) ?? place({ $0.unit == nil }) ?? place({ _ in true })
-    else { return false }
-    holds[index].quantity -= 1
-    if holds[index].quantity == 0 { holds.remove(at: index) }
-    holds.append(Hold(unit: unit.id, tag: unit.tag, stage: .out, out: stamp))
+    guard let (_, line, position) = best else { return false }
+    var piece = lines[line].pieces[position]
+    lines[line].pieces[position].quantity -= 1
+    if piece.quantity == 1 { lines[line].pieces.remove(at: position) }
+    if piece.unit != unit.id { piece = Booking.Piece(unit: unit.id, tag: unit.tag) }
+    piece.stage = stage
+    change(&piece)
+    lines[line].pieces.append(piece)
     return true
   }
 
-  mutating func takeBack(_ unit: GearUnit.ID, stamp: Hold.Stamp) {
-    guard let index = holds.firstIndex(where: { $0.unit == unit && $0.stage == .out }) else {
-      return
-    }
-    (holds[index].stage, holds[index].back) = (.back, stamp)
-  }
-
-  /// Moves a quantity on from `held` to `out`, or from `out` to `back`. There has to be as much.
-  mutating func advance(_ quantity: Int, from stage: Hold.Stage, stamp: Hold.Stamp) {
-    var left = quantity
-    for index in holds.indices where holds[index].stage == stage && left > 0 {
-      var moved = holds[index]
-      moved.quantity = min(left, moved.quantity)
-      if stage == .held {
-        (moved.stage, moved.out) = (.out, stamp)
-      } else {
-        (moved.stage, moved.back) = (.back, stamp)
-      }
-      holds[index].quantity -= moved.quantity
-      left -= moved.quantity
-      holds.append(moved)
-    }
-    holds.removeAll { $0.quantity == 0 }
-  }
-}
-
-extension BookingRecord {
-  /// Moves counted stock on from a stage: these counts, or with nil all of it.
-  mutating func advanceStock(_ counts: [StockCount]?, from stage: Hold.Stage, stamp: Hold.Stamp)
-    throws
+  /// Changes the pieces of these units, or with nil of all units, that are at a stage.
+  mutating func moveUnits(_ units: Set<GearUnit.ID>?, from stage: Booking.Stage, _ change: Change)
+    rethrows
   {
-    let counts =
-      counts
-      ?? lines.filter(\.isCounted).map { StockCount(model: $0.model, quantity: $0.quantity(stage)) }
-    for (position, count) in counts.enumerated() {
-      guard let index = lines.firstIndex(where: { $0.model == count.model && $0.isCounted }) else {
-        throw ServiceError.invalid(
-          field: "stock[\(position)].model", "is not counted gear on booking \(number)")
+    try changePieces { piece, line in
+      if piece.stage == stage, let unit = piece.unit, units?.contains(unit) ?? true {
+        try change(&piece, line)
       }
-      let there = lines[index].quantity(stage)
-      guard count.quantity <= there else {
+    }
+  }
+
+  /// Changes so much counted gear, or with nil all of it, that is at one of these stages. `split`
+  /// gets what is left of a piece of which only a part moves, and that part.
+  mutating func moveStock(
+    _ counts: [StockCount]?, from stages: [Booking.Stage],
+    split: (inout Booking.Piece, inout Booking.Piece) throws -> Void = { _, _ in }, _ change: Change
+  ) throws {
+    guard let counts else {
+      return try changePieces { piece, line in
+        if line.isStock, stages.contains(piece.stage) { try change(&piece, line) }
+      }
+    }
+    for (place, count) in counts.enumerated() {
+      let matching = lines.indices.filter { lines[$0].isStock && lines[$0].model == count.model }
+      guard !matching.isEmpty else {
+        throw ServiceError.invalid(
+          field: "stock[\(place)].model", "is not counted gear on booking \(number)")
+      }
+      var left = count.quantity
+      for stage in stages {
+        for index in matching {
+          for position in lines[index].pieces.indices
+          where left > 0 && lines[index].pieces[position].stage == stage {
+            var (rest, moved) = (lines[index].pieces[position], lines[index].pieces[position])
+            moved.quantity = min(left, rest.quantity)
+            (rest.quantity, left) = (rest.quantity - moved.quantity, left - moved.quantity)
+            if rest.quantity > 0 {
+              try split(&rest, &moved)
+              lines[index].pieces.append(rest)
+            }
+            try change(&moved, lines[index])
+            lines[index].pieces[position] = moved
+          }
+        }
+      }
+      guard left == 0 else {
+        let state = stages.map(\.name).joined(separator: " or ")
         throw ServiceError(
-          .conflict, field: "stock[\(position)].quantity",
-          "is \(count.quantity), and booking \(number) has \(there) × \(lines[index].modelName.quoted) \(stage.rawValue)"
+          .conflict, field: "stock[\(place)].quantity",
+          "is \(count.quantity), and booking \(number) has \(count.quantity - left) of that \(state)"
         )
       }
-      lines[index].advance(count.quantity, from: stage, stamp: stamp)
     }
+  }
+
+  /// Sends out the free-text lines, and each kit without cases of which a part has gone.
+  mutating func sendCompanions(_ change: Change) rethrows {
+    let begun = Set(lines.filter { $0.quantity(\.hasCrossedDesk) > 0 }.compactMap(\.partOf))
+    try changePieces { piece, line in
+      if !line.isPooled, piece.stage.isWaiting, line.model == nil || begun.contains(line.id) {
+        try change(&piece, line)
+      }
+    }
+  }
+
+  /// Moves those lines on from a stage once nothing that they went with is left there.
+  mutating func bringCompanions(from stage: Booking.Stage, _ change: Change) rethrows {
+    let behind = lines.filter { $0.isPooled && $0.quantity { $0 == stage } > 0 }
+    try changePieces { piece, line in
+      if !line.isPooled, piece.stage == stage,
+        !behind.contains(where: { line.model == nil || $0.partOf == line.id })
+      {
+        try change(&piece, line)
+      }
+    }
+  }
+
+  func hasUnits(at stage: Booking.Stage) -> Bool {
+    lines.contains { $0.pieces.contains { $0.stage == stage && $0.unit != nil } }
   }
 }

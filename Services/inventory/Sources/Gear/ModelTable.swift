@@ -1,59 +1,85 @@
 import GearbusDatabase
 
+extension GearModel: Stored {
+  static let table: SQL = "models"
+  static let noun = "model"
+
+  var columns: Columns {
+    [
+      "room": room, "name": name, "name_key": name.matchKey,
+      "search_key": searchKey(name, manufacturer), "kind": kind.name,
+      "category_key": category?.matchKey ?? "",
+      "renter_types": renterTypes.map(Self.renterTypeKey).joined(), "archived": archived,
+      "stock": stock,
+    ]
+  }
+
+  /// How many can be lent at all.
+  var size: Int { stock ?? units }
+
+  mutating func complete(from row: Row, in ledger: Ledger) throws {
+    units = try row["lendable_units"]
+    ledger.modelNames[id] = name
+  }
+
+  /// How the column `renter_types` holds one of them.
+  static func renterTypeKey(_ name: String) -> String { "\n\(name.matchKey)\n" }
+}
+
 extension Ledger {
-  private static let selectModels: SQL = """
-    SELECT *, search_key AS sort_key,
-      (SELECT COUNT(*) FROM units WHERE model = models.id AND condition = 'ok') AS unit_count
-    FROM models
-    """
-
-  /// With a room, a model of another room is not found.
-  func model(_ id: GearModel.ID, in room: Room.ID? = nil, field: String) throws -> GearModel {
-    try models(where: .all("id = \(id)", room.map { "room = \($0)" })).first.orNotFound(
-      field, "names no model of this room")
-  }
-
   func model(named name: String, in room: Room.ID) throws -> GearModel? {
-    try models(where: "room = \(room) AND name_key = \(name.matchKey)").first
+    try first(where: "room = \(room) AND name_key = \(name.matchKey)")
   }
 
-  func models(in room: Room.ID) throws -> [GearModel] { try models(where: "room = \(room)") }
-
-  func listModels(_ request: ListModels) throws -> Page<GearModel> {
-    let filter = try SQL.all(
-      request.id.map { "id = \($0)" }, roomFilter("room", request.room, unless: request.id != nil),
-      request.search.map { .contains("search_key", $0.searchKey) })
-    return try transaction.page(request, of: "\(Self.selectModels) WHERE \(filter)", Self.readModel)
+  func name(of model: GearModel.ID) throws -> String {
+    try modelNames[model] ?? find(GearModel.self, model).name
   }
 
-  func save(_ model: GearModel) throws -> GearModel {
+  func hasUnits(_ model: GearModel.ID) throws -> Bool { try exists("units WHERE model = \(model)") }
+
+  /// The kits that a model is a part of.
+  func kits(holding model: GearModel) throws -> [GearModel] {
+    try all(GearModel.self, where: "room = \(model.room) AND kind = 'kit'").filter {
+      $0.contents.contains { $0.model == model.id }
+    }
+  }
+
+  func save(_ model: GearModel, replacing old: GearModel?) throws -> GearModel {
     var model = model
-    model.version += 1
-    try transaction.run(
-      """
-      INSERT INTO models VALUES (
-        \(model.id), \(model.room), \(model.name), \(model.name.matchKey), \(model.name.searchKey),
-        \(model.category), \(model.manufacturer), \(model.stock), \(model.dayRate),
-        \(model.weekRate), \(model.version))
-      ON CONFLICT (id) DO UPDATE SET name = excluded.name, name_key = excluded.name_key,
-        search_key = excluded.search_key, category = excluded.category,
-        manufacturer = excluded.manufacturer, stock = excluded.stock, day_rate = excluded.day_rate,
-        week_rate = excluded.week_rate, version = excluded.version
-      """)
-    transaction.recordChange("model", id: model.id, version: model.version, room: model.room)
+    if let category = model.category, category != old?.category {
+      model.category = try groupName(.category, category, in: model.room, field: "category")
+    }
+    guard model != old else { return model }
+    try record(
+      old == nil ? .created : .changed, in: model.room, model: model.id,
+      note: old.map { try model.changes(from: $0, withValues: true) } ?? model.name)
+    try store(&model)
+    modelNames[model.id] = model.name
     return model
   }
 
-  private func models(where condition: SQL) throws -> [GearModel] {
-    try transaction.rows(
-      "\(Self.selectModels) WHERE \(condition) ORDER BY search_key, id", Self.readModel)
-  }
-
-  private static func readModel(_ row: Row) throws -> GearModel {
-    try GearModel(
-      id: row["id"], room: row["room"], name: row["name"], category: row["category"],
-      manufacturer: row["manufacturer"],
-      stock: row["stock"], units: row["unit_count"], dayRate: row["day_rate"],
-      weekRate: row["week_rate"], version: row["version"])
+  func listModels(_ request: ListModels) throws -> Page<GearModel> {
+    let include = try Inclusion(request.include, among: "tags")
+    let room =
+      try request.room
+      ?? request.id.flatMap { try all(GearModel.self, where: "id = \($0)").first?.room }
+    let filter = try SQL.all(
+      roomFilter(room), .archived(request.archived, id: request.id), .search(request.search),
+      request.kind.map { "kind = \($0.name)" },
+      request.category.map { "category_key = \($0.matchKey)" },
+      modelsOpenToCaller(in: self.room(room), during: nil))
+    let order = try Order(
+      request.sort,
+      among: ["name": "search_key", "category": "category_key || \("\n") || search_key"])
+    return try page(request, of: GearModel.self, where: filter, by: order) { model in
+      var model = model
+      if isStaff, !include.isEmpty {
+        model.included = .init(
+          tags: try transaction.rows(
+            "SELECT tag FROM units WHERE model = \(model.id) ORDER BY tag_key"
+          ) { try $0["tag"] })
+      }
+      return model
+    }
   }
 }

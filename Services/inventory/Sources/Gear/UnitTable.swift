@@ -1,15 +1,41 @@
 import GearbusDatabase
 
-extension Ledger {
-  private static let selectUnits: SQL = """
-    SELECT units.*, tag_key AS sort_key, models.name AS model_name, holds.booking AS booking
-    FROM units JOIN models ON models.id = units.model
-      LEFT JOIN holds ON holds.unit = units.id AND holds.stage = 'out'
-    """
+extension GearUnit: Stored {
+  static let table: SQL = "units"
+  static let noun = "unit"
 
+  init(tag: String, of model: GearModel) {
+    self.init(
+      id: .unique(prefix: "unt"), room: model.room, tag: tag.trimmed, model: model.id,
+      modelName: model.name, version: 0)
+  }
+
+  var columns: Columns {
+    [
+      "room": room, "model": model, "tag": tag, "tag_key": tag.matchKey,
+      "search_key": searchKey(tag, name, serial),
+      "condition": condition, "purchase_date": purchaseDate, "packed_in": packedIn,
+      "out_on": booking,
+    ]
+  }
+
+  mutating func complete(from row: Row, in ledger: Ledger) throws {
+    modelName = try ledger.name(of: model)
+  }
+
+  func requireLendable(field: String) throws {
+    guard condition.isLendable else {
+      throw ServiceError(
+        .conflict, field: field,
+        "\(tag) cannot be lent: it is \(condition)\(conditionNote.map { " (\($0))" } ?? "")")
+    }
+  }
+}
+
+extension Ledger {
   /// The unit with this tag, in any room.
   func unit(tagged tag: String) throws -> GearUnit? {
-    try transaction.first("\(Self.selectUnits) WHERE tag_key = \(tag.matchKey)", Self.readUnit)
+    try first(where: "tag_key = \(tag.matchKey)")
   }
 
   func unit(tagged tag: String, field: String) throws -> GearUnit {
@@ -18,50 +44,66 @@ extension Ledger {
 
   /// The unit that an import made from a row which had no tag.
   func unit(importKey: String, in room: Room.ID) throws -> GearUnit? {
-    try transaction.first(
-      "\(Self.selectUnits) WHERE units.room = \(room) AND import_key = \(importKey)", Self.readUnit)
+    try first(where: "room = \(room) AND import_key = \(importKey)")
   }
 
-  func hasUnits(_ model: GearModel.ID) throws -> Bool {
-    try transaction.first("SELECT id FROM units WHERE model = \(model) LIMIT 1") { _ in true }
-      ?? false
+  func requireFree(tag: String, field: String) throws {
+    guard let other = try unit(tagged: tag) else { return }
+    throw ServiceError(
+      .conflict, field: field, "\(tag.quoted) is already on a unit of \(other.modelName.quoted)")
+  }
+
+  /// Saves a unit, with an event in its history, and keeps the size of its model's pool.
+  func save(
+    _ unit: GearUnit, replacing old: GearUnit?, as action: HistoryEvent.Action = .changed,
+    on booking: Booking.ID? = nil
+  ) throws -> GearUnit {
+    var unit = unit
+    guard unit != old else { return unit }
+    try record(
+      old == nil ? .created : action, in: unit.room, booking: booking, unit: unit,
+      note: old.map { try unit.changes(from: $0, withValues: true) })
+    try store(&unit)
+    if old?.model != unit.model || old?.condition.isLendable != unit.condition.isLendable {
+      if let old { try count(old, by: -1) }
+      try count(unit, by: 1)
+    }
+    return unit
+  }
+
+  func count(_ unit: GearUnit, by change: Int) throws {
+    guard unit.condition.isLendable else { return }
+    try transaction.run(
+      "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(unit.model)")
   }
 
   func listUnits(_ request: ListUnits) throws -> Page<GearUnit> {
+    let include = try Inclusion(request.include, among: "model", "booking", "repairs")
     let filter = try SQL.all(
-      roomFilter("units.room", request.room, unless: request.model != nil || request.tag != nil),
-      request.model.map { "units.model = \($0)" }, request.tag.map { "tag_key = \($0.matchKey)" },
-      request.out.map { $0 ? "holds.booking IS NOT NULL" : "holds.booking IS NULL" })
-    return try transaction.page(request, of: "\(Self.selectUnits) WHERE \(filter)", Self.readUnit)
-  }
-
-  func save(_ unit: GearUnit, in room: Room.ID, importKey: String? = nil) throws {
-    try transaction.run(
-      """
-      INSERT INTO units VALUES (
-        \(unit.id), \(room), \(unit.model), \(unit.tag), \(unit.tag.matchKey), \(importKey),
-        \(unit.name), \(unit.serial), \(unit.location), \(unit.notes), \(unit.purchaseDate),
-        \(unit.purchaseCost), \(unit.condition), \(unit.version + 1))
-      ON CONFLICT (id) DO UPDATE SET model = excluded.model, name = excluded.name,
-        serial = excluded.serial, location = excluded.location, notes = excluded.notes,
-        purchase_date = excluded.purchase_date, purchase_cost = excluded.purchase_cost,
-        condition = excluded.condition, version = excluded.version
-      """)
-    transaction.recordChange("unit", id: unit.id, version: unit.version + 1, room: room)
-  }
-
-  /// Tells the feed that a unit went out or came back.
-  func touch(_ unit: GearUnit, in room: Room.ID) throws {
-    try transaction.run("UPDATE units SET version = \(unit.version + 1) WHERE id = \(unit.id)")
-    transaction.recordChange("unit", id: unit.id, version: unit.version + 1, room: room)
-  }
-
-  private static func readUnit(_ row: Row) throws -> GearUnit {
-    try GearUnit(
-      id: row["id"], tag: row["tag"], model: row["model"], modelName: row["model_name"],
-      name: row["name"], serial: row["serial"],
-      location: row["location"], notes: row["notes"], purchaseDate: row["purchase_date"],
-      purchaseCost: row["purchase_cost"],
-      condition: row["condition"], booking: row["booking"], version: row["version"])
+      roomFilter(
+        request.room, unlessAnyOf: request.id, request.model, request.tag, request.packedIn),
+      request.id.map { "id = \($0)" }, request.model.map { "model = \($0)" },
+      request.tag.map { "tag_key = \($0.matchKey)" },
+      request.condition.map { "condition = \($0)" }, request.packedIn.map { "packed_in = \($0)" },
+      .flag(request.out, "out_on IS NOT NULL"),
+      SQL.search(request.search).map { "\($0) OR model IN (SELECT id FROM models WHERE \($0))" })
+    let order = try Order(
+      request.sort,
+      among: [
+        "tag": "tag_key",
+        "model": "(SELECT name_key FROM models WHERE id = model) || \("\n") || tag_key",
+        "purchaseDate": "COALESCE(purchase_date, '')",
+      ])
+    return try page(request, of: GearUnit.self, where: filter, by: order) { unit in
+      guard !include.isEmpty else { return unit }
+      var shown = unit
+      shown.included = try .init(
+        model: include("model") { try find(GearModel.self, unit.model) },
+        booking: include("booking") { try unit.booking.map { try present(booking($0)) } },
+        repairs: include("repairs") {
+          try all(where: "unit = \(unit.id) AND ends > \(now) ORDER BY ends")
+        })
+      return shown
+    }
   }
 }

@@ -34,7 +34,7 @@ struct GearRow: Sendable {
     unit.notes = notes ?? unit.notes
     unit.purchaseDate = purchaseDate ?? unit.purchaseDate
     unit.purchaseCost = purchaseCost ?? unit.purchaseCost
-    unit.condition = condition ?? unit.condition
+    unit.set(condition, note: nil)
   }
 }
 
@@ -44,6 +44,7 @@ extension GearUnit.Condition {
     let words = Set(status.searchKey.split { !$0.isLetter }.map(String.init))
     let meanings: [(GearUnit.Condition, Set<String>)] = [
       (.lost, ["lost", "stolen", "missing"]),
+      (.minorFault, ["minor"]), (.noted, ["noted"]),
       (.retired, ["retired", "archived", "disposed", "sold", "scrapped"]),
       (
         .broken,

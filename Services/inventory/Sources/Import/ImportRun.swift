@@ -29,8 +29,12 @@ struct ImportRun {
     var model =
       before
       ?? GearModel(
-        id: .unique(prefix: "mod"), room: room, name: rows[0].model, units: 0, version: 0)
-    model.category = settle(.category, rows.compactMap(\.category), stored: model.category)
+        id: .unique(prefix: "mod"), room: room, name: rows[0].model, version: 0)
+    // A category has one spelling, whatever its case in the file.
+    let categories = rows.compactMap(\.category).map {
+      $0.matchKey == model.category?.matchKey ? model.category ?? $0 : $0
+    }
+    model.category = settle(.category, categories, stored: model.category)
     model.manufacturer = settle(
       .manufacturer, rows.compactMap(\.manufacturer), stored: model.manufacturer)
     model.dayRate = settle(.dayRate, rows.compactMap(\.dayRate), stored: model.dayRate)
@@ -51,8 +55,17 @@ struct ImportRun {
         rows[0], .quantity,
         "The rows of \(model.name.quoted) add up to more than \(GearModel.quantityLimit).")
     }
+    if model.stock != nil, model.kind.hasUnits {
+      guard try model.kind != .kit && ledger.openBookings(holding: "model = \(model.id)").isEmpty
+      else {
+        return fail(
+          rows[0], .quantity,
+          "\(model.name.quoted) is a kit or is booked by unit, so it cannot become counted stock.")
+      }
+      model.kind = .counted
+    }
     let isChanged = model != before
-    if isChanged { model = try ledger.save(model) }
+    model = try ledger.save(model, replacing: before)
     for row in rows {
       if case .counted = row.kind {
         count(isNew: before == nil, isChanged: isChanged)
@@ -81,24 +94,28 @@ struct ImportRun {
       try tag.flatMap { try ledger.unit(tagged: $0) }
       ?? key.flatMap { try ledger.unit(importKey: $0, in: room) }
     if let before, before.model != model.id {
-      guard try ledger.model(before.model, field: "model").room == room else {
+      guard before.room == room else {
         return fail(row, .tag, "The tag \(before.tag.quoted) is in use in another room.")
       }
-      guard try !ledger.isClaimed(before) else {
-        return fail(
-          row, .model,
-          "\(before.tag) is on a booking as a \(before.modelName.quoted), so its model cannot change now."
-        )
+      if let reason = try ledger.obstacleToMoving(before) {
+        return fail(row, .model, "Its model cannot change now: \(reason).")
       }
     }
-    var unit =
-      try before
-      ?? GearUnit(
-        id: .unique(prefix: "unt"), tag: tag ?? makeTag(), model: model.id, modelName: model.name,
-        version: 0)
-    unit.model = model.id
+    var unit = try before ?? GearUnit(tag: tag ?? makeTag(), of: model)
+    (unit.model, unit.modelName) = (model.id, model.name)
     row.apply(to: &unit)
-    if unit != before { try ledger.save(unit, in: room, importKey: key) }
+    if let before, let reason = try ledger.obstacle(to: unit.condition, of: before) {
+      unit.condition = before.condition
+      unit.conditionNote = before.conditionNote
+      report.warnings.append(
+        .init(
+          row: row.row, column: list.headings[.status],
+          message: "The status was not taken over: \(reason)."))
+    }
+    _ = try ledger.save(unit, replacing: before)
+    if before == nil, let key {
+      try ledger.transaction.run("UPDATE units SET import_key = \(key) WHERE id = \(unit.id)")
+    }
     count(isNew: before == nil, isChanged: unit != before || modelIsChanged)
   }
 

@@ -2,27 +2,99 @@ import GearbusDatabase
 
 extension Ledger {
   func createPerson(_ request: CreatePerson) throws -> Person {
-    var person = Person(id: .unique(prefix: "per"), name: request.name.trimmed, version: 0)
-    let room = try room(request.room).id
-    person.email.edit(request.email)
-    try link(&person, to: request.account, in: room)
-    return try save(person, in: room)
+    var person = Person(
+      id: .unique(prefix: "per"), room: try room(request.room).id, name: request.name.trimmed,
+      version: 0)
+    try apply(request, to: &person)
+    return try save(person, replacing: nil)
   }
 
   func updatePerson(_ request: UpdatePerson) throws -> Person {
-    let (before, room) = try person(request.id, field: "id")
+    let before = try find(Person.self, request.id, version: request.version)
     var person = before
     person.name = request.name?.trimmed ?? person.name
-    person.email.edit(request.email)
-    try link(&person, to: request.account, in: room)
-    return try person == before ? person : save(person, in: room)
+    person.archived = request.archived ?? person.archived
+    if person.archived, !before.archived, let booking = try openBookings(of: person.id).first {
+      throw ServiceError(
+        .conflict,
+        "\(person.name) cannot be archived: booking \(booking.number) is \(booking.status).")
+    }
+    try apply(request, to: &person)
+    return try save(person, replacing: before)
   }
 
-  private func link(_ person: inout Person, to account: Account.ID?, in room: Room.ID) throws {
-    guard let account else { return }
-    if let other = try self.person(withAccount: account, in: room), other.id != person.id {
+  func mergePeople(_ request: MergePeople) throws -> Person {
+    let double = try find(Person.self, request.id)
+    let before = try find(Person.self, request.into, in: double.room, field: "into")
+    guard double.id != before.id else {
+      throw ServiceError.invalid(field: "into", "must be another person than `id`")
+    }
+    guard double.account == nil || before.account == nil else {
+      throw ServiceError(
+        .conflict,
+        "Both have an account. Unlink the one that should not see the bookings, and merge again.")
+    }
+    var person = before
+    for field in [\Person.email, \.phone, \.address, \.number, \.renterType, \.priceClass, \.block]
+    {
+      person[keyPath: field] = before[keyPath: field] ?? double[keyPath: field]
+    }
+    person.notes =
+      [before.notes, double.notes].compactMap(\.self).withoutRepeats.joined(separator: "\n")
+      .nonEmpty
+    (person.account, person.archived) = (
+      before.account ?? double.account, before.archived && double.archived
+    )
+
+    for var booking in try all(BookingRecord.self, where: "person = \(double.id)") {
+      booking.person = person.id
+      try save(&booking)
+    }
+    try replaceInClasses(double, with: person.id)
+    try recordMerge(of: double.id, into: person.id)
+    try record(.merged, in: person.room, person: person.id, note: double.id.description)
+    try delete(double)
+    return try save(person, replacing: before)
+  }
+
+  func deletePerson(_ request: DeletePerson) throws -> NoReply {
+    let person = try find(Person.self, request.id)
+    guard try !exists("bookings WHERE person = \(person.id)") else {
+      throw ServiceError(
+        .conflict,
+        "\(person.name) has had bookings, and so cannot be deleted. Archive them instead.")
+    }
+    try replaceInClasses(person, with: nil)
+    try record(.deleted, in: person.room, person: person.id)
+    try delete(person)
+    return NoReply()
+  }
+
+  private func apply(_ request: some PersonFields, to person: inout Person) throws {
+    person.email.edit(request.email)
+    person.phone.edit(request.phone)
+    person.address.edit(request.address)
+    person.number.edit(request.number)
+    person.renterType.edit(request.renterType)
+    person.priceClass.edit(request.priceClass)
+    person.block.edit(request.block)
+    person.notes.edit(request.notes)
+    if let account = request.account { person.account = account == "" ? nil : account }
+    let (id, room) = (person.id, person.room)
+    person.renterType = try person.renterType.map {
+      try groupName(.renterType, $0, in: room, field: "renterType")
+    }
+    person.priceClass = try person.priceClass.map {
+      try groupName(.priceClass, $0, in: room, field: "priceClass")
+    }
+    if let other = try self.person(withAccount: person.account, in: room), other.id != id {
       throw ServiceError(.conflict, field: "account", "is already linked to \(other.name)")
     }
-    person.account = account == "" ? nil : account
+    if let number = person.number, let other = try self.person(numbered: number, in: room),
+      other.id != id
+    {
+      throw ServiceError(
+        .conflict, field: "number", "\(number.quoted) is already that of \(other.name)")
+    }
   }
 }

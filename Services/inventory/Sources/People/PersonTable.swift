@@ -1,47 +1,87 @@
 import GearbusDatabase
 
+extension Person: Stored {
+  static let table: SQL = "people"
+  static let noun = "person"
+
+  var columns: Columns {
+    [
+      "room": room, "search_key": searchKey(name, email, number), "number_key": number?.matchKey,
+      "account": account,
+      "renter_type_key": renterType?.matchKey, "price_class_key": priceClass?.matchKey,
+      "blocked": block != nil, "archived": archived,
+    ]
+  }
+}
+
 extension Ledger {
-  /// A person whom the caller may see, and their room.
-  func person(_ id: Person.ID, field: String) throws -> (person: Person, room: Room.ID) {
-    try transaction.first("SELECT * FROM people WHERE \(.all("id = \(id)", ownPeople))") {
-      try (Self.readPerson($0), $0["room"])
-    }.orNotFound(
-      field,
-      caller.isStaff ? "names no person" : "must be the person that your account is linked to")
-  }
-
-  func person(withAccount account: Account.ID, in room: Room.ID) throws -> Person? {
-    try transaction.first(
-      "SELECT * FROM people WHERE account = \(account) AND room = \(room)", Self.readPerson)
-  }
-
-  func listPeople(_ request: ListPeople) throws -> Page<Person> {
-    let filter = try SQL.all(
-      ownPeople, request.id.map { "id = \($0)" },
-      roomFilter("room", request.room, unless: request.id != nil),
-      request.search.map { .contains("search_key", $0.searchKey) })
-    return try transaction.page(
-      request, of: "SELECT *, search_key AS sort_key FROM people WHERE \(filter)", Self.readPerson)
-  }
-
-  func save(_ person: Person, in room: Room.ID) throws -> Person {
-    var person = person
-    person.version += 1
-    try transaction.run(
-      """
-      INSERT INTO people VALUES (
-        \(person.id), \(room), \(person.name), \("\(person.name) \(person.email ?? "")".searchKey),
-        \(person.email), \(person.account), \(person.version))
-      ON CONFLICT (id) DO UPDATE SET name = excluded.name, search_key = excluded.search_key,
-        email = excluded.email, account = excluded.account, version = excluded.version
-      """)
-    transaction.recordChange("person", id: person.id, version: person.version, room: room)
+  /// Any person, whoever is calling.
+  func person(_ id: Person.ID) throws -> Person {
+    let person = try people[id] ?? find(Person.self, id)
+    people[id] = person
     return person
   }
 
-  private static func readPerson(_ row: Row) throws -> Person {
-    try Person(
-      id: row["id"], name: row["name"], email: row["email"], account: row["account"],
-      version: row["version"])
+  /// A person whom the caller may book for.
+  func borrower(_ id: Person.ID, in room: Room.ID? = nil, field: String) throws -> Person {
+    let person = try all(Person.self, where: .all("id = \(id)", own("id"))).first {
+      $0.room == room ?? $0.room
+    }
+    .orNotFound(
+      field,
+      isStaff
+        ? "names no person\(room == nil ? "" : " of this room")"
+        : "must be the person that your account is linked to")
+    guard !person.archived else {
+      throw ServiceError(.conflict, field: field, "\(person.name) is archived")
+    }
+    people[id] = person
+    return person
+  }
+
+  func person(withAccount account: Account.ID?, in room: Room.ID) throws -> Person? {
+    try first(where: "account = \(account) AND room = \(room)")
+  }
+
+  func person(numbered number: String, in room: Room.ID) throws -> Person? {
+    try first(where: "room = \(room) AND number_key = \(number.matchKey)")
+  }
+
+  /// Without what only staff may read.
+  func present(_ person: Person) -> Person {
+    var person = person
+    if !isStaff { person.notes = nil }
+    return person
+  }
+
+  func save(_ person: Person, replacing old: Person?) throws -> Person {
+    var person = person
+    guard person != old else { return person }
+    try record(
+      old == nil ? .created : .changed, in: person.room, person: person.id,
+      note: old.map { try person.changes(from: $0, withValues: false) })
+    try store(&person)
+    people[person.id] = person
+    return person
+  }
+
+  func listPeople(_ request: ListPeople) throws -> Page<Person> {
+    let include = try Inclusion(request.include, among: "classes")
+    let filter = try SQL.all(
+      own("id"), roomFilter(request.room, unlessAnyOf: request.id, request.enrolledIn),
+      .archived(request.archived, id: request.id),
+      .search(request.search), request.number.map { "number_key = \($0.matchKey)" },
+      request.renterType.map { "renter_type_key = \($0.matchKey)" },
+      request.blocked.map { "blocked = \($0)" },
+      request.enrolledIn.map {
+        "id IN (SELECT person FROM class_people WHERE class = \($0) AND teaches = 0)"
+      })
+    let order = try Order(
+      request.sort, among: ["name": "search_key", "number": "COALESCE(number_key, '')"])
+    return try page(request, of: Person.self, where: filter, by: order) { person in
+      var shown = present(person)
+      shown.included = try include("classes") { .init(classes: try classes(of: person.id)) }
+      return shown
+    }
   }
 }

@@ -1,48 +1,70 @@
 import Foundation
 import GearbusDatabase
 
-/// What one piece of a model costs.
-struct Rates: Equatable {
+/// What one piece on a line costs, as it was when the line was made.
+struct Rates: Codable, Equatable {
   var day: Money?
   var week: Money?
+  /// Whatever the length of the loan.
+  var once: Money?
+  var deposit: Money?
+  /// For each late day.
+  var lateFee: Money?
 
   /// The cheapest mix of weeks and days that covers the loan, so a longer one never costs less.
-  /// The limits on rates and years keep it far from overflow.
+  /// The limits on rates and years keep it from overflowing.
   func price(days: Int) -> Int64 {
     let (weeks, rest) = Int64(days).quotientAndRemainder(dividingBy: 7)
     let byDays = day.map { $0.minorUnits * Int64(days) }
     let byWeeks = week.map { $0.minorUnits * (weeks + (rest > 0 ? 1 : 0)) }
     let mixed = day.flatMap { day in week.map { $0.minorUnits * weeks + day.minorUnits * rest } }
-    return [byDays, byWeeks, mixed].compactMap(\.self).min() ?? 0
+    return ([byDays, byWeeks, mixed].compactMap(\.self).min() ?? 0) + (once?.minorUnits ?? 0)
+  }
+
+  /// What a kit states for itself stands in place of its parts'.
+  func within(kit: Rates) -> Rates {
+    let isKitPriced = kit.day != nil || kit.week != nil || kit.once != nil
+    var rates = isKitPriced ? Rates() : self
+    (rates.deposit, rates.lateFee) = (
+      kit.deposit == nil ? deposit : nil, kit.lateFee == nil ? lateFee : nil
+    )
+    return rates
+  }
+}
+
+extension Rates {
+  init(of model: GearModel, priceClass: String?, in room: Room) {
+    let own = model.classRates.first { $0.priceClass == priceClass }
+    (day, week, once) =
+      own.map { ($0.dayRate, $0.weekRate, $0.price) } ?? (
+        model.dayRate, model.weekRate, model.price
+      )
+    deposit = model.deposit
+    lateFee = model.lateFee ?? (room.lateFeePercent > 0 ? day?.percent(room.lateFeePercent) : nil)
+  }
+}
+
+extension Money {
+  /// To four decimals of a percent, in integers, with halves rounded up.
+  func percent(_ percent: Double) -> Money {
+    let (share, rest) = Int64(1_000_000).dividingFullWidth(
+      minorUnits.multipliedFullWidth(by: Int64((percent * 10_000).rounded())))
+    return Money(minorUnits: share + (rest >= 500_000 ? 1 : 0))
+  }
+
+  /// Held at `Money.limit`.
+  func times(_ count: Int) -> Money {
+    let (product, overflows) = minorUnits.multipliedReportingOverflow(by: Int64(count))
+    return overflows ? .limit : min(Money(minorUnits: product), .limit)
   }
 }
 
 extension Period {
   /// Started days by the room's clock, so that a clock change neither adds nor drops one.
-  /// Open-ended custody is not charged.
-  func chargedDays(in zone: TimeZone) -> Int {
-    guard let end = closedEnd else { return 0 }
-    let span = end.in(zone).wallClock - start.in(zone).wallClock
-    return max(1, Int((span + 86_399_999) / 86_400_000))
-  }
-}
-
-extension BookingRecord {
-  /// The largest total, which is also the largest integer that every JSON reader keeps exact.
-  private static let totalLimit: Int64 = 1 << 53
-
-  /// Works out and keeps the amounts. They are never worked out again for showing or printing.
-  mutating func price(in zone: TimeZone) throws {
-    chargedDays = period.chargedDays(in: zone)
-    total = 0
-    for index in lines.indices {
-      let (amount, overflows) = lines[index].rates.price(days: chargedDays)
-        .multipliedReportingOverflow(by: Int64(lines[index].quantity))
-      guard !overflows, amount <= Self.totalLimit - total.minorUnits else {
-        throw ServiceError.invalid(field: "lines", "would cost more than a booking can hold")
-      }
-      lines[index].amount = Money(minorUnits: amount)
-      total.minorUnits += amount
-    }
+  /// Open-ended custody has none.
+  func startedDays(in zone: TimeZone) -> Int {
+    closedEnd == nil
+      ? 0
+      : max(1, Int((end.in(zone).wallClock - start.in(zone).wallClock + 86_399_999) / 86_400_000))
   }
 }

@@ -29,13 +29,17 @@ struct Agreements: Sendable {
   func agreement(_ request: GetAgreement, _ call: Call) async throws -> Response<GetAgreement.Reply>
   {
     // Asked as the caller, so that inventory's rule on who sees a booking is the only one.
-    let ids = try await inventory.items(
-      ListHandOvers(booking: request.booking), options: call.asCaller
+    let handOvers = try await inventory.items(
+      ListHandOvers(booking: request.booking, kind: .out), options: call.asCaller
     )
-    .reduce(into: []) { $0.append($1.id) }
-    guard let id = request.handOver ?? ids.last else {
+    .reduce(into: []) { $0.append((id: $1.id, voidedAt: $1.voidedAt)) }
+    let ids = handOvers.map(\.id)
+    guard let id = request.handOver ?? handOvers.last(where: { $0.voidedAt == nil })?.id else {
       throw ServiceError(
-        .conflict, field: "booking", "has not been checked out, so nothing is signed yet")
+        .conflict, field: "booking",
+        ids.isEmpty
+          ? "has not been checked out, so nothing is signed yet"
+          : "has only hand-overs that were voided")
     }
     guard ids.contains(id) else {
       throw ServiceError(.notFound, field: "handOver", "is not one of this booking's")
@@ -46,7 +50,7 @@ struct Agreements: Sendable {
       }
     let reply = GetAgreement.Reply(
       fileName: stored.fileName, contentType: Self.contentType, sha256: stored.sha256, handOver: id,
-      handOvers: ids)
+      handOvers: ids, voidedAt: handOvers.first { $0.id == id }?.voidedAt)
     return Response(reply, attachments: [stored.pdf])
   }
 
@@ -55,11 +59,13 @@ struct Agreements: Sendable {
   {
     let page = try await inventory.call(
       ListHandOvers(booking: booking, id: id), options: call.asCaller)
-    guard let handOver = page.items.first, let strokes = handOver.signature?.strokes else {
-      throw ServiceError(.notFound, "The signature of this hand-over is not on record.")
+    guard let handOver = page.items.first else {
+      throw ServiceError(.notFound, "This hand-over is not on record.")
     }
-    let signature = try await smoothing.call(Smooth(strokes: strokes)).paths.compactMap(
-      InkPath.init(svg:))
+    let strokes = handOver.signature?.strokes ?? []
+    let signature =
+      try await strokes.isEmpty
+      ? [] : smoothing.call(Smooth(strokes: strokes)).paths.compactMap(InkPath.init(svg:))
     guard signature.count == strokes.count else {
       throw ServiceError(.internal, "The smoothing service did not give a path for every stroke.")
     }

@@ -15,8 +15,7 @@ struct AgreementDocument: Sendable {
   let signature: [InkPath]
 
   private var booking: Booking { handOver.booking }
-  /// A room without prices shows no money.
-  private var showsMoney: Bool { booking.total > 0 }
+  private var showsMoney: Bool { booking.showsMoney }
 
   var fileName: String {
     "agreement-\(booking.number)\(handOver.sequence > 1 ? "-\(handOver.sequence)" : "").pdf"
@@ -45,7 +44,8 @@ struct AgreementDocument: Sendable {
 
   private func addParticulars(to flow: PageFlow) {
     let facts = [
-      ("Borrower", handOver.person.name), ("E-mail", handOver.person.email),
+      ("Borrower", handOver.person.name), ("Number", handOver.person.number),
+      ("E-mail", handOver.person.email), ("Phone", handOver.person.phone),
       ("From", booking.from.dayAndMinute), ("Due back", booking.to?.dayAndMinute ?? "Open-ended"),
       ("Time zone", handOver.room.timeZone),
       ("Charged for", showsMoney ? counted(booking.chargedDays, "day") : nil),
@@ -61,11 +61,13 @@ struct AgreementDocument: Sendable {
 
   private func addLines(to flow: PageFlow) {
     let itemWidth = PageFlow.width - 190
-    func row(_ item: String, _ quantity: String, _ amount: String, style: TextStyle) {
+    func row(
+      _ item: String, _ quantity: String, _ amount: String, style: TextStyle, indent: Double = 0
+    ) {
       var right = style
       right.alignsRight = true
       flow.row(
-        Cell(text: item, style: style, width: itemWidth),
+        Cell(text: item, style: style, x: indent, width: itemWidth - indent),
         Cell(text: quantity, style: right, x: itemWidth + 10, width: 60),
         Cell(text: amount, style: right, x: PageFlow.width - 116, width: 116))
     }
@@ -79,22 +81,34 @@ struct AgreementDocument: Sendable {
     flow.onNewPage = headings
     for line in booking.lines {
       flow.keepTogether(34)
+      let (indent, isPriced) = (
+        line.partOf == nil ? 0.0 : 14, showsMoney && (line.partOf == nil || line.amount > 0)
+      )
       row(
-        line.modelName, String(line.quantity),
-        showsMoney ? booking.currency.format(line.amount) : "",
-        style: Self.body)
+        line.name, String(line.quantity), isPriced ? booking.currency.format(line.amount) : "",
+        style: Self.body, indent: indent)
       if let details = details(of: line) {
-        flow.row(Cell(text: details, style: Self.small, width: itemWidth))
+        flow.row(Cell(text: details, style: Self.small, x: indent, width: itemWidth - indent))
       }
       flow.space(5)
       flow.rule(gray: 0.85)
       flow.space(5)
     }
     flow.onNewPage = nil
-    row(
-      "Total", String(booking.lines.reduce(0) { $0 + $1.quantity }),
-      showsMoney ? booking.currency.format(booking.total) : "No charge",
-      style: TextStyle(size: 11, isBold: true))
+    flow.keepTogether(90)
+    for (name, amount) in booking.adjustments {
+      row(name, "", booking.currency.format(amount), style: Self.body)
+      flow.space(4)
+    }
+    if showsMoney {
+      row(
+        "Total", "", booking.currency.format(booking.total),
+        style: TextStyle(size: 11, isBold: true))
+    }
+    if booking.deposit > 0 {
+      flow.space(4)
+      row("Deposit, refundable", "", booking.currency.format(booking.deposit), style: Self.body)
+    }
     flow.space(20)
   }
 
@@ -104,11 +118,14 @@ struct AgreementDocument: Sendable {
     let (now, others) = (
       line.tags.filter(handed.contains), line.tags.filter { !handed.contains($0) }
     )
-    let waiting = line.quantity - line.out - line.returned
+    let (waiting, returned) = (
+      line.kind == .space ? 0 : line.quantity(at: .held, .prepped, .released),
+      line.quantity(at: .in, .shelved)
+    )
     let parts = [
       now.isEmpty ? nil : "Handed over: \(now.joined(separator: ", "))",
       others.isEmpty ? nil : "Also on this booking: \(others.joined(separator: ", "))",
-      line.returned > 0 ? "\(line.returned) already returned" : nil,
+      returned > 0 ? "\(returned) already returned" : nil,
       waiting > 0 ? "\(waiting) not collected yet" : nil,
     ]
     return parts.compactMap(\.self).joined(separator: " · ").nonEmpty
@@ -135,7 +152,8 @@ struct AgreementDocument: Sendable {
     flow.row(Cell(text: handOver.person.name, style: Self.body))
     flow.row(
       Cell(
-        text: "Signed \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)",
+        text:
+          "\(signature.isEmpty ? "No signature was taken ·" : "Signed") \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)",
         style: Self.small))
   }
 }

@@ -24,6 +24,16 @@ public struct Money: Codable, Hashable, Comparable, Sendable, SchemaProviding,
   }
 
   public static func < (a: Money, b: Money) -> Bool { a.minorUnits < b.minorUnits }
+
+  // For amounts that are known to lie far inside 64 bits, as all of one booking's do.
+  package static func + (a: Money, b: Money) -> Money {
+    Money(minorUnits: a.minorUnits + b.minorUnits)
+  }
+  package static func - (a: Money, b: Money) -> Money {
+    Money(minorUnits: a.minorUnits - b.minorUnits)
+  }
+  package static func += (a: inout Money, b: Money) { a.minorUnits += b.minorUnits }
+  package static func -= (a: inout Money, b: Money) { a.minorUnits -= b.minorUnits }
 }
 
 /// An ISO 4217 currency.

@@ -1,0 +1,43 @@
+import Foundation
+import GearbusServiceHost
+
+extension Command {
+  static let agreement = Command(
+    "agreement", ["BOOKING"], summary: "Save a booking's signed agreement as a PDF",
+    options: [
+      Option("output", "FILE", help: "where to save it, or - (default: agreement-NUMBER.pdf)"),
+      Option(
+        "hand-over", "N", help: "which one, for gear collected in parts (default: the latest)"),
+      .room, .json,
+    ],
+    example: "gear agreement 12 --output agreement.pdf"
+  ) { arguments in
+    let (wanted, session) = try await (
+      arguments.number("hand-over", in: 1...10_000), Session(arguments)
+    )
+    var request = GetAgreement(booking: try await session.booking(arguments.operands[0]).id)
+    if let wanted {
+      request.handOver = try await session.client.items(
+        ListHandOvers(booking: request.booking, kind: .out)
+      )
+      .first { $0.sequence == wanted }?.id
+      guard request.handOver != nil else {
+        throw ServiceError(.notFound, "The booking has no hand-over \(wanted).")
+      }
+    }
+    let response = try await session.client.send(request)
+    guard let pdf = response.attachments.first else {
+      throw ServiceError(.internal, "The reply has no PDF.")
+    }
+    let path = arguments["output"] ?? URL(filePath: response.reply.fileName).lastPathComponent
+    try Terminal.output(pdf, to: path)
+    guard path != "-" else { return }
+    let count = response.reply.handOvers.count
+    try Terminal.show(response.reply, arguments) {
+      "Saved \(path)."
+        + (response.reply.voidedAt.map { " This hand-over was voided on \($0.day)." } ?? "")
+        + (count > 1 && wanted == nil
+          ? " The booking has \(count) hand-overs; --hand-over N gives another." : "")
+    }
+  }
+}

@@ -1,0 +1,198 @@
+import GearbusServiceHost
+
+extension Command {
+  private static let periodOptions = [
+    Option("from", "TIME", help: "the start (default: now)"),
+    Option("to", "TIME", help: "the end, or `open` for none (required)"),
+  ]
+  private static let notesOption = Option("notes", "TEXT", help: "which the borrower can read too")
+  private static let reasonOption = Option("reason", "TEXT", help: "why; the borrower can read it")
+
+  static let available = Command(
+    "available", ["[MODEL]"], summary: "Show how many of each model are free for a period",
+    details: Values.timeHelp,
+    options: periodOptions + [Option("category", "NAME", help: "only these"), .room, .json],
+    example: "gear available --from 2031-03-08T10:00 --to +3d"
+  ) { arguments in
+    let (session, from, to) = try await period(arguments)
+    var request = GetAvailability(from: from, to: to, category: arguments["category"])
+    if let name = arguments.operands.first { request.model = try await session.model(name).id }
+    let models = try await session.client.call(request).models
+    try Terminal.show(models, arguments) {
+      Table.render(
+        models, empty: "The room has no such gear.", .text("MODEL") { $0.name },
+        .number("FREE") { $0.free }, .number("OF") { $0.total })
+    }
+  }
+
+  static let book = Command(
+    "book", ["PERSON", "ITEM..."], summary: "Book gear by model and quantity",
+    details: "\(Values.personHelp)\n\(Values.itemHelp)\n\(Values.timeHelp)",
+    options: periodOptions + [
+      Option("weeks", "N", help: "book the same time in this many weeks running"), notesOption,
+      .override, .room, .json,
+    ],
+    example:
+      "gear book \"Sample Student\" \"2x Cinema camera\" Tripod --from 2031-03-08T10:00 --to +3d"
+  ) { arguments in
+    let (session, from, to) = try await period(arguments)
+    let request = try await CreateBooking(
+      person: session.person(arguments.operands[0]).id, from: from, to: to,
+      lines: Values.lines(arguments.operands.dropFirst(), session: session),
+      weeks: arguments.number("weeks", in: 1...104), notes: arguments["notes"],
+      override: arguments["override"])
+    let booking = try await session.client.call(request)
+    let repeats =
+      request.weeks.flatMap {
+        $0 > 1 ? "\nRepeated weekly, up to booking \(booking.number + $0 - 1)." : nil
+      } ?? ""
+    try Terminal.show(booking, arguments) { booking.card + repeats }
+  }
+
+  static let bookingList = Command(
+    "booking list", summary: "List bookings",
+    options: [
+      Option(
+        "status", "STATUS",
+        help: "only requested, confirmed, declined, out, returned or cancelled ones"),
+      Option("person", "PERSON", help: "only this borrower's"),
+      Option("model", "MODEL", help: "only those with this gear"),
+      Option("from", "TIME", help: "only those that end after this"),
+      Option("to", "TIME", help: "only those that start before this"),
+      Option("owing", help: "only those on which money is to be paid or given back"), .room, .json,
+    ],
+    example: "gear booking list --status out"
+  ) { arguments in
+    var request = ListBookings(
+      status: try arguments.choice("status"), owing: arguments.has("owing") ? true : nil, limit: 200
+    )
+    let session = try await Session(arguments)
+    if let name = arguments["person"] { request.person = try await session.person(name).id }
+    if let name = arguments["model"] { request.model = try await session.model(name).id }
+    let (from, to) = try Values.period(arguments, in: await session.room(arguments))
+    request.from = from
+    if case .at(let end) = to { request.to = end }
+    let bookings = try await session.client.items(request).all()
+    try Terminal.show(bookings, arguments) {
+      Booking.table(bookings, empty: "No bookings. `gear book` makes one.")
+    }
+  }
+
+  static let bookingChange = onBooking(
+    "booking change", ["[ITEM...]"], summary: "Move or extend a booking, or replace its lines",
+    details:
+      "With any ITEM, the items replace all of the booking's lines.\n\(Values.itemHelp)\n\(Values.timeHelp)",
+    options: [
+      Option("from", "TIME", help: "a new start"),
+      Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, .override,
+    ], example: "--to 2031-03-14T10:00"
+  ) { booking, session, arguments in
+    let items = arguments.operands.dropFirst()
+    guard ["from", "to", "notes"].contains(where: arguments.has) || !items.isEmpty else {
+      throw UsageError("Give --from, --to, --notes or the new items.")
+    }
+    let (from, to) = try Values.period(
+      arguments, start: booking.from, in: await session.room(arguments))
+    let lines = items.isEmpty ? nil : try await Values.lines(items, session: session)
+    return try await session.client.call(
+      ChangeBooking(
+        id: booking.id, from: from, to: to, lines: lines, notes: arguments["notes"],
+        override: arguments["override"], version: booking.version))
+  }
+
+  static let extend = onBooking(
+    "extend", ["TIME"], summary: "Extend a loan",
+    details:
+      "TIME is the new end, such as 2031-03-14T10:00, or a span from the old one, such as +2d.",
+    options: [.override], example: "+2d"
+  ) { booking, session, arguments in
+    guard let end = booking.to else {
+      throw ServiceError(.conflict, "Booking \(booking.number) is open-ended.")
+    }
+    let zone = try await session.room(arguments).zone
+    let to = try Values.time(arguments.operands[1], named: "TIME", after: end, in: zone)
+    guard to.moment(in: zone) ?? end >= end else {
+      throw UsageError(
+        "That is before \(end.dayAndMinute), when it ends now. `gear booking change` can shorten it."
+      )
+    }
+    return try await session.client.call(
+      ChangeBooking(
+        id: booking.id, to: .at(to), override: arguments["override"], version: booking.version))
+  }
+
+  static let bookingCopy = onBooking(
+    "booking copy", summary: "Book the same gear again", details: Values.timeHelp,
+    options: [
+      Option("from", "TIME", help: "the start (required)"),
+      Option("to", "TIME", help: "the end (default: as long as the original)"),
+      Option("person", "PERSON", help: "for somebody else"), .override,
+    ],
+    example: "--from 2031-04-05T10:00"
+  ) { booking, session, arguments in
+    _ = try arguments.require("from")
+    let (from, to) = try Values.period(arguments, in: await session.room(arguments))
+    var request = CopyBooking(
+      id: booking.id, from: from ?? RoomTime(booking.from), to: to, override: arguments["override"])
+    if let name = arguments["person"] { request.person = try await session.person(name).id }
+    return try await session.client.call(request)
+  }
+
+  static let bookingShow = onBooking("booking show", summary: "Show a booking, by its number") {
+    booking, _, _ in booking
+  }
+
+  static let bookingConfirm = onBooking(
+    "booking confirm", summary: "Accept a member's request", options: [.override]
+  ) {
+    try await $1.client.call(ConfirmBooking(id: $0.id, override: $2["override"]))
+  }
+
+  static let bookingDecline = onBooking(
+    "booking decline", summary: "Turn a member's request down", options: [reasonOption]
+  ) {
+    try await $1.client.call(DeclineBooking(id: $0.id, reason: $2["reason"]))
+  }
+
+  static let bookingCancel = onBooking(
+    "booking cancel", summary: "Cancel a booking that has not been collected",
+    options: [reasonOption, Option("and-later", help: "also its later weekly repeats")]
+  ) {
+    try await $1.client.call(
+      CancelBooking(id: $0.id, reason: $2["reason"], andLater: $2.has("and-later")))
+  }
+
+  static let bookingRelease = onBooking(
+    "booking release", summary: "Free what has not been collected, as for a no-show"
+  ) { booking, session, _ in
+    try await session.client.call(ReleaseBooking(id: booking.id))
+  }
+
+  static func show(_ booking: Booking, _ arguments: Arguments) throws {
+    try Terminal.show(booking, arguments) { booking.card }
+  }
+
+  /// A command whose first operand is a booking's number, and which ends by showing the booking.
+  static func onBooking(
+    _ name: String, _ more: [String] = [], summary: String, details: String = "",
+    options: [Option] = [], example: String = "",
+    _ act: @escaping @Sendable (Booking, Session, Arguments) async throws -> Booking
+  ) -> Command {
+    Command(
+      name, ["BOOKING"] + more, summary: summary, details: details,
+      options: options + [.room, .json], example: "gear \(name) 12 \(example)".trimmed
+    ) { arguments in
+      let session = try await Session(arguments)
+      try show(await act(session.booking(arguments.operands[0]), session, arguments), arguments)
+    }
+  }
+
+  private static func period(_ arguments: Arguments) async throws -> (
+    Session, from: RoomTime, to: PeriodEnd
+  ) {
+    _ = try arguments.require("to")
+    let (session, start) = (try await Session(arguments), Values.thisMinute)
+    let (from, to) = try Values.period(arguments, start: start, in: await session.room(arguments))
+    return (session, from ?? RoomTime(start), to ?? .open)
+  }
+}

@@ -1,0 +1,158 @@
+import GearbusServiceHost
+
+extension Option {
+  static let signing = [
+    Option(
+      "signature", "FILE",
+      help:
+        "the borrower's signature: JSON {\"strokes\": [[[x, y], ...], ...]}, or - for standard input"
+    ),
+    Option("line", "N", help: "which line to take, if that file has one drawing a line"),
+  ]
+  static let stock = Option(
+    "stock", "ITEM", help: "counted gear, such as \"3x XLR cable\"", repeats: true)
+}
+
+extension Command {
+  static let prep = onBooking(
+    "prep", ["[TAG...]"], summary: "Mark gear as picked and waiting",
+    details: "The booking's counted stock is marked too, unless --stock counts it.",
+    options: [.stock, .override],
+    example: "CAM-001 TRI-001"
+  ) { booking, session, arguments in
+    try await session.client.call(
+      PrepBooking(
+        id: booking.id, tags: Array(arguments.operands.dropFirst()),
+        stock: Values.counts(arguments, "stock", session: session), override: arguments["override"])
+    )
+  }
+
+  static let checkOut = onBooking(
+    "checkout", ["[TAG...]"], summary: "Hand gear over against a signature",
+    details:
+      "A kit's case takes along the units that are packed in it. Counted stock on the booking goes\nout too, unless --stock counts it. What is not collected stays held.",
+    options: Option.signing + [
+      .stock, Option("prepped", help: "hand over every unit that is prepped, without naming it"),
+      Option("add", help: "add what is not on the booking, if it fits"), .override,
+    ],
+    example: "CAM-001 CAM-002 --signature signature.json"
+  ) { booking, session, arguments in
+    var tags = Array(arguments.operands.dropFirst())
+    if arguments.has("prepped") {
+      tags += booking.lines.flatMap(\.pieces).filter { $0.stage == .prepped }.compactMap(\.tag)
+        .filter { !tags.map(\.matchKey).contains($0.matchKey) }
+    }
+    return try await session.client.call(
+      CheckOut(
+        id: booking.id, tags: tags, stock: Values.counts(arguments, "stock", session: session),
+        signature: Drawings.signature(arguments), add: arguments.has("add"),
+        override: arguments["override"]))
+  }
+
+  static let lend = Command(
+    "lend", ["PERSON", "[TAG...]"], summary: "Lend gear now, without a booking first",
+    details: "\(Values.personHelp)\n\(Values.timeHelp)",
+    options: [
+      Option("to", "TIME", help: "when it is due, or `open` for custody without an end (required)")
+    ] + Option.signing + [.stock, .override, .room, .json],
+    example: "gear lend S1001 CAM-001 --to +4h --signature signature.json"
+  ) { arguments in
+    _ = try arguments.require("to")
+    let (signature, session) = try await (Drawings.signature(arguments), Session(arguments))
+    let request = try await WalkUp(
+      person: session.person(arguments.operands[0]).id,
+      to: Values.period(arguments, in: session.room(arguments)).to ?? .open,
+      tags: Array(arguments.operands.dropFirst()),
+      stock: Values.counts(arguments, "stock", session: session), signature: signature,
+      override: arguments["override"])
+    try show(await session.client.call(request), arguments)
+  }
+
+  static let swap = Command(
+    "swap", ["TAG", "NEW-TAG"],
+    summary: "Put another unit in the place of one that is pinned or out",
+    options: [Option("booking", "BOOKING", help: "needed if the unit is not out")] + Option.signing
+      + [.override, .room, .json], example: "gear swap CAM-001 CAM-003"
+  ) { arguments in
+    let session = try await Session(arguments)
+    let request = try await SwapUnit(
+      booking: session.bookingID(arguments), tag: arguments.operands[0],
+      newTag: arguments.operands[1], signature: Drawings.signature(arguments),
+      override: arguments["override"])
+    try show(await session.client.call(request), arguments)
+  }
+
+  static let checkIn = onGear(
+    "checkin", summary: "Take gear back",
+    details:
+      "Counted stock comes back with a booking's last tagged unit, unless --stock counts it.",
+    options: [
+      Option("note", "TAG=TEXT", help: "something to know about a unit", repeats: true),
+      Option("fault", "TAG=TEXT", help: "a minor fault; it can still be lent", repeats: true),
+      Option(
+        "broken", "TAG=TEXT", help: "a serious fault, which takes it out of the pool", repeats: true
+      ),
+    ] + Option.signing
+  ) { tags, booking, stock, arguments in
+    let damage = try [
+      ("note", GearUnit.Condition.noted), ("fault", .minorFault), ("broken", .broken),
+    ].flatMap { option, condition in
+      try arguments.all(option).map {
+        try Values.pair($0, option: option, like: "CAM-001=Cracked screen")
+      }.map { CheckIn.Damage(tag: $0, condition: condition, note: $1) }
+    }
+    return CheckIn(
+      tags: tags, booking: booking, stock: stock, damage: damage,
+      signature: try Drawings.signature(arguments))
+  }
+
+  static let shelve = onGear("shelve", summary: "Mark gear that is back as in its place") {
+    tags, booking, stock, _ in Shelve(tags: tags, booking: booking, stock: stock)
+  }
+
+  static let lost = onGear("lost", summary: "Close gear that will not come back, and charge for it")
+  { tags, booking, stock, _ in
+    DeclareLost(tags: tags, booking: booking, stock: stock)
+  }
+
+  static let found = onGear("found", summary: "Take lost gear back, and reverse its charge") {
+    tags, booking, stock, _ in
+    DeclareFound(tags: tags, booking: booking, stock: stock)
+  }
+
+  static let undo = Command(
+    "undo", ["TAG"], summary: "Take back a unit's last scan", options: [.json],
+    example: "gear undo CAM-001"
+  ) { arguments in
+    try show(await Session(arguments).client.call(UndoScan(tag: arguments.operands[0])), arguments)
+  }
+
+  static let bookingVoid = onBooking(
+    "booking void", summary: "Reverse a booking's last hand-over",
+    options: [Option("reason", "TEXT", help: "why (required)")],
+    example: "--reason \"Wrong booking\""
+  ) { try await $1.client.call(VoidCheckOut(id: $0.id, reason: $2.require("reason"))) }
+
+  /// A command on scanned tags, or on all that a booking has at some stage.
+  private static func onGear<Request: InventoryRequest>(
+    _ name: String, summary: String, details: String = "", options: [Option] = [],
+    _ request:
+      @escaping @Sendable ([String], Booking.ID?, [StockCount]?, Arguments) throws -> Request
+  ) -> Command where Request.Reply == DeskResult {
+    Command(
+      name, ["[TAG...]"], summary: summary, details: details,
+      options: [Option("booking", "BOOKING", help: "alone, means all such gear on it"), .stock]
+        + options + [.room, .json], example: "gear \(name) CAM-001 CAM-002"
+    ) { arguments in
+      guard !arguments.operands.isEmpty || arguments.has("booking") else {
+        throw UsageError("Give the tags, or --booking.")
+      }
+      let session = try await Session(arguments)
+      let result = try await session.client.call(
+        request(
+          arguments.operands, session.bookingID(arguments),
+          Values.counts(arguments, "stock", session: session), arguments))
+      try Terminal.show(result, arguments) { result.text }
+    }
+  }
+}

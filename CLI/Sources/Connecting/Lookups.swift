@@ -1,0 +1,136 @@
+import GearbusServiceHost
+
+// Finds things by what people type: a name, a part of one, a number or an id.
+extension Session {
+  /// The room that `--room` names, or the oldest.
+  func room(_ arguments: Arguments) async throws -> Room { try await room(arguments["room"]) }
+
+  func room(_ text: String?) async throws -> Room {
+    let rooms = try await client.items(ListRooms()).all()
+    return try Self.pick("room", text ?? rooms.first?.id.description ?? "", from: rooms) {
+      [$0.name, $0.id.description]
+    }
+  }
+
+  func person(_ text: String) async throws -> Person {
+    let requests =
+      text.hasPrefix("per_")
+      ? [ListPeople(id: Person.ID(text))]
+      : [
+        ListPeople(number: text), ListPeople(search: text),
+        ListPeople(search: text, archived: true), ListPeople(limit: Limits.pageItems),
+      ]
+    var people: [Person] = []
+    for request in requests where people.isEmpty { people = try await client.call(request).items }
+    return try Self.pick("person", text, from: people, names: Self.names)
+  }
+
+  static func names(of person: Person) -> [String] {
+    [person.name, person.number, person.email, person.id.description].compactMap(\.self)
+  }
+
+  func models(archived: Bool = false) async throws -> [GearModel] {
+    try await client.items(ListModels(archived: archived, limit: Limits.pageItems)).all()
+  }
+
+  /// An archived model is found by its whole name.
+  func model(_ text: String) async throws -> GearModel {
+    let archived = try await models(archived: true).filter {
+      $0.name.matchKey == text.matchKey || $0.id.description == text
+    }
+    return try await Self.model(text, among: models() + archived)
+  }
+
+  static func model(_ text: String, among models: [GearModel]) throws -> GearModel {
+    try pick("model", text, from: models) { [$0.name, $0.id.description] }
+  }
+
+  func unit(_ tag: String) async throws -> GearUnit {
+    guard let unit = try await client.call(ListUnits(tag: tag)).items.first else {
+      throw ServiceError(.notFound, "No unit has the tag \(tag.quoted).")
+    }
+    return unit
+  }
+
+  func group(_ kind: RoomGroup.Kind, _ text: String) async throws -> RoomGroup {
+    let group = try await Self.pick(
+      kind.name, text, from: client.items(ListGroups(kind: kind)).all()
+    ) { [$0.name, $0.id.description] }
+    try Self.requireWhole(text, among: [group.name, group.id.description])
+    return group
+  }
+
+  /// By its name, section and term, as in "Cinematography A".
+  func roomClass(_ text: String) async throws -> RoomClass {
+    func names(_ group: RoomClass) -> [String] {
+      [
+        [group.name, group.section, group.term].compactMap(\.self).joined(separator: " "),
+        group.id.description,
+      ]
+    }
+    let archived = try await client.items(ListClasses(archived: true)).all().filter {
+      names($0).map(\.matchKey).contains(text.matchKey)
+    }
+    return try await Self.pick(
+      "class", text, from: client.items(ListClasses()).all() + archived, names: names)
+  }
+
+  /// The booking with this number or id.
+  func booking(_ text: String) async throws -> Booking {
+    let request =
+      Int(text.trimmingPrefix("#")).map { ListBookings(number: $0) }
+      ?? ListBookings(id: Booking.ID(text))
+    guard let booking = try await client.call(request).items.first else {
+      throw ServiceError(.notFound, "There is no booking \(text.quoted). See `gear booking list`.")
+    }
+    return booking
+  }
+
+  /// That of `--booking`, if it is given.
+  func bookingID(_ arguments: Arguments) async throws -> Booking.ID? {
+    guard let text = arguments["booking"] else { return nil }
+    return try await booking(text).id
+  }
+
+  func account(_ username: String) async throws -> Account {
+    guard let account = try await client.call(ListAccounts(username: username)).items.first else {
+      throw ServiceError(
+        .notFound, "There is no account \(username.quoted). See `gear account list`.")
+    }
+    return account
+  }
+
+  /// What cannot be taken back is not done on a part of a name.
+  static func requireWhole(_ text: String, among names: [String]) throws {
+    guard !names.map(\.matchKey).contains(text.matchKey) else { return }
+    throw UsageError("Give the whole name: \(names[0].quoted).")
+  }
+
+  /// The one item that has this name, or else the one whose name holds it. An item's last name is
+  /// its id, which has to match whole.
+  static func pick<Item>(
+    _ noun: String, _ text: String, from items: [Item], names: (Item) -> [String]
+  ) throws -> Item {
+    let key = text.searchKey
+    let exact = items.filter { names($0).contains { $0.matchKey == text.matchKey } }
+    let found =
+      exact.isEmpty
+      ? items.filter {
+        !key.isEmpty && names($0).dropLast().contains { $0.searchKey.contains(key) }
+      } : exact
+    guard let first = found.first else {
+      throw ServiceError(
+        .notFound,
+        "There is no \(noun) \(text.quoted)."
+          + Spelling.hint(for: text, among: items.map { names($0)[0] }))
+    }
+    guard found.count == 1 else {
+      let choices = found.prefix(8).map { "\n  " + names($0).joined(separator: "  ") }.joined()
+      throw ServiceError(
+        .invalid,
+        "\(text.quoted) fits more than one \(noun). Say more of the name, or give the id:\(choices)"
+      )
+    }
+    return first
+  }
+}

@@ -1,0 +1,8 @@
+/// Names and values in two columns. One that has no value is left out.
+enum Facts {
+  static func render(_ facts: KeyValuePairs<String, String?>) -> String {
+    let rows = facts.compactMap { name, value in value.map { (name, $0) } }
+    let width = rows.map(\.0.displayWidth).max() ?? 0
+    return rows.map { "\(($0 + ":").padded(toWidth: width + 1)) \($1)" }.joined(separator: "\n")
+  }
+}

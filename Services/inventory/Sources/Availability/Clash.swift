@@ -1,0 +1,115 @@
+import Foundation
+import GearbusDatabase
+
+/// Puts into words why a booking does not fit.
+struct Clash {
+  private static let othersNamed = 5
+
+  let ledger: Ledger
+  let booking: BookingRecord
+  let supply: Supply
+  /// Whether it is only the turnaround that is in the way.
+  let isInBuffer: Bool
+
+  private var zone: TimeZone { supply.room.zone }
+
+  func refusal() throws -> ServiceError {
+    let (model, pool) = (supply.model, supply.pool(hasBuffer: isInBuffer))
+    let wanted = supply.claims(of: booking, hasBuffer: isInBuffer)
+    let span = Claim.span(of: wanted) ?? booking.period
+    let (quantity, free) = (wanted.reduce(0) { $0 + $1.quantity }, pool.free(during: span))
+    let pinned = pool.pinClash(with: wanted)
+    let kits = try booking.kits(holding: model.id).map { (id: $0, name: try ledger.name(of: $0)) }
+    let name =
+      model.name.quoted
+      + (kits.isEmpty ? "" : " (in the kit \(kits.map(\.name.quoted).joined(separator: " and ")))")
+    let when = Period(
+      start: min(span.start, booking.period.end - .milliseconds(1)), end: booking.period.end
+    ).words(in: zone)
+    var sentences: [String] =
+      if let unit = pinned?.unit {
+        ["\(try ledger.find(GearUnit.self, unit).tag) (\(name)) is not free \(when)."]
+      } else if quantity > pool.size {
+        ["Not enough \(name): \(quantity) asked for, and the room has \(pool.size) to lend."]
+      } else if free < quantity {
+        ["Not enough \(name) \(when): \(quantity) asked for, \(free) of \(pool.size) free."]
+      } else {
+        [
+          "Those units of \(name) are needed \(when), so that another booking can keep one unit throughout."
+        ]
+      }
+
+    let inTheWay = pinned.map { [$0] } ?? pool.claims.filter { $0.period.overlaps(span) }
+    let byBooking = Dictionary(grouping: inTheWay, by: \.booking)
+    let others =
+      try byBooking.keys.compactMap(\.self).sorted().prefix(Self.othersNamed).map {
+        try describe($0, claims: byBooking[$0] ?? [])
+      }
+      + (byBooking[nil] ?? []).prefix(Self.othersNamed).map(describe(repair:))
+    sentences += others.map(\.sentence)
+    let unnamed = byBooking.keys.count { $0 != nil } - Self.othersNamed
+    if unnamed > 0 { sentences.append("So do \(unnamed) more.") }
+    if isInBuffer {
+      sentences.append(
+        "The room keeps \(counted(supply.room.bufferMinutes, "minute")) between loans.")
+    }
+
+    var details: [String: JSONValue] = [
+      "model": .string(model.id.description), "modelName": .string(model.name),
+      "requested": .integer(Int64(quantity)),
+      "free": .integer(Int64(free)), "clashes": .array(others.map(\.facts)),
+    ]
+    if let kit = kits.first {
+      (details["kit"], details["kitName"]) = (.string(kit.id.description), .string(kit.name))
+    }
+    return ServiceError(.conflict, sentences.joined(separator: " "), details: details)
+  }
+
+  /// Only staff learn whose booking it is.
+  private func describe(_ id: Booking.ID, claims: [Claim]) throws -> (
+    sentence: String, facts: JSONValue
+  ) {
+    let other = try ledger.outline(of: id)
+    let quantity = claims.reduce(0) { $0 + $1.quantity }
+    let out = claims.filter { $0.kind == .out }
+    let state =
+      if claims.allSatisfy({ $0.kind == .back }) {
+        ", which came back and is not shelved yet"
+      } else if !out.isEmpty, other.period.end <= ledger.now {
+        ", and is overdue"
+      } else {
+        out.contains { $0.period.start < other.period.start } ? ", and has collected early" : ""
+      }
+    var facts: [String: JSONValue] = [
+      "number": .integer(Int64(other.number)), "quantity": .integer(Int64(quantity)),
+    ]
+    let name = try ledger.isStaff ? ledger.person(other.person).name : nil
+    if let name {
+      (facts["booking"], facts["personName"]) = (.string(id.description), .string(name))
+    }
+    return (
+      "Booking \(other.number)\(name.map { " (\($0))" } ?? "") has \(quantity) \(other.period.words(in: zone))\(state).",
+      other.period.facts(in: zone, adding: facts)
+    )
+  }
+
+  private func describe(repair claim: Claim) throws -> (sentence: String, facts: JSONValue) {
+    let repair = try claim.unit.flatMap { try ledger.repair(of: $0, during: claim.period) }
+    let (period, tag) = (repair?.period ?? claim.period, repair?.tag ?? "A unit")
+    return (
+      "\(tag) is in repair \(period.words(in: zone)).",
+      period.facts(in: zone, adding: ["repair": true, "tag": .string(tag)])
+    )
+  }
+}
+
+extension Period {
+  /// `from` and `to`, for an error's details.
+  func facts(in zone: TimeZone, adding others: [String: JSONValue] = [:]) -> JSONValue {
+    .object(
+      others.merging([
+        "from": .string(start.in(zone).description),
+        "to": closedEnd.map { .string($0.in(zone).description) } ?? .null,
+      ]) { $1 })
+  }
+}

@@ -1,0 +1,74 @@
+import GearbusDatabase
+
+extension Ledger {
+  /// One model's demands that can matter from `start`, or from now if that is earlier.
+  func demands(on model: GearModel.ID, from start: Timestamp, in room: Room) throws -> [Demand] {
+    try demands(
+      onModels: "models.id = \(model)", during: Period(start: min(start, now), end: Period.never),
+      in: room)[model] ?? []
+  }
+
+  /// The demands on some models that can reach into a period.
+  func demands(onModels condition: SQL, during period: Period, in room: Room) throws -> [GearModel
+    .ID: [Demand]]
+  {
+    let buffer = Duration.minutes(room.bufferMinutes)
+    let (after, before) = (period.start - buffer, period.end + buffer)
+    // CROSS JOIN fixes the order of SQLite's loops.
+    let holds: SQL = """
+      SELECT holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
+        (SELECT condition FROM units WHERE units.id = unit AND units.model = holds.model) END AS condition
+      FROM models CROSS JOIN holds WHERE \(condition) AND holds.model = models.id
+      """
+    var demands: [GearModel.ID: [Demand]] = [:]
+    _ = try transaction.rows(
+      """
+      \(holds) AND ends > \(after) AND starts < \(before) AND stage IN ('held', 'prepped', 'in')
+      UNION ALL \(holds) AND stage = 'out'
+      UNION ALL SELECT models.id, 'repair', starts, ends, 1, unit, NULL, condition
+      FROM repairs CROSS JOIN units CROSS JOIN models
+      WHERE ends > \(period.start) AND units.id = unit AND models.id = units.model AND \(condition)
+      """
+    ) { row in
+      let (stage, unit): (String, GearUnit.ID?) = try (row["stage"], row["unit"])
+      let demand = try Demand(
+        kind: stage == "in" ? .back : Demand.Kind(rawValue: stage) ?? .waiting,
+        period: Period(start: row["starts"], end: row["ends"]),
+        quantity: row["quantity"], unit: unit,
+        isUnitLendable: unit == nil
+          || (row["condition"] as GearUnit.Condition?)?.isLendable == true, booking: row["booking"])
+      try demands[row["model"], default: []].append(demand)
+    }
+    return demands
+  }
+
+  /// The models in which a particular unit is spoken for later on, so that counting is not enough.
+  func modelsWithPins(in room: Room) throws -> Set<GearModel.ID> {
+    Set(
+      try transaction.rows(
+        """
+        SELECT model FROM holds
+        WHERE stage IN ('held', 'prepped') AND unit IS NOT NULL AND ends > \(now - .minutes(room.bufferMinutes))
+        UNION ALL SELECT model FROM repairs CROSS JOIN units WHERE ends > \(now) AND units.id = unit
+        """
+      ) { try $0["model"] })
+  }
+
+  /// The bookings that have such a piece out, or wait for one and are not over.
+  func openBookings(holding condition: SQL) throws -> [Booking.ID] {
+    try transaction.rows(
+      """
+      SELECT booking FROM holds WHERE \(condition) AND stage = 'out' UNION
+      SELECT booking FROM holds WHERE \(condition) AND ends > \(now) AND stage IN ('held', 'prepped')
+      ORDER BY booking
+      """
+    ) { try $0["booking"] }
+  }
+
+  /// The last booking on which a unit stands at this stage.
+  func booking(where unit: GearUnit, is stage: Booking.Stage) throws -> Booking.ID? {
+    try transaction.first(
+      "SELECT booking FROM holds WHERE unit = \(unit.id) AND stage = \(stage.name) ORDER BY ends DESC, booking DESC LIMIT 1"
+    ) { try $0["booking"] }
+  }
+}

@@ -1,0 +1,64 @@
+import GearbusDatabase
+
+/// Looks for the first later time at which all of a booking fits and the desk is open at both ends.
+struct NextFit {
+  /// The most starts that are tried, and the time after which none is: this runs inside a write.
+  private static let attemptLimit = 200
+  private static let timeLimit = Duration.milliseconds(250)
+
+  private let booking: BookingRecord
+  private let room: Room
+  private let now: Timestamp
+  private let supplies: [(supply: Supply, pool: Pool)]
+
+  init(for booking: BookingRecord, in ledger: Ledger) throws {
+    (self.booking, room, now) = (booking, try ledger.room(booking.room), ledger.now)
+    supplies = try booking.pooledModels.map { try Supply(of: $0, besides: booking, in: ledger) }.map
+    { ($0, $0.pool()) }
+  }
+
+  /// Nil if there is none within the limits, or if the loan has begun and so cannot move.
+  func find() -> Period? {
+    guard !booking.hasCrossedDesk else { return nil }
+    let deadline = MonotonicTime.now + Self.timeLimit
+    var earliest = max(
+      booking.period.start, room.noticeMinutes > 0 ? now + .minutes(room.noticeMinutes) : now)
+    for _ in 0..<Self.attemptLimit where .now < deadline {
+      guard let period = openPeriod(from: earliest),
+        room.horizonDays.map({ period.start <= now + .days($0) }) ?? true
+      else { return nil }
+      var moved = booking
+      moved.period = period
+      guard let short = supplies.first(where: { !$0.pool.fits($0.supply.claims(of: moved)) }) else {
+        return period
+      }
+      // Nothing gets better until something that is in the way ends.
+      guard
+        let end = short.pool.claims.lazy.compactMap(\.period.closedEnd).filter({ $0 > period.start }
+        ).min()
+      else { return nil }
+      earliest = end
+    }
+    return nil
+  }
+
+  private func openPeriod(from earliest: Timestamp) -> Period? {
+    var start = Timestamp(
+      millisecondsSince1970: (earliest.millisecondsSince1970 + 59_999) / 60_000 * 60_000)
+    let length = booking.period.clockLength(in: room.zone)
+    for _ in 0..<60 {
+      guard let opening = room.nextOpening(from: start, isEnd: false), opening.day.year < 9000
+      else { return nil }
+      guard booking.period.closedEnd != nil else {
+        return Period(start: opening, end: Period.never)
+      }
+      let end = (try? room.moment(opening, movedOnClockBy: length, field: "to")) ?? opening + length
+      guard end > opening, let openEnd = room.nextOpening(from: end, isEnd: true) else {
+        return nil
+      }
+      if openEnd == end { return Period(start: opening, end: end) }
+      start = opening + .milliseconds(openEnd.millisecondsSince1970 - end.millisecondsSince1970)
+    }
+    return nil
+  }
+}

@@ -1,0 +1,42 @@
+import GearbusDatabase
+
+/// Applies a request's optional numbers and dates, of which its `clear` can remove any.
+struct Edit {
+  private let cleared: [String]
+  private var names: [String] = []
+  private var contradicted: String?
+
+  static func apply(clearing cleared: [String]?, _ fields: (inout Edit) -> Void) throws {
+    var edit = Edit(cleared: cleared ?? [])
+    fields(&edit)
+    if let name = edit.contradicted {
+      throw ServiceError.invalid(field: name, "cannot be both given and in `clear`")
+    }
+    for (index, name) in edit.cleared.enumerated() where !edit.names.contains(name) {
+      throw ServiceError.invalid(
+        field: "clear[\(index)]",
+        "must be one of \(edit.names.joined(separator: ", ")), not \(name.quoted)")
+    }
+  }
+
+  private init(cleared: [String]) { self.cleared = cleared }
+
+  mutating func set<Value>(_ name: String, _ value: inout Value?, to new: Value?) {
+    names.append(name)
+    if cleared.contains(name), new != nil { contradicted = name }
+    value = cleared.contains(name) ? nil : new ?? value
+  }
+}
+
+extension String? {
+  /// Takes an edit: nil leaves the value as it is, and a blank text removes it.
+  mutating func edit(_ text: String?) { if let text { self = text.trimmed.nonEmpty } }
+}
+
+extension [String: String] {
+  /// Sets custom fields, and removes those that are blank.
+  mutating func edit(_ fields: [String: String]?) throws {
+    for (name, text) in fields ?? [:] { self[name.trimmed] = text.trimmed.nonEmpty }
+    try Check.count(self, 0...Check.customFieldLimit, field: "custom")
+  }
+}

@@ -1,0 +1,83 @@
+import GearbusDatabase
+
+/// The order of a list, chosen by a request's `sort`.
+struct Order {
+  let key: SQL
+  let isDescending: Bool
+
+  /// The first key is the default.
+  init(_ sort: String?, among keys: KeyValuePairs<String, SQL>) throws {
+    let name = sort.map { String($0.trimmingPrefix("-")) }
+    guard let chosen = keys.first(where: { $0.key == name ?? $0.key }) else {
+      throw ServiceError.invalid(
+        field: "sort",
+        "must be one of \(keys.map(\.key).joined(separator: ", ")), with or without a - in front, not \((sort ?? "").quoted)"
+      )
+    }
+    (key, isDescending) = (chosen.value, sort?.hasPrefix("-") == true)
+  }
+}
+
+/// What a request's `include` asks for.
+struct Inclusion {
+  private let names: [String]
+
+  init(_ names: [String]?, among known: String...) throws {
+    self.names = names ?? []
+    for (index, name) in self.names.enumerated() where !known.contains(name) {
+      throw ServiceError.invalid(
+        field: "include[\(index)]",
+        "must be one of \(known.joined(separator: ", ")), not \(name.quoted)")
+    }
+  }
+
+  var isEmpty: Bool { names.isEmpty }
+
+  /// The value, if it was asked for.
+  func callAsFunction<Value>(_ name: String, _ value: () throws -> Value?) rethrows -> Value? {
+    names.contains(name) ? try value() : nil
+  }
+}
+
+extension Ledger {
+  func page<Request: ListRequest, Thing: Stored>(
+    _ request: Request, of type: Thing.Type, where filter: SQL, by order: Order,
+    present: (Thing) throws -> Request.Item
+  ) throws -> Page<Request.Item> {
+    try transaction.page(
+      request, of: "SELECT *, \(order.key) AS sort_key FROM \(Thing.table) WHERE \(filter)",
+      descending: order.isDescending
+    ) {
+      try present(read($0))
+    }
+  }
+
+  /// Limits a list to the room that a request means. A request that names a thing by its id or tag
+  /// and names no room finds it in any.
+  func roomFilter(_ id: Room.ID?, unlessAnyOf things: (any Sendable)?...) throws -> SQL? {
+    id == nil && things.contains { $0 != nil } ? nil : "room = \(try room(id).id)"
+  }
+}
+
+extension SQL {
+  static func oneOf(_ column: SQL, _ values: some Collection<some SQLValueConvertible>) -> SQL {
+    values.isEmpty ? "1 = 0" : "\(column) IN (\(.list(values.map { "\($0)" })))"
+  }
+
+  /// The condition for true, its opposite for false, and none for nil.
+  static func flag(_ wanted: Bool?, _ condition: @autoclosure () throws -> SQL) rethrows -> SQL? {
+    try wanted.map { try $0 ? condition() : "NOT (\(condition()))" }
+  }
+
+  static func search(_ text: String?) -> SQL? { text.map { .contains("search_key", $0.searchKey) } }
+
+  /// Archived things are listed when they are asked for, or named by their id.
+  static func archived(_ wanted: Bool?, id: (some SQLValueConvertible)?) -> SQL {
+    .all(id.map { "id = \($0)" }, (wanted ?? (id == nil ? false : nil)).map { "archived = \($0)" })
+  }
+}
+
+/// What a search looks through. No search text holds a line break, so none matches across two.
+func searchKey(_ texts: String?...) -> String {
+  texts.compactMap { $0?.searchKey }.joined(separator: "\n")
+}

@@ -1,0 +1,107 @@
+import GearbusDatabase
+
+extension [Migration] {
+  // Times are milliseconds since 1970, and an open end is the last one of the year 9999. A `*_key`
+  // column is the text's `matchKey` or `searchKey`. A `record` is JSON: see `Stored`.
+  static let inventory = [
+    Migration(
+      "rooms, gear and people",
+      sql: """
+        CREATE TABLE counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL);
+        CREATE TABLE rooms (
+          id TEXT PRIMARY KEY, position BIGINT UNIQUE, name TEXT NOT NULL, record TEXT NOT NULL);
+        CREATE TABLE room_groups (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, kind TEXT NOT NULL,
+          name_key TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (room, kind, name_key));
+        CREATE TABLE models (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, name TEXT NOT NULL,
+          name_key TEXT NOT NULL, search_key TEXT NOT NULL, kind TEXT NOT NULL,
+          category_key TEXT NOT NULL, renter_types TEXT NOT NULL, archived BIGINT NOT NULL,
+          stock BIGINT, lendable_units BIGINT NOT NULL DEFAULT 0, record TEXT NOT NULL,
+          UNIQUE (room, name_key));
+        CREATE INDEX models_by_name ON models (room, search_key, id);
+        CREATE TABLE units (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms,
+          model TEXT NOT NULL REFERENCES models, tag TEXT NOT NULL, tag_key TEXT NOT NULL UNIQUE,
+          search_key TEXT NOT NULL, import_key TEXT, condition TEXT NOT NULL, purchase_date TEXT,
+          packed_in TEXT, out_on TEXT, record TEXT NOT NULL);
+        CREATE INDEX units_by_model ON units (model, tag_key);
+        CREATE INDEX units_by_tag ON units (room, tag_key, id);
+        CREATE INDEX units_by_case ON units (packed_in) WHERE packed_in IS NOT NULL;
+        CREATE UNIQUE INDEX units_by_import ON units (room, import_key) WHERE import_key IS NOT NULL;
+        CREATE TABLE repairs (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms,
+          unit TEXT NOT NULL REFERENCES units, starts BIGINT NOT NULL, ends BIGINT NOT NULL,
+          record TEXT NOT NULL);
+        CREATE INDEX repairs_by_end ON repairs (ends);
+        CREATE INDEX repairs_by_unit ON repairs (unit, ends);
+        CREATE TABLE people (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, search_key TEXT NOT NULL,
+          number_key TEXT, account TEXT, renter_type_key TEXT, price_class_key TEXT,
+          blocked BIGINT NOT NULL, archived BIGINT NOT NULL, record TEXT NOT NULL,
+          UNIQUE (account, room), UNIQUE (room, number_key));
+        CREATE INDEX people_by_name ON people (room, search_key, id);
+        CREATE TABLE classes (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, search_key TEXT NOT NULL,
+          archived BIGINT NOT NULL, record TEXT NOT NULL);
+        CREATE TABLE class_people (
+          class TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
+          person TEXT NOT NULL REFERENCES people, teaches BIGINT NOT NULL,
+          PRIMARY KEY (class, teaches, person)) WITHOUT ROWID;
+        CREATE INDEX class_people_by_person ON class_people (person);
+        -- Of classes that are not archived.
+        CREATE TABLE class_models (
+          model TEXT NOT NULL REFERENCES models,
+          class TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
+          PRIMARY KEY (model, class)) WITHOUT ROWID;
+        """),
+    Migration(
+      "bookings, money and history",
+      sql: """
+        CREATE TABLE bookings (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, number BIGINT NOT NULL,
+          person TEXT NOT NULL REFERENCES people, status TEXT NOT NULL, starts BIGINT NOT NULL,
+          ends BIGINT NOT NULL, expires BIGINT, series TEXT, waiting BIGINT NOT NULL,
+          owing BIGINT NOT NULL, record TEXT NOT NULL, UNIQUE (room, number));
+        -- An index on time has the end first, so that a search skips the past however long it
+        -- grows. There is none on the start: the planner would prefer it, and be wrong.
+        CREATE INDEX bookings_by_end ON bookings (ends);
+        CREATE INDEX bookings_by_person ON bookings (person, ends);
+        CREATE INDEX bookings_out ON bookings (person, ends) WHERE status = 'out';
+        CREATE INDEX bookings_by_expiry ON bookings (expires) WHERE expires IS NOT NULL;
+        CREATE INDEX bookings_by_series ON bookings (series) WHERE series IS NOT NULL;
+        -- A row for each piece of a booking's record, for the availability rule to search.
+        CREATE TABLE holds (
+          booking TEXT NOT NULL REFERENCES bookings, position BIGINT NOT NULL,
+          model TEXT NOT NULL, unit TEXT, quantity BIGINT NOT NULL, stage TEXT NOT NULL,
+          starts BIGINT NOT NULL, ends BIGINT NOT NULL,
+          PRIMARY KEY (booking, position)) WITHOUT ROWID;
+        CREATE INDEX holds_by_model ON holds (model, ends, starts, stage, quantity, unit);
+        CREATE INDEX holds_by_unit ON holds (unit, ends) WHERE unit IS NOT NULL;
+        CREATE INDEX holds_out ON holds (model, ends, starts, stage, quantity, unit) WHERE stage = 'out';
+        CREATE INDEX holds_pinned ON holds (ends, model)
+          WHERE stage IN ('held', 'prepped') AND unit IS NOT NULL;
+        -- Whatever the rules do, no unit can be out twice.
+        CREATE UNIQUE INDEX holds_out_once ON holds (unit) WHERE stage = 'out';
+        CREATE TABLE hand_overs (
+          id TEXT PRIMARY KEY, booking TEXT NOT NULL REFERENCES bookings, sequence BIGINT NOT NULL,
+          kind TEXT NOT NULL, voided_at BIGINT, record TEXT NOT NULL, signature TEXT,
+          UNIQUE (booking, sequence));
+        CREATE TABLE entries (
+          id TEXT PRIMARY KEY, sequence BIGINT NOT NULL UNIQUE, room TEXT NOT NULL,
+          booking TEXT NOT NULL, kind TEXT NOT NULL, at BIGINT NOT NULL, reverses TEXT UNIQUE,
+          record TEXT NOT NULL);
+        CREATE INDEX entries_by_booking ON entries (booking);
+        -- Rows are only ever added, and outlive what they are about.
+        CREATE TABLE history (
+          sequence BIGINT PRIMARY KEY, room TEXT NOT NULL, at BIGINT NOT NULL, action TEXT NOT NULL,
+          account TEXT, username TEXT, booking TEXT, person TEXT, unit TEXT, tag TEXT, model TEXT,
+          note TEXT) WITHOUT ROWID;
+        CREATE INDEX history_of_bookings ON history (booking) WHERE booking IS NOT NULL;
+        CREATE INDEX history_of_people ON history (person) WHERE person IS NOT NULL;
+        CREATE INDEX history_of_units ON history (unit) WHERE unit IS NOT NULL;
+        CREATE INDEX history_of_models ON history (model) WHERE model IS NOT NULL;
+        CREATE TABLE merges (id TEXT PRIMARY KEY, survivor TEXT NOT NULL);
+        """),
+  ]
+}

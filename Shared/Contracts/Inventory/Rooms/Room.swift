@@ -1,0 +1,97 @@
+import Foundation
+import GearbusMessaging
+
+/// An equipment room. A call without `room` means the oldest one.
+public struct Room: Codable, Hashable, Sendable {
+  public typealias ID = Identifier<Room>
+
+  public var id: ID
+  public var name: String
+  /// An IANA name such as `America/New_York`.
+  public var timeZone: String
+  public var currency: Currency
+  /// What a borrower signs.
+  public var terms: String
+  /// Whether a hand-over needs a signature.
+  public var signatures: Bool
+  /// With none, the room is always open.
+  public var openingHours: [OpeningSpan]
+  public var closedDays: [CalendarDay]
+  /// The turnaround: how long gear stays in the room between two loans.
+  public var bufferMinutes: Int
+  /// How long before its start a booking has to be made.
+  public var noticeMinutes: Int
+  public var longestLoanHours: Int?
+  /// How far ahead a booking may start.
+  public var horizonDays: Int?
+  /// The most open bookings that one person may have.
+  public var bookingsPerPerson: Int?
+  /// The most pieces that one person may have at one time.
+  public var piecesPerPerson: Int?
+  /// Whether a member's booking is confirmed without staff.
+  public var autoConfirm: Bool
+  /// Whether somebody with overdue gear is refused more.
+  public var blocksOverdue: Bool
+  /// How long a member's request holds its gear.
+  public var requestHours: Int
+  /// How long after its start a booking that nobody collected is cancelled. Nil leaves it to staff.
+  public var noShowMinutes: Int?
+  /// For this long, late gear blocks only an immediate pick-up and costs no fee.
+  public var graceMinutes: Int
+  /// After the grace, late gear counts as out for this many days from now.
+  public var lateDays: Int
+  public var taxPercent: Double
+  /// The largest deposit for one booking.
+  public var depositCap: Money?
+  /// The fee for a late day, as a share of the day rate, for a model that has no fee of its own.
+  public var lateFeePercent: Double
+  public var version: Int
+
+  public init(
+    id: ID, name: String, timeZone: String, currency: Currency, terms: String,
+    signatures: Bool = true, openingHours: [OpeningSpan] = [], closedDays: [CalendarDay] = [],
+    bufferMinutes: Int = 0, noticeMinutes: Int = 0, longestLoanHours: Int? = nil,
+    horizonDays: Int? = nil, bookingsPerPerson: Int? = nil, piecesPerPerson: Int? = nil,
+    autoConfirm: Bool = false, blocksOverdue: Bool = false, requestHours: Int = 72,
+    noShowMinutes: Int? = nil, graceMinutes: Int = 120, lateDays: Int = 7, taxPercent: Double = 0,
+    depositCap: Money? = nil, lateFeePercent: Double = 0, version: Int
+  ) {
+    self.id = id
+    self.name = name
+    self.timeZone = timeZone
+    self.currency = currency
+    self.terms = terms
+    self.signatures = signatures
+    self.openingHours = openingHours
+    self.closedDays = closedDays
+    self.bufferMinutes = bufferMinutes
+    self.noticeMinutes = noticeMinutes
+    self.longestLoanHours = longestLoanHours
+    self.horizonDays = horizonDays
+    self.bookingsPerPerson = bookingsPerPerson
+    self.piecesPerPerson = piecesPerPerson
+    self.autoConfirm = autoConfirm
+    self.blocksOverdue = blocksOverdue
+    self.requestHours = requestHours
+    self.noShowMinutes = noShowMinutes
+    self.graceMinutes = graceMinutes
+    self.lateDays = lateDays
+    self.taxPercent = taxPercent
+    self.depositCap = depositCap
+    self.lateFeePercent = lateFeePercent
+    self.version = version
+  }
+
+  package var zone: TimeZone { TimeZone(identifier: timeZone) ?? .gmt }
+
+  static func check(name: String?, timeZone: String?, terms: String?) throws {
+    try Check.name(name, field: "name")
+    try Check.text(terms, field: "terms", maxLength: 50_000)
+    try Check.name(timeZone, field: "timeZone", maxLength: 64)
+    guard let timeZone, TimeZone(identifier: timeZone) == nil else { return }
+    throw ServiceError.invalid(
+      field: "timeZone",
+      "must be a zone such as America/New_York, not \(timeZone.quoted)."
+        + Spelling.hint(for: timeZone, among: TimeZone.knownTimeZoneIdentifiers))
+  }
+}
