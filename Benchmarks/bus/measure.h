@@ -1,29 +1,12 @@
 // What the C and C++ callers share: 0.3 s of warming up, then every call's latency is kept.
 // Each is run as `PROGRAM ADDRESS` to serve, or `PROGRAM ADDRESS IN_FLIGHT SECONDS` to call.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include "../require.h"
 
 enum { PAYLOAD_BYTES = 150, SAMPLE_LIMIT = 1 << 24 };
-
-#define REQUIRE(condition)                          \
-  do {                                              \
-    if (!(condition)) {                             \
-      fprintf(stderr, "failed: %s\n", #condition);  \
-      exit(1);                                      \
-    }                                               \
-  } while (0)
 
 static double window_start, window_end;
 static float samples[SAMPLE_LIMIT];
 static size_t sample_count;
-
-static double now_seconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec + time.tv_nsec / 1e9;
-}
 
 static void begin_measuring(const char *seconds) {
   window_start = now_seconds() + 0.3;

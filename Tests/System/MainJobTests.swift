@@ -68,7 +68,7 @@ import Testing
       let agreement = try await site.json("agreement", "1", "--output", path)
       let pdf = try await ReadPDF(Files.read(path))
       for text in [
-        "Sample Student A", "2031-03-08 10:00", "2031-03-11 10:00", input.model, "Total",
+        "Sample Student A", "2031-03-08 10:00", "2031-03-11 10:00", input.model, "Quantity",
         "I have received",
       ] + input.tags { #expect(pdf.text.contains(text)) }
       #expect(pdf.hasVectorInk)

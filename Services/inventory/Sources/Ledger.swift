@@ -9,7 +9,7 @@ final class Ledger {
 
   // What this transaction has read already. Saving a thing drops what it makes stale.
   var rooms: [Room.ID?: Room] = [:]
-  var modelNames: [GearModel.ID: String] = [:]
+  var models: [GearModel.ID: GearModel] = [:]
   var people: [Person.ID: Person] = [:]
   var risks: [GearModel.ID: Risk] = [:]
 

@@ -93,10 +93,9 @@ final class PostgresConnection: Connection {
         PQexecPrepared(handle, name, Int32(sql.values.count), values, lengths, formats, 1)
       })
     defer { PQclear(result) }
-    let names = (0..<PQnfields(result)).map { (String(cString: PQfname(result, $0)), $0) }
-    let columns = Dictionary(names) { first, _ in first }
+    let columns = (0..<PQnfields(result)).map { String(cString: PQfname(result, $0)) }
     for index in 0..<PQntuples(result) {
-      try each(Row { name in columns[name].flatMap { SQLValue(result, row: index, column: $0) } })
+      try each(Row(columns: columns) { SQLValue(result, row: index, column: Int32($0)) })
     }
     return Int(String(cString: PQcmdTuples(result))) ?? 0
   }

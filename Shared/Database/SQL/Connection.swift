@@ -34,16 +34,27 @@ extension Connection {
 
 /// One row of a result. It is good only inside the closure that gets it.
 public struct Row {
-  let value: (String) -> SQLValue?
+  /// Few enough that a search is quicker than hashing.
+  let columns: [String]
+  let cell: (Int) -> SQLValue?
 
+  @inlinable
   public subscript<Value: SQLValueConvertible>(column: String) -> Value {
     get throws {
-      guard let stored = value(column), let value = Value(sqlValue: stored) else {
-        throw DatabaseError(
-          description: "The column \(column) is missing or holds no \(Value.self).")
-      }
+      guard let stored = value(column), let value = Value(sqlValue: stored) else { throw Self.missing(column, Value.self) }
       return value
     }
+  }
+
+  @usableFromInline
+  func value(_ column: String) -> SQLValue? {
+    let length = column.utf8.count
+    return columns.firstIndex { $0.utf8.count == length && $0 == column }.flatMap(cell)
+  }
+
+  @usableFromInline
+  static func missing(_ column: String, _ type: Any.Type) -> any Error {
+    DatabaseError(description: "The column \(column) is missing or holds no \(type).")
   }
 }
 

@@ -75,12 +75,17 @@ extension Data: SQLValueConvertible {
 }
 
 extension Optional: SQLValueConvertible where Wrapped: SQLValueConvertible {
+  @inlinable
   public var sqlValue: SQLValue { self?.sqlValue ?? .null }
 
+  @inlinable
   public init?(sqlValue: SQLValue) {
-    let value = Wrapped(sqlValue: sqlValue)
-    guard value != nil || sqlValue == .null else { return nil }
-    self = value
+    if case .null = sqlValue {
+      self = .none
+    } else {
+      guard let value = Wrapped(sqlValue: sqlValue) else { return nil }
+      self = value
+    }
   }
 }
 
@@ -114,7 +119,16 @@ extension SQLValueConvertible where Self: TextValue {
   }
 }
 
-extension Identifier: SQLValueConvertible {}
+extension Identifier: SQLValueConvertible {
+  @inlinable
+  public var sqlValue: SQLValue { .text(description) }
+
+  @inlinable
+  public init?(sqlValue: SQLValue) {
+    guard case .text(let text) = sqlValue else { return nil }
+    self.init(text)
+  }
+}
 extension CalendarDay: SQLValueConvertible {}
 extension Currency: SQLValueConvertible {}
 extension Role: SQLValueConvertible {}

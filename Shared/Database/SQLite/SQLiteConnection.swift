@@ -6,14 +6,11 @@ import GearbusServiceHost
 final class SQLiteConnection: Connection {
   private final class Statement {
     let handle: OpaquePointer
-    let columns: [String: Int32]
+    let columns: [String]
 
     init(_ handle: OpaquePointer) {
       self.handle = handle
-      let names = (0..<sqlite3_column_count(handle)).map {
-        (String(cString: sqlite3_column_name(handle, $0)), $0)
-      }
-      columns = Dictionary(names) { first, _ in first }
+      columns = (0..<sqlite3_column_count(handle)).map { String(cString: sqlite3_column_name(handle, $0)) }
     }
 
     deinit { sqlite3_finalize(handle) }
@@ -46,6 +43,7 @@ final class SQLiteConnection: Connection {
       """
       PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
       PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000;
+      PRAGMA wal_autocheckpoint = 4000;
       """)
   }
 
@@ -79,8 +77,7 @@ final class SQLiteConnection: Connection {
     for (index, value) in sql.values.enumerated() {
       try check(Self.bind(value, to: statement.handle, at: Int32(index + 1)))
     }
-    let row = Row { name in statement.columns[name].map { Self.value(of: statement.handle, at: $0) }
-    }
+    let row = Row(columns: statement.columns) { Self.value(of: statement.handle, at: Int32($0)) }
     while true {
       let code = sqlite3_step(statement.handle)
       guard code == SQLITE_ROW else {

@@ -1,10 +1,12 @@
 /// The id of one `Entity`: an opaque string that cannot be mixed up with another kind's.
+@frozen
 public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLiteral {
   public static var schema: Schema { Schema(.string, format: "id") }
   public static var placeholder: Self { "" }
 
   public let description: String
 
+  @inlinable
   public init(_ text: String) { description = text }
   public init(stringLiteral text: String) { description = text }
 
@@ -18,6 +20,13 @@ public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLite
     let time = withUnsafeBytes(of: Timestamp.now.millisecondsSince1970.bigEndian) { $0[2...].hex }
     return Self("\(prefix)_\(time)\([UInt8].random(count: 8).hex)")
   }
+
+  // Written out so that other modules can specialise them: ids are the keys of hot dictionaries.
+  @inlinable
+  public static func == (a: Self, b: Self) -> Bool { a.description == b.description }
+
+  @inlinable
+  public func hash(into hasher: inout Hasher) { hasher.combine(description) }
 
   public static func < (a: Self, b: Self) -> Bool { a.description < b.description }
 }

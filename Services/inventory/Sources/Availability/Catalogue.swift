@@ -30,13 +30,12 @@ extension Ledger {
     // For most models the demands within the period decide, and one query finds those of all.
     let isBulk = one == nil && period.end > now
     let nearby =
-      try isBulk ? demands(onModels: "models.room = \(room.id)", during: period, in: room) : [:]
+      try isBulk ? demands(onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room) : [:]
     let pinned = try isBulk ? modelsWithPins(in: room) : []
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
-      let isCountable = isBulk && kind != .consumable && !pinned.contains(id)
-      guard
-        let demands = try isCountable ? nearby[id] : demands(on: id, from: period.start, in: room)
-      else { return size }
+      let (near, isLocal) = (nearby[id], isBulk && kind != .consumable)
+      if isLocal, near == nil { return size }
+      let demands = try isLocal && !pinned.contains(id) ? near ?? [] : demands(on: id, from: period.start, in: room)
       let timing = Timing(room: room, kind: kind, now: now)
       return timing.pool(size: size, demands: demands, from: period.start).free(
         during: timing.claimed(by: period))
@@ -62,7 +61,7 @@ extension Ledger {
   ) throws -> (free: Int, total: Int) {
     try find(GearModel.self, id).contents.reduce(hasUnits(id) ? cases : (.max, .max)) {
       most, content in
-      let part = try find(GearModel.self, content.model)
+      let part = try model(content.model)
       return (
         min(most.free, try free(part) / content.quantity),
         min(most.total, part.size / content.quantity)

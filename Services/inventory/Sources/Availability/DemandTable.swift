@@ -15,16 +15,18 @@ extension Ledger {
     let buffer = Duration.minutes(room.bufferMinutes)
     let (after, before) = (period.start - buffer, period.end + buffer)
     // CROSS JOIN fixes the order of SQLite's loops.
-    let holds: SQL = """
-      SELECT holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
+    let columns: SQL = """
+      holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
         (SELECT condition FROM units WHERE units.id = unit AND units.model = holds.model) END AS condition
-      FROM models CROSS JOIN holds WHERE \(condition) AND holds.model = models.id
       """
     var demands: [GearModel.ID: [Demand]] = [:]
     _ = try transaction.rows(
       """
-      \(holds) AND ends > \(after) AND starts < \(before) AND stage IN ('held', 'prepped', 'in')
-      UNION ALL \(holds) AND stage = 'out'
+      SELECT \(columns) FROM models CROSS JOIN holds
+      WHERE \(condition) AND holds.model = models.id AND ends > \(after) AND starts < \(before)
+        AND stage IN ('held', 'prepped', 'in')
+      UNION ALL SELECT \(columns) FROM holds CROSS JOIN models
+      WHERE stage = 'out' AND models.id = holds.model AND \(condition)
       UNION ALL SELECT models.id, 'repair', starts, ends, 1, unit, NULL, condition
       FROM repairs CROSS JOIN units CROSS JOIN models
       WHERE ends > \(period.start) AND units.id = unit AND models.id = units.model AND \(condition)

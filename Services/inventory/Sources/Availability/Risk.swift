@@ -60,7 +60,7 @@ extension Ledger {
 
   private func risk(to id: GearModel.ID) throws -> Risk {
     if let known = risks[id] { return known }
-    let model = try find(GearModel.self, id)
+    let model = try model(id)
     let room = try room(model.room)
     let risk = try risk(
       in: room, kind: model.kind, size: model.size, demands: demands(on: id, from: now, in: room))

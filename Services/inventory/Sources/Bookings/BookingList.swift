@@ -6,9 +6,15 @@ extension Ledger {
     let room = try room(request.room ?? roomOfThing(namedBy: request))
     let order = try Order(
       request.sort, among: ["number": "number", "from": "starts", "to": "ends"])
-    // What narrows a list most is a subquery, so that its own index is used and not the order's.
-    func among(_ condition: SQL) -> SQL { "id IN (SELECT id FROM bookings WHERE \(condition))" }
-    func holding(_ condition: SQL) -> SQL { "id IN (SELECT booking FROM holds WHERE \(condition))" }
+    // What narrows a list is a subquery on an index of its own. The planner would still rather walk
+    // the whole room in order, so then the room is named in a way that no index serves.
+    var isNarrow = request.id != nil || request.atRisk == true
+    func narrowed(to query: SQL) -> SQL {
+      isNarrow = true
+      return "id IN (\(query))"
+    }
+    func among(_ condition: SQL) -> SQL { narrowed(to: "SELECT id FROM bookings WHERE \(condition)") }
+    func holding(_ condition: SQL) -> SQL { narrowed(to: "SELECT booking FROM holds WHERE \(condition)") }
     let isOpen: SQL = "status IN ('requested', 'confirmed', 'out')"
     let status: SQL? = request.status.map {
       $0 == .out
@@ -27,7 +33,7 @@ extension Ledger {
         among("ends >= \($0.start) AND ends < \($0.end) AND \(isOpen)")
       })
     let filter = try SQL.all(
-      own("person"), "room = \(room.id)", request.id.map { "id = \($0)" },
+      own("person").map(among), request.id.map { "id = \($0)" },
       request.number.map { "number = \($0)" },
       request.person.map { among("person = \($0)") },
       request.series.map { among("series = \($0)") },
@@ -35,7 +41,8 @@ extension Ledger {
       status, times,
       .flag(request.overdue, among("status = 'out' AND ends + 0 <= \(now)")),
       .flag(request.atRisk, .oneOf("id", bookingsAtRisk(in: room))),
-      request.owing.map { "owing = \($0)" })
+      request.owing.map { "owing = \($0)" },
+      isNarrow ? "room || '' = \(room.id)" : "room = \(room.id)")
     return try page(request, of: BookingRecord.self, where: filter, by: order) { record in
       var booking = try present(record)
       guard !include.isEmpty else { return booking }

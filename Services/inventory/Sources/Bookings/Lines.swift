@@ -130,6 +130,7 @@ extension Ledger {
     guard !model.archived else {
       throw ServiceError(.conflict, field: field, "\(model.name.quoted) is archived")
     }
+    models[id] = model
     let rates = Rates(of: model, priceClass: priceClass, in: room)
     try append(
       Line(

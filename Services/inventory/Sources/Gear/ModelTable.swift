@@ -19,7 +19,7 @@ extension GearModel: Stored {
 
   mutating func complete(from row: Row, in ledger: Ledger) throws {
     units = try row["lendable_units"]
-    ledger.modelNames[id] = name
+    
   }
 
   /// How the column `renter_types` holds one of them.
@@ -31,9 +31,15 @@ extension Ledger {
     try first(where: "room = \(room) AND name_key = \(name.matchKey)")
   }
 
-  func name(of model: GearModel.ID) throws -> String {
-    try modelNames[model] ?? find(GearModel.self, model).name
+  /// A model that a stored thing refers to.
+  func model(_ id: GearModel.ID) throws -> GearModel {
+    if let known = models[id] { return known }
+    let model = try find(GearModel.self, id)
+    models[id] = model
+    return model
   }
+
+  func name(of model: GearModel.ID) throws -> String { try self.model(model).name }
 
   func hasUnits(_ model: GearModel.ID) throws -> Bool { try exists("units WHERE model = \(model)") }
 
@@ -54,7 +60,7 @@ extension Ledger {
       old == nil ? .created : .changed, in: model.room, model: model.id,
       note: old.map { try model.changes(from: $0, withValues: true) } ?? model.name)
     try store(&model)
-    modelNames[model.id] = model.name
+    models[model.id] = nil
     return model
   }
 

@@ -73,6 +73,7 @@ extension Ledger {
 
   func count(_ unit: GearUnit, by change: Int) throws {
     guard unit.condition.isLendable else { return }
+    models[unit.model]?.units += change
     try transaction.run(
       "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(unit.model)")
   }

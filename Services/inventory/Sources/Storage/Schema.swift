@@ -20,6 +20,8 @@ extension [Migration] {
           stock BIGINT, lendable_units BIGINT NOT NULL DEFAULT 0, record TEXT NOT NULL,
           UNIQUE (room, name_key));
         CREATE INDEX models_by_name ON models (room, search_key, id);
+        -- With all that the availability of a whole catalogue reads.
+        CREATE INDEX models_on_offer ON models (room, archived, search_key, id, name, kind, stock, lendable_units);
         CREATE TABLE units (
           id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms,
           model TEXT NOT NULL REFERENCES models, tag TEXT NOT NULL, tag_key TEXT NOT NULL UNIQUE,

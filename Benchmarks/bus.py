@@ -1,20 +1,18 @@
 """Measures the bus beside libzmq, NATS and gRPC. `scripts/bench bus` builds the programs."""
 import argparse
 import contextlib
-import json
 import os
 import pathlib
 import secrets
 import socket
 import statistics
-import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+
+from harness import Command, output_of, report, room, running, wait_until
 
 ROOM_PORT, PEER_PORT = 7600, 7620
 IDLE_SECONDS = 10
-Command = list[str]
 Figures = dict[str, dict[str, float]]
 
 # The servers to start, in order, and the caller.
@@ -31,33 +29,9 @@ SYSTEMS: dict[str, tuple[list[Command], Command]] = {
 }
 
 
-def output_of(command: Command, text: str = "") -> str:
-    return subprocess.run(command, input=text, text=True, check=True, timeout=300,
-                          stdout=subprocess.PIPE).stdout
-
-
-def wait_until(what: str, is_done: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + 30
-    while not is_done():
-        if time.monotonic() > deadline:
-            raise SystemExit(f"{what} did not start.")
-        time.sleep(0.02)
-
-
 def peer_listens() -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", PEER_PORT)) == 0
-
-
-@contextlib.contextmanager
-def running(command: Command) -> Iterator[int]:
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                               stderr=subprocess.DEVNULL)
-    try:
-        yield process.pid
-    finally:
-        process.terminate()
-        process.wait()
 
 
 def measure(system: str, in_flight: int, seconds: float, is_pinned: bool) -> tuple[float, float]:
@@ -85,10 +59,10 @@ def compare(runs: int, seconds: float) -> Figures:
             for system, found in samples.items()}
 
 
-def idle_cost(room: int) -> dict[str, float]:
+def idle_cost(supervisor: int) -> dict[str, float]:
     """The worst memory and processor use among the room's services while nobody calls."""
     services = [pathlib.Path("/proc", child)
-                for child in output_of(["pgrep", "-P", str(room)]).split()]
+                for child in output_of(["pgrep", "-P", str(supervisor)]).split()]
 
     def busy_seconds(service: pathlib.Path) -> float:
         fields = (service / "stat").read_text().rsplit(")", 1)[1].split()
@@ -121,16 +95,12 @@ def main() -> None:
         raise SystemExit(f"Port {PEER_PORT} is in use.")
 
     with tempfile.TemporaryDirectory() as folder:
-        password = secrets.token_hex(12)
-        os.environ.pop("GEAR_TOKEN", None)
-        os.environ.update(GEAR_CONFIG=f"{folder}/client.json", GEAR_ADMIN_PASSWORD=password,
-                          XDG_STATE_HOME=folder)
-        with running(["gear", "up", "--data", folder, "--port", str(ROOM_PORT)]) as room:
-            wait_until("The room", pathlib.Path(folder, "client.json").exists)
-            token = json.loads(output_of(["gear", "login", "--json"], password))["token"]
-            result = {"gearCallMilliseconds": gear_call_milliseconds(), **idle_cost(room)}
+        with room(pathlib.Path(folder), ROOM_PORT, secrets.token_hex(12)) as (pid, environment):
+            os.environ.clear()
+            os.environ.update(environment)
+            result = {"gearCallMilliseconds": gear_call_milliseconds(), **idle_cost(pid)}
             output_of(["gear", "service", "add", "echo"])
-            os.environ.update(GEAR_TOKEN=token, GEAR_DATA=f"{folder}/echo",
+            os.environ.update(GEAR_DATA=f"{folder}/echo",
                               GEAR_LISTEN=f"tcp://127.0.0.1:{PEER_PORT}")
             figures = compare(options.runs, options.seconds)
 
@@ -143,8 +113,7 @@ def main() -> None:
     print(f"{'':14}{'calls/s, 64 in flight':>22}{'p50 µs, one core':>18}")
     for system, found in figures.items():
         print(f"{system:14}{found['callsPerSecond']:22,.0f}{found['p50Microseconds']:18.1f}")
-    print(json.dumps({**result, "systems": figures}) if options.json
-          else "\n".join(f"{name:22}{value}" for name, value in result.items()))
+    report(result, {"systems": figures}, options.json)
 
 
 if __name__ == "__main__":
