@@ -2,7 +2,7 @@
 FROM swift:6.3-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       pkg-config libzmq3-dev libsodium-dev libsqlite3-dev libpq-dev libpango1.0-dev \
-      libmicrohttpd-dev \
+      libgdk-pixbuf-2.0-dev libqpdf-dev libmicrohttpd-dev \
     && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY Package.swift ./
@@ -20,7 +20,7 @@ RUN swift build -c release \
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \
       libzmq5 libsodium23 libsqlite3-0 libpq5 libpangocairo-1.0-0 libmicrohttpd12 \
-      fonts-noto-core fonts-noto-cjk tzdata \
+      libgdk-pixbuf-2.0-0 libqpdf29 fonts-noto-core fonts-noto-cjk tzdata \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out/bin /usr/local/bin
 COPY --from=build /out/lib /usr/local/lib

@@ -45,7 +45,7 @@ let services: KeyValuePairs<String, [String]> = [
   "Registry": ["ServiceHost"],
   "Auth": ["Database", "Crypto"],
   "Inventory": ["Database", "Crypto"],
-  "Smoothing": ["ServiceHost"],
+  "Smoothing": ["ServiceHost", "InkWork"],
   "Sharing": ["Database", "Crypto", "Drawing", "Ink"],
   "Gateway": ["ServiceHost", "CGearbusMicroHTTPD"],
 ]
@@ -56,6 +56,10 @@ let libraries: [Target] = [
   system("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("Postgres", pkgConfig: "libpq", apt: "libpq-dev", brew: "libpq"),
   system("Pango", pkgConfig: "pangocairo", apt: "libpango1.0-dev", brew: "pango", onLinux: true),
+  system(
+    "Pixbuf", pkgConfig: "gdk-pixbuf-2.0", apt: "libgdk-pixbuf-2.0-dev", brew: "gdk-pixbuf",
+    onLinux: true),
+  system("QPDF", pkgConfig: "libqpdf", apt: "libqpdf-dev", brew: "qpdf"),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
 
   // These four have no C, and are what an iOS app imports.
@@ -69,11 +73,12 @@ let libraries: [Target] = [
   shared("ServiceHost", ["Client", "Crypto", "ZeroMQ"]),
   shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite", "CGearbusPostgres"]),
   shared("Drawing", ["Messaging", "Ink", "CGearbusPango"]),
+  shared("InkWork", ["Contracts", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"]),
 ]
 
 let tools: [Target] = [
   .target(
-    name: "GearbusCLI", dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "Ink"]),
+    name: "GearbusCLI", dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "InkWork"]),
     path: "CLI/Sources"),
   .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
 ]

@@ -14,6 +14,7 @@ let package = Package(
   dependencies: [.package(name: "Gearbus", path: "..")],
   targets: [
     program("gearbus-echo", in: "bus", uses: ["GearbusServiceHost", "GearbusZeroMQ"]),
+    program("gearbus-ink", in: "ink", uses: ["GearbusInk"]),
     program("gearbus-desk", in: "inventory", uses: ["GearbusClient", "GearbusZeroMQ"]),
   ]
 )

@@ -39,7 +39,7 @@ package enum Gear {
       ]
     ),
     ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
-    ("Tools", [.call, .describe, .smooth]),
+    ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe]),
   ]
 
   static var commands: [Command] { sections.flatMap(\.commands) }

@@ -26,30 +26,24 @@ package final class FontLibrary: @unchecked Sendable {
 
 /// A PDF that is being drawn, by cairo. Text stays text and ink stays vectors.
 package final class PDFCanvas {
-  private final class Output {
-    var data = Data()
-  }
-
-  private let output = Output()
+  private let output = CairoOutput()
   private let surface: OpaquePointer?
   let context: OpaquePointer?
   let textContext: OpaquePointer?
 
-  package init(width: Double, height: Double, title: String, created: Timestamp, fonts: FontLibrary)
-  {
+  /// Without fonts it can draw no text.
+  package init(
+    width: Double, height: Double, title: String, created: Timestamp, fonts: FontLibrary?
+  ) {
     surface = cairo_pdf_surface_create_for_stream(
-      { output, bytes, count in
-        guard let output, let bytes else { return CAIRO_STATUS_WRITE_ERROR }
-        Unmanaged<Output>.fromOpaque(output).takeUnretainedValue().data.append(
-          bytes, count: Int(count))
-        return CAIRO_STATUS_SUCCESS
-      }, Unmanaged.passUnretained(output).toOpaque(), width, height)
+      CairoOutput.write, Unmanaged.passUnretained(output).toOpaque(), width, height)
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title)
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Gearbus")
     let utc = Timestamp(millisecondsSince1970: created.millisecondsSince1970 / 1000 * 1000)
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, utc.description)
     context = cairo_create(surface)
-    textContext = pango_font_map_create_context(fonts.map)
+    textContext = fonts.flatMap { pango_font_map_create_context($0.map) }
+    guard textContext != nil else { return }
     // Hinting is for pixels. On paper it would space the letters unevenly.
     let options = cairo_font_options_create()
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF)
@@ -60,7 +54,7 @@ package final class PDFCanvas {
   }
 
   deinit {
-    g_object_unref(UnsafeMutableRawPointer(textContext))
+    if let textContext { g_object_unref(UnsafeMutableRawPointer(textContext)) }
     cairo_destroy(context)
     withExtendedLifetime(output) { cairo_surface_destroy(surface) }
   }
@@ -74,32 +68,14 @@ package final class PDFCanvas {
     cairo_stroke(context)
   }
 
-  /// Draws the paths with a round blue pen, scaled to fit the box and standing on its lower left.
-  package func draw(_ paths: [InkPath], fitting box: Box, penWidth: Double) {
-    guard let (low, high) = InkPath.bounds(of: paths) else { return }
-    let size = high - low
-    let scale = min(
-      (box.width - penWidth) / max(size.x, 1), (box.height - penWidth) / max(size.y, 1), 2)
-    let origin = InkVector(
-      x: box.x + penWidth / 2, y: box.y + box.height - penWidth / 2 - size.y * scale)
-    func place(_ point: InkVector) -> InkVector { origin + (point - low) * scale }
-    for path in paths {
-      cairo_move_to(context, place(path.start).x, place(path.start).y)
-      for segment in path.segments {
-        let points = segment.points.map(place)
-        switch segment {
-        case .line: cairo_line_to(context, points[0].x, points[0].y)
-        case .curve:
-          cairo_curve_to(
-            context, points[0].x, points[0].y, points[1].x, points[1].y, points[2].x, points[2].y)
-        }
-      }
-    }
-    cairo_set_source_rgb(context, 0.07, 0.13, 0.42)
-    cairo_set_line_width(context, penWidth)
-    cairo_set_line_cap(context, CAIRO_LINE_CAP_ROUND)
-    cairo_set_line_join(context, CAIRO_LINE_JOIN_ROUND)
-    cairo_stroke(context)
+  package func paintWhite() {
+    cairo_set_source_rgb(context, 1, 1, 1)
+    cairo_paint(context)
+  }
+
+  /// Draws ink with its top left corner here.
+  package func draw(_ picture: InkPicture, x: Double, y: Double) {
+    InkRenderer.draw(picture, at: InkVector(x: x, y: y), in: context)
   }
 
   package func endPage() { cairo_show_page(context) }
@@ -107,11 +83,8 @@ package final class PDFCanvas {
   /// The finished file.
   package func finish() throws -> Data {
     cairo_surface_finish(surface)
-    let status = [cairo_status(context), cairo_surface_status(surface)].first {
-      $0 != CAIRO_STATUS_SUCCESS
-    }
-    guard let status else { return output.data }
-    throw ServiceError(
-      .internal, "The PDF cannot be drawn: \(String(cString: cairo_status_to_string(status))).")
+    try CairoOutput.check(cairo_status(context))
+    try CairoOutput.check(cairo_surface_status(surface))
+    return output.data
   }
 }

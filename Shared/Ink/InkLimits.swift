@@ -22,7 +22,7 @@ public enum InkLimits {
     }
   }
 
-  private static func problem(with point: InkPoint) -> String? {
+  static func problem(with point: InkPoint) -> String? {
     guard abs(point.x) <= coordinate, abs(point.y) <= coordinate else {
       return "must have finite coordinates within \(Int(coordinate)) pixels of zero"
     }

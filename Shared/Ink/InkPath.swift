@@ -11,6 +11,12 @@ public struct InkPath: Hashable, Sendable {
       case .curve(let first, let second, let end): [first, second, end]
       }
     }
+
+    public var end: InkVector {
+      switch self {
+      case .line(let end), .curve(_, _, let end): end
+      }
+    }
   }
 
   public var start: InkVector
@@ -21,64 +27,51 @@ public struct InkPath: Hashable, Sendable {
     self.segments = segments
   }
 
-  /// The corners of a box that holds all the paths. Nil when there are none.
+  /// The corners of the smallest box that holds all the paths. Nil when there are none.
   public static func bounds(of paths: [InkPath]) -> (min: InkVector, max: InkVector)? {
     guard let first = paths.first?.start else { return nil }
     var (low, high) = (first, first)
+    func cover(_ point: InkVector) {
+      low = InkVector(x: min(low.x, point.x), y: min(low.y, point.y))
+      high = InkVector(x: max(high.x, point.x), y: max(high.y, point.y))
+    }
     for path in paths {
-      for point in [path.start] + path.segments.flatMap(\.points) {
-        low = InkVector(x: min(low.x, point.x), y: min(low.y, point.y))
-        high = InkVector(x: max(high.x, point.x), y: max(high.y, point.y))
+      cover(path.start)
+      for (segment, curve) in zip(path.segments, path.curves) {
+        cover(curve.end)
+        if case .curve = segment { curve.extremes.forEach(cover) }
       }
     }
     return (low, high)
   }
-}
 
-extension InkPath {
-  /// SVG path data: one absolute M, then absolute L and C, to a hundredth of a pixel.
-  public var svg: String {
-    var text = "M" + Self.pair(start)
-    for segment in segments {
-      let points = segment.points
-      text += (points.count == 1 ? " L" : " C") + points.map(Self.pair).joined(separator: " ")
-    }
-    return text
-  }
-
-  /// Reads what `svg` writes.
-  public init?(svg: String) {
-    var commands: [(letter: UInt8, numbers: [Double])] = []
-    for var word in svg.utf8.split(separator: UInt8(ascii: " ")) {
-      if let letter = word.first, "MLC".utf8.contains(letter) {
-        commands.append((letter, []))
-        word.removeFirst()
-      }
-      guard !commands.isEmpty, let number = Double(Substring(word)), number.isFinite else {
-        return nil
-      }
-      commands[commands.count - 1].numbers.append(number)
-    }
-    guard let first = commands.first, first.letter == UInt8(ascii: "M"), first.numbers.count == 2
-    else { return nil }
-    self.init(start: InkVector(x: first.numbers[0], y: first.numbers[1]), segments: [])
-    for (letter, numbers) in commands.dropFirst() {
-      func point(_ index: Int) -> InkVector { InkVector(x: numbers[index], y: numbers[index + 1]) }
-      switch (letter, numbers.count) {
-      case (UInt8(ascii: "L"), 2): segments.append(.line(to: point(0)))
-      case (UInt8(ascii: "C"), 6): segments.append(.curve(point(0), point(2), to: point(4)))
-      default: return nil
-      }
+  /// The path as a polyline that keeps within `flatness` pixels of it.
+  public func points(flatness: Double = 0.1) -> [InkVector] {
+    curves.reduce(into: [start]) { points, curve in
+      // A chord misses by at most an eighth of the greatest acceleration times its time squared.
+      let bend = max(
+        (curve.start - curve.first * 2 + curve.second).length,
+        (curve.first - curve.second * 2 + curve.end).length)
+      let needed = (0.75 * bend / flatness).squareRoot()
+      let count = needed > 1 ? Int(min(needed, 4096).rounded(.up)) : 1
+      points += (1..<count).map { curve.point(at: Double($0) / Double(count)) } + [curve.end]
     }
   }
 
-  /// A coordinate with at most two decimals and no trailing zeros.
-  package static func number(_ value: Double) -> String {
-    let hundredths = Int64(exactly: (value * 100).rounded()) ?? 0
-    let (whole, part) = hundredths.magnitude.quotientAndRemainder(dividingBy: 100)
-    let decimals = part == 0 ? "" : part % 10 == 0 ? ".\(part / 10)" : ".\(part / 10)\(part % 10)"
-    return (hundredths < 0 ? "-" : "") + String(whole) + decimals
+  /// The same shape, with each point moved by an affine function.
+  public func mapped(_ move: (InkVector) -> InkVector) -> InkPath {
+    InkPath(
+      start: move(start),
+      segments: segments.map { segment in
+        switch segment {
+        case .line(let end): .line(to: move(end))
+        case .curve(let first, let second, let end):
+          .curve(move(first), move(second), to: move(end))
+        }
+      })
   }
 
-  private static func pair(_ point: InkVector) -> String { number(point.x) + " " + number(point.y) }
+  var curves: [Bezier] {
+    segments.indices.map { Bezier(segments[$0], from: $0 == 0 ? start : segments[$0 - 1].end) }
+  }
 }

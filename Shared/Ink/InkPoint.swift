@@ -1,4 +1,5 @@
-/// One sample of a pen, in pixels with y down. In JSON it is `[x, y, time?, pressure?]`.
+/// One sample of a pen, in pixels with y down. In JSON it is `[x, y, time?, pressure?]`, and is
+/// also read from an object that has `x`, `y` and perhaps `time` or `t`, and `pressure`.
 public struct InkPoint: Hashable, Sendable {
   public var x: Double
   public var y: Double
@@ -21,18 +22,27 @@ public struct InkPoint: Hashable, Sendable {
 public typealias Stroke = [InkPoint]
 
 extension InkPoint: Codable {
+  private enum Key: CodingKey { case x, y, time, t, pressure }
+
   public init(from decoder: any Decoder) throws {
-    var items = try decoder.unkeyedContainer()
-    guard (2...4).contains(items.count ?? 2) else {
+    let list = try? decoder.unkeyedContainer()
+    if list == nil, let fields = try? decoder.container(keyedBy: Key.self) {
+      try self.init(
+        x: fields.decode(Double.self, forKey: .x), y: fields.decode(Double.self, forKey: .y),
+        time: fields.decodeIfPresent(Double.self, forKey: .time)
+          ?? fields.decodeIfPresent(Double.self, forKey: .t),
+        pressure: fields.decodeIfPresent(Double.self, forKey: .pressure))
+      return
+    }
+    guard var items = list, (2...4).contains(items.count ?? 2) else {
       throw DecodingError.dataCorrupted(
         DecodingError.Context(
           codingPath: decoder.codingPath,
-          debugDescription: "must be [x, y], [x, y, t] or [x, y, t, pressure]"))
+          debugDescription: "must be [x, y], [x, y, t], [x, y, t, pressure] or {x, y}"))
     }
-    x = try items.decode(Double.self)
-    y = try items.decode(Double.self)
-    time = try items.decodeIfPresent(Double.self)
-    pressure = try items.decodeIfPresent(Double.self)
+    try self.init(
+      x: items.decode(Double.self), y: items.decode(Double.self),
+      time: items.decodeIfPresent(Double.self), pressure: items.decodeIfPresent(Double.self))
   }
 
   public func encode(to encoder: any Encoder) throws {

@@ -14,6 +14,14 @@ public struct InkVector: Hashable, Sendable {
 
   package func dot(_ other: Self) -> Double { x * other.x + y * other.y }
 
+  package var length: Double { dot(self).squareRoot() }
+
+  /// Of length 1. Nil for a vector of no length.
+  var direction: Self? {
+    let length = length
+    return length > 1e-12 ? self * (1 / length) : nil
+  }
+
   /// The squared distance to the segment, not to the line through it: a point beyond an end, such
   /// as the tip of a stroke that doubles back, is far from the segment and on the line.
   package func squaredDistance(toSegmentFrom start: Self, to end: Self) -> Double {

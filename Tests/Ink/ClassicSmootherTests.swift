@@ -36,7 +36,12 @@ private func slowSimplify(_ points: ArraySlice<InkVector>) -> [InkVector] {
         + InkVector(x: .random(in: -3...5, using: &random), y: .random(in: -4...4, using: &random))
       return pen
     }
-    #expect(RamerDouglasPeucker.simplify(walk, tolerance: 2) == slowSimplify(walk[...]))
+    let stroke = walk.map { InkPoint(x: $0.x, y: $0.y) }
+    #expect(Simplifier().simplify(stroke).map(\.position) == slowSimplify(walk[...]))
+    let lang = Simplifier(method: .lang).simplify(stroke).map(\.position)
+    #expect(
+      lang.count < 150 && lang.last == walk.last
+        && walk.allSatisfy { distance(from: $0, to: lang) <= 2 })
   }
 
   @Test func theSplineHasFourStepsASpanAtTheKnownPlaces() {
@@ -62,10 +67,19 @@ private func slowSimplify(_ points: ArraySlice<InkVector>) -> [InkVector] {
   }
 
   @Test func manyLapsKeepEveryCorner() {
-    let lap = points([(0, 0), (200, 0), (200, 100), (0, 100)])
-    #expect(
-      RamerDouglasPeucker.simplify(Array(repeatElement(lap, count: 1500).joined()), tolerance: 2)
-        .count == 6000)
+    let lap = stroke((0, 0), (200, 0), (200, 100), (0, 100))
+    #expect(Simplifier().simplify(Array(repeatElement(lap, count: 1500).joined())).count == 6000)
+  }
+
+  @Test func theCentripetalSplineDoesNotLoopWhereTheUniformOneDoes() {
+    let uneven = stroke((0, 0), (100, 50), (104, 50), (204, 0))
+    func goesBack(_ spline: CatmullRom) -> Bool {
+      let xs =
+        ClassicSmoother(tolerance: 0, steps: 16, spline: spline).smooth(uneven)?.segments.map(
+          \.end.x) ?? []
+      return xs.count == 48 && zip(xs, xs.dropFirst()).contains { $0 > $1 }
+    }
+    #expect(goesBack(.uniform) && !goesBack(.centripetal))
   }
 
   @Test func aPathSurvivesBeingWrittenAsSVG() {

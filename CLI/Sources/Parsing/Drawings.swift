@@ -2,13 +2,59 @@ import Foundation
 import GearbusInk
 import GearbusServiceHost
 
-/// A file of drawings: one `{"strokes": ...}` a line, or a single one over many lines.
+/// One drawing of a file, which is read only when its strokes are asked for.
+struct Drawing {
+  let path: String
+  /// Nil when it is the whole file.
+  let line: Int?
+  fileprivate let read: () throws -> [Stroke]
+
+  func strokes() throws -> [Stroke] {
+    do { return try read() } catch let error as ServiceError { throw placing(error) }
+  }
+
+  /// Adds the place in the file to an error.
+  func placing(_ error: ServiceError) -> ServiceError {
+    var error = error
+    error.message =
+      "\(path == "-" ? "standard input" : path)\(line.map { ", line \($0)" } ?? ""): \(error.message)"
+    return error
+  }
+}
+
+/// A file of ink: JSON with one drawing a line or one over many lines, CSV, or packed ink.
 enum Drawings {
   private static let byteLimit = 256 << 20
 
-  /// Each drawing's line number and text, which `decode` reads.
-  static func read(_ path: String) throws -> [(line: Int, json: [UInt8])] {
-    var bytes = Array(try Terminal.input(path, limit: byteLimit))
+  static func read(_ path: String, line wanted: Int?, isSingle: Bool) throws -> [Drawing] {
+    let drawings = try parse(Array(Terminal.input(path, limit: byteLimit)), from: path).filter {
+      wanted == nil || $0.line ?? 1 == wanted
+    }
+    guard drawings.count == 1 || (!isSingle && wanted == nil) else {
+      throw ServiceError(
+        .invalid,
+        drawings.isEmpty
+          ? "\(path) has no drawing\(wanted.map { " on line \($0)" } ?? "")."
+          : "\(path) has \(drawings.count) drawings. Choose one with --line N.")
+    }
+    return drawings
+  }
+
+  /// The drawing that `--signature` and `--line` name. Nil without them.
+  static func signature(_ arguments: Arguments) throws -> Signature? {
+    try arguments["signature"].map {
+      Signature(
+        strokes: try read($0, line: arguments.number("line", in: 1...100_000_000), isSingle: true)[
+          0
+        ].strokes())
+    }
+  }
+
+  static func parse(_ file: [UInt8], from path: String) -> [Drawing] {
+    guard !PackedInk.isPacked(file) else {
+      return [Drawing(path: path, line: nil) { try Smooth().ink(attachments: [Data(file)]) }]
+    }
+    var bytes = file
     if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]),
       let text = String(bytes: bytes, encoding: .utf16)
     {
@@ -16,44 +62,28 @@ enum Drawings {
     }
     if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { bytes.removeFirst(3) }
     let lines = bytes.split(
-      separator: bytes.contains(10) ? 10 : 13, omittingEmptySubsequences: false
-    ).enumerated()
-      .filter { $1.contains { $0 > 32 } }.map { (line: $0 + 1, json: Array($1)) }
-    let isOneDrawing =
-      lines.count > 1 && lines[0].json.last { $0 > 32 } != UInt8(ascii: "}")
-      && (try? JSON.decode(NoReply.self, from: bytes)) != nil
-    return isOneDrawing ? [(lines[0].line, bytes)] : lines
-  }
-
-  static func decode(_ drawing: (line: Int, json: [UInt8]), of path: String) throws -> [Stroke] {
-    try naming(line: drawing.line, of: path) {
-      try JSON.decode(Signature.self, from: drawing.json).strokes
+      separator: bytes.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
+    guard let opener = bytes.first(where: { $0 > 32 }) else { return [] }
+    guard "[{".utf8.contains(opener) else {
+      return [Drawing(path: path, line: nil) { try InkTable.strokes(in: lines) }]
+    }
+    let filled = lines.enumerated().filter { $1.contains { $0 > 32 } }
+    // A drawing over many lines leaves a bracket open at the end of its first.
+    let depth = filled[0].element.reduce(0) {
+      $0 + ("[{".utf8.contains($1) ? 1 : "]}".utf8.contains($1) ? -1 : 0)
+    }
+    guard depth <= 0 || filled.count == 1 else {
+      return [Drawing(path: path, line: nil) { [bytes] in try strokes(inJSON: bytes) }]
+    }
+    return filled.map { number, json in
+      Drawing(path: path, line: number + 1) { try strokes(inJSON: Array(json)) }
     }
   }
 
-  /// The drawing that `--signature` and `--line` name. Nil without them.
-  static func signature(_ arguments: Arguments) throws -> Signature? {
-    guard let path = arguments["signature"] else { return nil }
-    let line = try arguments.number("line", in: 1...1_000_000)
-    let drawings = try read(path).filter { $0.line == line ?? $0.line }
-    guard drawings.count == 1 else {
-      throw ServiceError(
-        .invalid,
-        drawings.isEmpty
-          ? "\(path) has no drawing\(line.map { " on line \($0)" } ?? "")."
-          : "\(path) has \(drawings.count) drawings. Choose one with --line N.")
-    }
-    return Signature(strokes: try decode(drawings[0], of: path))
-  }
-
-  /// Adds the place in the file to an error.
-  static func naming<Value>(line: Int, of path: String, _ work: () throws -> Value) throws -> Value
-  {
-    do {
-      return try work()
-    } catch var error as ServiceError {
-      error.message = "\(path == "-" ? "standard input" : path), line \(line): \(error.message)"
-      throw error
-    }
+  private static func strokes(inJSON json: [UInt8]) throws -> [Stroke] {
+    let isList = json.first { $0 > 32 } == UInt8(ascii: "[")
+    return try JSON.decode(
+      Signature.self, from: isList ? #"{"strokes":"#.utf8 + json + "}".utf8 : json
+    ).strokes
   }
 }

@@ -1,11 +1,34 @@
 import Foundation
+import GearbusInkWork
 import GearbusServiceHost
 
 extension ServiceDefinition {
-  /// Pen strokes into curves. It stores nothing.
+  /// Pen strokes into curves and pictures. It stores nothing.
   package static let smoothing = ServiceDefinition("smoothing", version: gearbusVersion) {
     service in
-    let lane = Lane("smoothing", width: ProcessInfo.processInfo.activeProcessorCount)
-    service.handle(Smooth.self) { request, _ in try await lane.run { request.perform() } }
+    let cores = ProcessInfo.processInfo.activeProcessorCount
+    // Pictures take much memory and time, and must not keep a signature waiting.
+    let (curves, pictures) = (
+      Lane("smoothing", width: max(2, cores)), Lane("drawing", width: 2, queueLimit: 32)
+    )
+
+    func offer<Request: InkRequest>(
+      on lane: Lane, _ work: @escaping @Sendable (InkJob, Request) throws -> Response<Request.Reply>
+    ) {
+      service.handleWithAttachments(Request.self) { request, call in
+        let isCancelled = Locked(false)
+        let job = InkJob(attachments: call.attachments) { isCancelled.value }
+        return try await withTaskCancellationHandler {
+          try await lane.run { try work(job, request) }
+        } onCancel: {
+          isCancelled.withLock { $0 = true }
+        }
+      }
+    }
+
+    offer(on: curves) { try $0.smooth($1) }
+    offer(on: curves) { try $0.simplify($1) }
+    offer(on: pictures) { try $0.draw($1) }
+    offer(on: pictures) { try $0.sign($1) }
   }
 }

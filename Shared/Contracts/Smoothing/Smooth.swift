@@ -2,11 +2,25 @@ import GearbusInk
 import GearbusMessaging
 
 /// Turns pen strokes into smooth paths.
-public struct Smooth: SmoothingRequest {
+public struct Smooth: SmoothingRequest, InkRequest, SmoothingChoices {
   public struct Method: OpenEnum {
-    /// Ramer-Douglas-Peucker, then a uniform Catmull-Rom spline with 4 steps a span.
+    /// Curves and lines that keep corners, and never stray beyond the tolerance.
+    public static let fit = Method(name: "fit")
+    /// A simplification, and then a Catmull-Rom spline.
     public static let classic = Method(name: "classic")
-    public static let known = [classic]
+    public static let known = [fit, classic]
+
+    public let name: String
+
+    public init(name: String) {
+      self.name = name
+    }
+  }
+
+  public struct Spline: OpenEnum {
+    public static let uniform = Spline(name: "uniform")
+    public static let centripetal = Spline(name: "centripetal")
+    public static let known = [uniform, centripetal]
 
     public let name: String
 
@@ -28,18 +42,73 @@ public struct Smooth: SmoothingRequest {
     "smoothing.smooth", access: .member.or(.anyService), effect: .read,
     summary: "Turns pen strokes into smooth SVG paths.")
   public static let example = Smooth(strokes: Signature.example.strokes)
-  public static let notes = [
-    "strokes": "each a list of [x, y, t?, pressure?], with t in ms and pressure from 0 to 1",
-    "tolerance": "in pixels; 2 if left out",
-  ]
+  public static let notes = strokesNote + choicesNote
   /// The most points in one request.
-  public static let pointLimit = 500_000
+  public static let pointLimit = 1_000_000
 
-  public var strokes: [Stroke]
+  public var strokes: [Stroke]?
+  public var method: Method?
+  public var tolerance: Double?
+  public var steps: Int?
+  public var simplifier: Simplify.Method?
+  public var spline: Spline?
+
+  public init(
+    strokes: [Stroke]? = nil, method: Method? = nil, tolerance: Double? = nil, steps: Int? = nil,
+    simplifier: Simplify.Method? = nil, spline: Spline? = nil
+  ) {
+    self.strokes = strokes
+    self.method = method
+    self.tolerance = tolerance
+    self.steps = steps
+    self.simplifier = simplifier
+    self.spline = spline
+  }
+
+  public func validate() throws {
+    try checkChoices()
+    try checkStrokes(tolerance: tolerance)
+  }
+}
+
+/// Drops the samples that add nothing to a stroke's shape, and smooths nothing.
+public struct Simplify: SmoothingRequest, InkRequest {
+  public struct Method: OpenEnum {
+    /// Ramer-Douglas-Peucker.
+    public static let rdp = Method(name: "rdp")
+    public static let lang = Method(name: "lang")
+    public static let known = [rdp, lang]
+
+    public let name: String
+
+    public init(name: String) {
+      self.name = name
+    }
+
+    package var algorithm: Simplifier.Method { self == .lang ? .lang : .ramerDouglasPeucker }
+  }
+
+  public struct Reply: Codable, Sendable {
+    /// The samples that stay, with their times and pressures.
+    public var strokes: [Stroke]
+
+    public init(strokes: [Stroke]) {
+      self.strokes = strokes
+    }
+  }
+
+  public static let route = Route(
+    "smoothing.simplify", access: .member.or(.anyService), effect: .read,
+    summary: "Drops the samples that add nothing to a stroke's shape.")
+  public static let example = Simplify(strokes: Signature.example.strokes)
+  public static let notes = strokesNote + ["method": "rdp if left out"]
+  public static let pointLimit = Smooth.pointLimit
+
+  public var strokes: [Stroke]?
   public var method: Method?
   public var tolerance: Double?
 
-  public init(strokes: [Stroke], method: Method? = nil, tolerance: Double? = nil) {
+  public init(strokes: [Stroke]? = nil, method: Method? = nil, tolerance: Double? = nil) {
     self.strokes = strokes
     self.method = method
     self.tolerance = tolerance
@@ -47,34 +116,43 @@ public struct Smooth: SmoothingRequest {
 
   public func validate() throws {
     try Check.known(method, field: "method")
-    try Check.range(tolerance, 0...1000, field: "tolerance")
-    try Check.ink(strokes, pointLimit: Self.pointLimit, field: "strokes")
-  }
-
-  /// The reply, worked out here. The request has to be valid.
-  package func perform() -> Reply {
-    var smoother = ClassicSmoother()
-    if let tolerance { smoother.tolerance = tolerance }
-    return Reply(paths: strokes.compactMap { smoother.smooth($0)?.svg })
+    try checkStrokes(tolerance: tolerance)
   }
 }
 
-extension Check {
-  static func ink(_ strokes: [Stroke], pointLimit: Int, field: String) throws {
-    let points = strokes.reduce(0) { $0 + $1.count }
-    guard points <= pointLimit else {
-      throw ServiceError(
-        .tooLarge, field: field, "has \(points) points, and may have \(pointLimit)")
-    }
-    do {
-      try InkLimits.check(strokes)
-    } catch {
-      throw ServiceError.invalid(field: field + error.place, error.problem)
-    }
-  }
+/// The fields that choose a smoother.
+package protocol SmoothingChoices {
+  var method: Smooth.Method? { get }
+  var tolerance: Double? { get }
+  var steps: Int? { get }
+  var simplifier: Simplify.Method? { get }
+  var spline: Smooth.Spline? { get }
 }
 
-extension InkPoint: SchemaProviding {
-  public static var schema: Schema { Schema(.array, format: "point", items: Schema(.number)) }
-  public static var placeholder: InkPoint { InkPoint(x: 0, y: 0) }
+extension SmoothingChoices {
+  static var choicesNote: [String: String] {
+    [
+      "method": "fit if left out", "steps": "for classic: lines to a span; 4 if left out",
+      "simplifier": "for classic; rdp if left out", "spline": "for classic; uniform if left out",
+    ]
+  }
+
+  package var smoother: any InkSmoother {
+    guard method == .classic else { return FitSmoother(tolerance: tolerance ?? 2) }
+    return ClassicSmoother(
+      tolerance: tolerance ?? 2, steps: steps ?? 4, simplifier: (simplifier ?? .rdp).algorithm,
+      spline: spline == .centripetal ? .centripetal : .uniform)
+  }
+
+  func checkChoices() throws {
+    try Check.known(method, field: "method")
+    try Check.range(steps, 1...32, field: "steps")
+    try Check.known(simplifier, field: "simplifier")
+    try Check.known(spline, field: "spline")
+    guard method != .classic,
+      let field = steps != nil
+        ? "steps" : simplifier != nil ? "simplifier" : spline != nil ? "spline" : nil
+    else { return }
+    throw ServiceError.invalid(field: field, "is only for the method `classic`")
+  }
 }

@@ -11,7 +11,9 @@ struct ChangeLog {
   func appendRecordedChanges() throws -> Int64? {
     let changes = transaction.changes
     guard !changes.isEmpty else { return nil }
-    let head: Int64 = try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head") { try $0["head"] } ?? state().head
+    let head: Int64 =
+      try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head")
+    { try $0["head"] } ?? state().head
     for (position, change) in zip((head - Int64(changes.count) + 1)..., changes) {
       try transaction.run(
         "INSERT INTO gearbus_changes VALUES (\(position), \(change.kind), \(change.id), \(change.version), \(change.room), \(transaction.now))"

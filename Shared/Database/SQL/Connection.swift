@@ -41,7 +41,9 @@ public struct Row {
   @inlinable
   public subscript<Value: SQLValueConvertible>(column: String) -> Value {
     get throws {
-      guard let stored = value(column), let value = Value(sqlValue: stored) else { throw Self.missing(column, Value.self) }
+      guard let stored = value(column), let value = Value(sqlValue: stored) else {
+        throw Self.missing(column, Value.self)
+      }
       return value
     }
   }

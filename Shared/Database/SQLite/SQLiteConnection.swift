@@ -10,7 +10,9 @@ final class SQLiteConnection: Connection {
 
     init(_ handle: OpaquePointer) {
       self.handle = handle
-      columns = (0..<sqlite3_column_count(handle)).map { String(cString: sqlite3_column_name(handle, $0)) }
+      columns = (0..<sqlite3_column_count(handle)).map {
+        String(cString: sqlite3_column_name(handle, $0))
+      }
     }
 
     deinit { sqlite3_finalize(handle) }

@@ -5,8 +5,7 @@ extension Option {
     Option(
       "signature", "FILE",
       help:
-        "the borrower's signature: JSON {\"strokes\": [[[x, y], ...], ...]}, or - for standard input"
-    ),
+        "the signature, as `gear smooth` reads it; - for standard input"),
     Option("line", "N", help: "which line to take, if that file has one drawing a line"),
   ]
   static let stock = Option(

@@ -30,12 +30,16 @@ extension Ledger {
     // For most models the demands within the period decide, and one query finds those of all.
     let isBulk = one == nil && period.end > now
     let nearby =
-      try isBulk ? demands(onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room) : [:]
+      try isBulk
+      ? demands(onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room)
+      : [:]
     let pinned = try isBulk ? modelsWithPins(in: room) : []
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
       let (near, isLocal) = (nearby[id], isBulk && kind != .consumable)
       if isLocal, near == nil { return size }
-      let demands = try isLocal && !pinned.contains(id) ? near ?? [] : demands(on: id, from: period.start, in: room)
+      let demands =
+        try isLocal && !pinned.contains(id)
+        ? near ?? [] : demands(on: id, from: period.start, in: room)
       let timing = Timing(room: room, kind: kind, now: now)
       return timing.pool(size: size, demands: demands, from: period.start).free(
         during: timing.claimed(by: period))

@@ -13,8 +13,12 @@ extension Ledger {
       isNarrow = true
       return "id IN (\(query))"
     }
-    func among(_ condition: SQL) -> SQL { narrowed(to: "SELECT id FROM bookings WHERE \(condition)") }
-    func holding(_ condition: SQL) -> SQL { narrowed(to: "SELECT booking FROM holds WHERE \(condition)") }
+    func among(_ condition: SQL) -> SQL {
+      narrowed(to: "SELECT id FROM bookings WHERE \(condition)")
+    }
+    func holding(_ condition: SQL) -> SQL {
+      narrowed(to: "SELECT booking FROM holds WHERE \(condition)")
+    }
     let isOpen: SQL = "status IN ('requested', 'confirmed', 'out')"
     let status: SQL? = request.status.map {
       $0 == .out

@@ -130,8 +130,11 @@ struct RoomRules {
   private func accessBreaches() throws -> [Breach] {
     let person = try ledger.person(booking.person)
     // Most rooms keep nothing for anybody.
-    let isRestricted = try booking.lines.compactMap(\.model).contains { try !ledger.model($0).renterTypes.isEmpty }
-    guard try isRestricted || ledger.exists("classes WHERE archived = 0 AND room = \(room.id)") else { return [] }
+    let isRestricted = try booking.lines.compactMap(\.model).contains {
+      try !ledger.model($0).renterTypes.isEmpty
+    }
+    guard try isRestricted || ledger.exists("classes WHERE archived = 0 AND room = \(room.id)")
+    else { return [] }
     let open = try ledger.modelsOpen(to: person, in: room, during: booking.period)
     let had = Dictionary(
       uniqueKeysWithValues: (old?.period.contains(booking.period) == true ? old?.lines ?? [] : [])

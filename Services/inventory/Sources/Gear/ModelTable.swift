@@ -19,7 +19,7 @@ extension GearModel: Stored {
 
   mutating func complete(from row: Row, in ledger: Ledger) throws {
     units = try row["lendable_units"]
-    
+
   }
 
   /// How the column `renter_types` holds one of them.

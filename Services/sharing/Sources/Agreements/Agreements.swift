@@ -63,13 +63,14 @@ struct Agreements: Sendable {
       throw ServiceError(.notFound, "This hand-over is not on record.")
     }
     let strokes = handOver.signature?.strokes ?? []
-    let signature =
+    let paths =
       try await strokes.isEmpty
       ? [] : smoothing.call(Smooth(strokes: strokes)).paths.compactMap(InkPath.init(svg:))
-    guard signature.count == strokes.count else {
+    guard paths.count == strokes.count else {
       throw ServiceError(.internal, "The smoothing service did not give a path for every stroke.")
     }
-    let document = AgreementDocument(handOver: handOver, signature: signature)
+    let document = AgreementDocument(
+      handOver: handOver, signature: zip(strokes, paths).map(SmoothedStroke.init))
     let pdf = try await lane.run { try document.draw(fonts: fonts) }
     return try await database.write { transaction in
       // Of two calls that drew it at once, the first to store it wins.

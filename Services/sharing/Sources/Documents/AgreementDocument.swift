@@ -12,7 +12,7 @@ struct AgreementDocument: Sendable {
   private static let small = TextStyle(size: 8.5, gray: 0.35)
 
   let handOver: HandOver
-  let signature: [InkPath]
+  let signature: [SmoothedStroke]
 
   private var booking: Booking { handOver.booking }
   private var showsMoney: Bool { booking.showsMoney }
@@ -143,9 +143,13 @@ struct AgreementDocument: Sendable {
   private func addSignature(to flow: PageFlow) {
     flow.keepTogether(150)
     flow.row(Cell(text: "Borrower's signature", style: Self.label))
+    // The pen is as wide on paper however large the pad was, and a tiny mark is not blown up.
+    let size =
+      InkPath.bounds(of: signature.map(\.path)).map { $0.max - $0.min } ?? InkVector(x: 0, y: 0)
+    let scale = min(266 / max(size.x, 1), 80 / max(size.y, 1), 2)
+    let ink = InkPicture(signature, pen: Pen(width: 1.3 / scale, color: .blue)).scaled(by: scale)
     flow.strip(height: 92) { [canvas = flow.canvas] box in
-      canvas.draw(
-        signature, fitting: Box(x: box.x + 6, y: box.y + 6, width: 268, height: 82), penWidth: 1.3)
+      canvas.draw(ink, x: box.x + 6, y: box.y + 88 - ink.size.y)
     }
     flow.rule(gray: 0.3, width: 280)
     flow.space(4)

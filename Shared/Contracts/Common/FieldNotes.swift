@@ -1,4 +1,4 @@
-/// What `describe` says about fields that many of the inventory's operations have.
+/// What `describe` says about fields that many operations have.
 extension [String: String] {
   static let editing = [
     "version": "refuses the change if the thing is no longer at this version",

@@ -1,0 +1,58 @@
+/// A cubic Bézier curve, for t from 0 to 1.
+struct Bezier {
+  var start: InkVector
+  var first: InkVector
+  var second: InkVector
+  var end: InkVector
+
+  func point(at t: Double) -> InkVector {
+    let s = 1 - t
+    return (start * s + first * (3 * t)) * (s * s) + (second * (3 * s) + end * t) * (t * t)
+  }
+
+  func velocity(at t: Double) -> InkVector {
+    let s = 1 - t
+    return (first - start) * (3 * s * s) + (second - first) * (6 * s * t) + (end - second)
+      * (3 * t * t)
+  }
+
+  /// The stretch between two values of t, as a curve of its own.
+  func part(from low: Double, to high: Double) -> Bezier {
+    let (a, b, third) = (point(at: low), point(at: high), (high - low) / 3)
+    return Bezier(
+      start: a, first: a + velocity(at: low) * third, second: b - velocity(at: high) * third, end: b
+    )
+  }
+
+  /// Never less than the curve's length.
+  var hullLength: Double {
+    (first - start).length + (second - first).length + (end - second).length
+  }
+
+  /// The points within it at which x or y turns back.
+  var extremes: [InkVector] {
+    [\InkVector.x, \.y].flatMap { axis -> [Double] in
+      let (p, q, r) = (
+        (first - start)[keyPath: axis], (second - first)[keyPath: axis],
+        (end - second)[keyPath: axis]
+      )
+      let (a, half) = (p - 2 * q + r, q - p)
+      // In this form no root is lost when `a` is nearly zero. One that does not exist is NaN.
+      let sum = -half - (half < 0 ? -1 : 1) * (half * half - a * p).squareRoot()
+      return [sum / a, p / sum]
+    }.filter { $0 > 0 && $0 < 1 }.map(point)
+  }
+}
+
+extension Bezier {
+  init(_ segment: InkPath.Segment, from start: InkVector) {
+    switch segment {
+    case .line(let end):
+      self.init(
+        start: start, first: start + (end - start) * (1 / 3), second: end - (end - start) * (1 / 3),
+        end: end)
+    case .curve(let first, let second, let end):
+      self.init(start: start, first: first, second: second, end: end)
+    }
+  }
+}
