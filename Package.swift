@@ -45,7 +45,7 @@ let services: KeyValuePairs<String, [String]> = [
   "Registry": ["ServiceHost"],
   "Auth": ["Database", "Crypto"],
   "Inventory": ["Database", "Crypto"],
-  "Smoothing": ["ServiceHost", "InkWork"],
+  "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
   "Sharing": ["Database", "Crypto", "Drawing", "Ink"],
   "Gateway": ["ServiceHost", "CGearbusMicroHTTPD"],
 ]
@@ -73,7 +73,7 @@ let libraries: [Target] = [
   shared("ServiceHost", ["Client", "Crypto", "ZeroMQ"]),
   shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite", "CGearbusPostgres"]),
   shared("Drawing", ["Messaging", "Ink", "CGearbusPango"]),
-  shared("InkWork", ["Contracts", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"]),
+  shared("InkWork", ["Contracts"]),
 ]
 
 let tools: [Target] = [

@@ -26,7 +26,7 @@ private func circle(samples: Int) -> Stroke {
   }
 
   @Test func theCheckOfTheBoundCatchesTheClassicMethod() throws {
-    let box = stroke((0, 0), (100, 0), (200, 0), (200, 5), (200, 10), (0, 10))
+    let box = stroke((0, 0), (100, 0), (200, 0), (200, 5), (200, 10), (100, 10), (0, 10))
     let (missed, strayed) = try #require(ClassicSmoother().smooth(box)).breach(
       for: box, tolerance: 2)
     #expect(missed > 0 && strayed > 0)

@@ -151,6 +151,20 @@ import Testing
         environment: environment)
       #expect(outcome.output == "{\"paths\":[\"M1 2 L1 2\"]}\n")
       #expect(outcome.status == 3 && outcome.errors.contains("line 3: `strokes[0][0]`"))
+
+      let (ink, page) = (
+        Project.root + "/Examples/demo/signature.json", site.folder.path + "/page.pdf"
+      )
+      try #require(
+        await execute(["gear", "smooth", ink, "--output", page], environment: environment).status
+          == 0)
+      let signed = try await execute(
+        ["gear", "sign", page, "--signature", ink], environment: environment)
+      #expect(signed.output == "Saved \(site.folder.path)/page-signed.pdf.\n")
+      #expect(try await ReadPDF(Files.read(site.folder.path + "/page-signed.pdf")).hasVectorInk)
+      let off = try await execute(
+        ["gear", "sign", page, "--signature", ink, "--x", "9000"], environment: environment)
+      #expect(off.status == 3 && off.errors.contains("off the page"))
     }
   }
 }

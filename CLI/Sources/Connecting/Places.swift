@@ -17,5 +17,18 @@ enum Places {
     setting("GEAR_CONFIG") ?? [defaultRoom + "/client.json"].first(where: Files.exists)
   }
 
+  /// The path of an executable that lies beside `gear`.
+  static func sibling(_ name: String) throws -> String {
+    let own = (Bundle.main.executableURL ?? URL(filePath: CommandLine.arguments[0]))
+      .resolvingSymlinksInPath()
+    let path = "\(own.deletingLastPathComponent().path)/\(name)"
+    guard Files.exists(path) else {
+      throw ServiceError(
+        .unavailable,
+        "\(path) is missing. `swift build` makes all the executables; `swift run` makes only one.")
+    }
+    return path
+  }
+
   private static var home: String { setting("HOME") ?? NSHomeDirectory() }
 }

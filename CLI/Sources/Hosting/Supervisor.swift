@@ -16,19 +16,11 @@ struct Supervisor {
       registries: plan.endpoints(of: "registry"), web: "http://\(plan.httpAddress)")
     let logs = folder.path + "/logs"
     try Files.makeDirectory(logs)
-    let siblings = (Bundle.main.executableURL ?? URL(filePath: CommandLine.arguments[0]))
-      .resolvingSymlinksInPath().deletingLastPathComponent().path
     let inherited = ProcessInfo.processInfo.environment.filter {
       !$0.key.hasPrefix("GEAR_") || ["GEAR_LOG", "GEAR_SCHEMA_PREFIX"].contains($0.key)
     }
     services = try plan.places.map { place in
-      let executable = "\(siblings)/gear-\(place.service)"
-      guard Files.exists(executable) else {
-        throw ServiceError(
-          .unavailable,
-          "\(executable) is missing. `swift build` makes all the executables; `swift run` makes only one."
-        )
-      }
+      let executable = try Places.sibling("gear-\(place.service)")
       var environment = inherited.merging([
         "GEAR_DATA": folder.folder(of: place.service), "GEAR_LISTEN": place.endpoint,
         "GEAR_SUPERVISED": "1",

@@ -1,4 +1,6 @@
+import GearbusInkWork
 import GearbusServiceHost
 import GearbusSmoothing
 
+OneCall.answerIfAsked()
 await ServiceDefinition.smoothing.run()

@@ -25,66 +25,101 @@ public struct Simplifier: Sendable {
   }
 
   /// The samples that stay, with their times and pressures.
-  public func simplify(_ stroke: Stroke) -> Stroke { kept(of: stroke).map { stroke[$0] } }
-
-  /// Their places in the stroke.
-  func kept(of stroke: Stroke) -> [Int] {
-    guard stroke.count > 2 else { return Array(stroke.indices) }
-    return stroke.withUnsafeBufferPointer { method.looksAhead ? lang($0) : split($0) }
-  }
-
-  private func split(_ points: UnsafeBufferPointer<InkPoint>) -> [Int] {
-    [Int](unsafeUninitializedCapacity: points.count) { places, count in
-      // The front of the buffer has what is kept. Its back is a stack, in place of recursion, of the
-      // ends still to reach; no place is in both, so the two never meet.
-      var (start, top, last) = (0, points.count, points.count - 1)
-      (places[0], count) = (0, 1)
-      while start < last {
-        if top == points.count {
-          top -= 1
-          places[top] = min(start + Self.runLength, last)
+  public func simplify(_ stroke: Stroke) -> Stroke {
+    withKept(of: stroke) { places in
+      Stroke(unsafeUninitializedCapacity: places.count) { points, count in
+        for index in 0..<places.count {
+          points.baseAddress?.advanced(by: index).initialize(to: stroke[places[index]])
         }
-        let end = places[top]
-        if let split = farthest(in: points, from: start, to: end) {
-          top -= 1
-          places[top] = split
-        } else {
-          (top, start) = (top + 1, end)
-          places[count] = end
-          count += 1
-        }
+        count = places.count
       }
     }
   }
 
-  private func lang(_ points: UnsafeBufferPointer<InkPoint>) -> [Int] {
-    var (places, start) = ([0], 0)
-    while start < points.count - 1 {
-      var end = min(start + Self.lookAhead, points.count - 1)
-      while farthest(in: points, from: start, to: end) != nil { end -= 1 }
-      places.append(end)
-      start = end
+  /// Their places in the stroke.
+  func kept(of stroke: Stroke) -> [Int] { withKept(of: stroke) { Array($0) } }
+
+  @inline(__always)
+  private func withKept<Value>(of stroke: Stroke, _ use: (UnsafeBufferPointer<Int>) -> Value)
+    -> Value
+  {
+    withUnsafeTemporaryAllocation(of: Int.self, capacity: stroke.count) { places in
+      stroke.withUnsafeBufferPointer { samples in
+        guard !samples.isEmpty else { return use(UnsafeBufferPointer(start: nil, count: 0)) }
+        let points = Coordinates(points: samples, tolerance: tolerance)
+        places[0] = 0
+        let count =
+          method.looksAhead ? Self.lang(points, into: places) : Self.split(points, into: places)
+        return use(UnsafeBufferPointer(start: places.baseAddress, count: count))
+      }
     }
-    return places
   }
 
-  /// The sample that is farthest from the segment, if any is beyond the tolerance.
-  @inline(__always)
-  private func farthest(in points: UnsafeBufferPointer<InkPoint>, from start: Int, to end: Int)
-    -> Int?
+  /// Returns how many it keeps. The front of `places` has those. Its back is a stack, in place of
+  /// recursion, of the ends still to reach; no place is in both, so the two never meet.
+  private static func split(_ points: Coordinates, into places: UnsafeMutableBufferPointer<Int>)
+    -> Int
   {
+    var (count, start, top, last) = (1, 0, places.count, places.count - 1)
+    while start < last {
+      if top == places.count {
+        top -= 1
+        places[top] = min(start + runLength, last)
+      }
+      let end = places[top]
+      if let split = points.farthest(from: start, to: end) {
+        top -= 1
+        places[top] = split
+      } else {
+        places[count] = end
+        (count, top, start) = (count + 1, top + 1, end)
+      }
+    }
+    return count
+  }
+
+  private static func lang(_ points: Coordinates, into places: UnsafeMutableBufferPointer<Int>)
+    -> Int
+  {
+    var (count, start) = (1, 0)
+    while start < places.count - 1 {
+      var end = min(start + lookAhead, places.count - 1)
+      while points.farthest(from: start, to: end) != nil { end -= 1 }
+      places[count] = end
+      (count, start) = (count + 1, end)
+    }
+    return count
+  }
+}
+
+/// A stroke's samples, for the search that both methods spend their time in.
+private struct Coordinates {
+  let points: UnsafeBufferPointer<InkPoint>
+  let tolerance: Double
+
+  /// The first sample that is farthest from the segment, if any is beyond the tolerance.
+  @inline(__always)
+  func farthest(from start: Int, to end: Int) -> Int? {
+    guard end &- start > 1 else { return nil }
     let origin = points[start].position
     let span = points[end].position - origin
-    let scale = span.dot(span) > 0 ? 1 / span.dot(span) : 0
-    var (found, greatest, index) = (0, tolerance * tolerance, start &+ 1)
-    while index < end {
+    let reach = span.dot(span)
+    // Distances are squared and times `reach`, which saves dividing. A loop's segment has no length.
+    let weight = reach + 1e-200
+    var (found, greatest, index) = (0, tolerance * tolerance * weight, start &+ 1)
+    repeat {
       let offset = points[index].position - origin
-      let along = offset.dot(span) * scale
-      let gap = offset - span * (along > 0 ? (along < 1 ? along : 1) : 0)
-      let distance = gap.dot(gap)
-      if distance > greatest { (found, greatest) = (index, distance) }
+      let (across, along) = (offset.x * span.y - offset.y * span.x, offset.dot(span))
+      var distance = across * across
+      if _slowPath(along <= 0) {
+        distance = offset.dot(offset) * weight
+      } else if _slowPath(along > reach) {
+        distance += (along - reach) * (along - reach)
+      }
+      found = distance > greatest ? index : found
+      greatest = distance > greatest ? distance : greatest
       index &+= 1
-    }
+    } while index < end
     return found == 0 ? nil : found
   }
 }

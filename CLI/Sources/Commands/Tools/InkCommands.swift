@@ -76,7 +76,7 @@ extension Command {
       scale: arguments.number("scale", in: 0.001...100), transparent: arguments.has("transparent"),
       method: plain.method, tolerance: plain.tolerance, steps: plain.steps,
       simplifier: plain.simplifier, spline: plain.spline)
-    try await each(request, arguments, isSingle: isBinary, InkJob.draw) {
+    try await each(request, arguments, isSingle: isBinary, InkJob.drawLocally) {
       $0.attachments.first ?? Data()
     }
   }
@@ -127,7 +127,7 @@ extension Command {
       lossless: output.lowercased().hasSuffix(".png"))
     let signed = try await perform(
       request, attachments: [Terminal.input(path, limit: 256 << 20)], on: room(arguments),
-      InkJob.sign)
+      InkJob.askSibling)
     try Terminal.output(signed.attachments.first ?? Data(), to: output)
     if output != "-" { Terminal.print("Saved \(output).") }
   }
