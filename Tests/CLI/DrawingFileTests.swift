@@ -28,6 +28,21 @@ import Testing
     #expect(try Drawings.parse(file, from: "ink").map { try $0.strokes() } == [Self.strokes])
   }
 
+  @Test(arguments: [
+    #"1.5,"1,000""#, "1,5;1.000", #""1,5","1 000""#, "1.5e0\t１０００", "1.500;1,000.0",
+  ])
+  func theDecimalMarkIsSettledForTheWholeFile(row: String) throws {
+    #expect(
+      try Drawings.parse(Array(row.utf8), from: "ink")[0].strokes() == [[InkPoint(x: 1.5, y: 1000)]]
+    )
+  }
+
+  @Test func aCommaThatCouldMeanEitherIsRefused() async {
+    #expect(
+      await failure { try Drawings.parse(Array("7;1,000".utf8), from: "ink")[0].strokes() }?.message
+        .contains("decimal mark") == true)
+  }
+
   @Test func aBadCellIsNamedByItsRow() async {
     let error = await failure {
       try Drawings.parse(Array("x,y\n1,2\n3,abc\n".utf8), from: "ink.csv")[0].strokes()

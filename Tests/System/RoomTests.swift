@@ -84,7 +84,10 @@ import Testing
           } else {
             #expect(status == .unauthenticated || status == .forbidden, "\(operation.name)")
           }
-          guard !["auth.logout", "inventory.import"].contains(operation.name) else { continue }
+          let needsFile = ["inventory.import", "inventory.addPhoto", "smoothing.sign"]
+          guard operation.name != "auth.logout", !needsFile.contains(operation.name) else {
+            continue
+          }
           let refusal = await failure { try await admin.raw(operation.name, example) }
           #expect(
             refusal?.status != .invalid && refusal?.status != .internal,

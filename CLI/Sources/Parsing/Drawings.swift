@@ -65,7 +65,7 @@ enum Drawings {
       separator: bytes.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
     guard let opener = bytes.first(where: { $0 > 32 }) else { return [] }
     guard "[{".utf8.contains(opener) else {
-      return [Drawing(path: path, line: nil) { try InkTable.strokes(in: lines) }]
+      return [Drawing(path: path, line: nil) { try InkTable(lines: lines).strokes() }]
     }
     let filled = lines.enumerated().filter { $1.contains { $0 > 32 } }
     // A drawing over many lines leaves a bracket open at the end of its first.

@@ -24,7 +24,7 @@ final class ServicePool {
   private var rotation = 0
   private var lastAsked = MonotonicTime.longAgo
   private var lastAnswered = MonotonicTime.longAgo
-  private var nextTick: MonotonicTime?
+  private let alarm = Alarm()
 
   init(service: String, loop: EventLoop, keys: CurveKeyPair, registries: ServicePool?) {
     (self.service, self.loop, self.keys, self.registries) = (service, loop, keys, registries)
@@ -142,13 +142,7 @@ final class ServicePool {
   // MARK: Time
 
   private func tick(by due: MonotonicTime) {
-    if let nextTick, nextTick <= due { return }
-    nextTick = due
-    loop.schedule(at: due) { [self] in
-      guard nextTick == due else { return }
-      nextTick = nil
-      tick()
-    }
+    alarm.set(by: due, on: loop) { self.tick() }
   }
 
   private func tick() {

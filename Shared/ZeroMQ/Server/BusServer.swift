@@ -29,7 +29,7 @@ package final class BusServer: @unchecked Sendable {
   private var connections: [[UInt8]: ClientConnection] = [:]
   private var packHeaders = HeaderReader()
   private var lastArrival = MonotonicTime.longAgo
-  private var nextTick: MonotonicTime?
+  private let alarm = Alarm()
   private var phase = Phase.serving
 
   /// For the loop's leader.
@@ -178,15 +178,8 @@ package final class BusServer: @unchecked Sendable {
     if call.connection.calls == 0 { connections[call.connection.routingID] = nil }
   }
 
-  /// One timer stands for the nearest deadline.
   private func tick(by due: MonotonicTime) {
-    if let nextTick, nextTick <= due { return }
-    nextTick = due
-    loop.schedule(at: due) { [self] in
-      guard nextTick == due else { return }
-      nextTick = nil
-      expireCalls()
-    }
+    alarm.set(by: due, on: loop) { self.expireCalls() }
   }
 
   private func expireCalls() {

@@ -34,9 +34,16 @@ extension Ledger {
       ? demands(onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room)
       : [:]
     let pinned = try isBulk ? modelsWithPins(in: room) : []
+    let usual = Timing(room: room, kind: .tagged, now: now)
+    let claimed = usual.claimed(by: period)
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
       let (near, isLocal) = (nearby[id], isBulk && kind != .consumable)
       if isLocal, near == nil { return size }
+      // One booking that waits for any unit takes just its quantity.
+      if isLocal, let near, near.count == 1, near[0].kind == .waiting, !pinned.contains(id) {
+        return max(
+          0, size - (usual.claimed(by: near[0].period).overlaps(claimed) ? near[0].quantity : 0))
+      }
       let demands =
         try isLocal && !pinned.contains(id)
         ? near ?? [] : demands(on: id, from: period.start, in: room)

@@ -43,7 +43,7 @@ public struct CreateBooking: InventoryRequest {
 
   public func validate() throws {
     try LineRequest.check(lines)
-    try Check.range(weeks, 1...104, field: "weeks")
+    try Check.range(weeks, 1...min(104, 5000 / lines.count), field: "weeks")
     try Check.note(notes, field: "notes")
     try Check.reason(override, field: "override")
   }

@@ -207,7 +207,7 @@ public struct SwapUnit: InventoryRequest {
   public static let route = Route(
     "inventory.swapUnit", access: .staff, effect: .write,
     summary: "Puts another unit in the place of one that is pinned or out.")
-  public static let example = SwapUnit(tag: "CAM-001", newTag: "CAM-002")
+  public static let example = SwapUnit(booking: "bkg_1", tag: "CAM-001", newTag: "CAM-002")
   public static let notes: [String: String] =
     .overriding + [
       "booking": "needed if the unit is not out",
