@@ -79,7 +79,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
 
   @Test func aRoomWithoutPricesShowsNoMoney() async throws {
     let text = try await ReadPDF(agreement(of: handOver(price: 0)).attachments[0]).text
-    #expect(!text.contains("USD") && !text.contains("Total") && text.contains("Camera 2"))
+    #expect(!text.contains("USD") && !text.contains("Amount") && text.contains("Camera 2"))
   }
 
   @Test func theRowsOfTheBillAddUpToTheTotal() async throws {
@@ -91,7 +91,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     let text = try await ReadPDF(agreement(of: priced).attachments[0]).text.replacing(
       /[ ]+/, with: " ")
     for row in [
-      "Subtotal 91.00", "Discount -9.10", "Tax, 8.875% 7.27", "Total 89.17",
+      "Subtotal 91.00", "Discount -9.10", "Tax, 8.875% 7.27", "Total 4 89.17",
       "Deposit, refundable 50.00",
     ] { #expect(text.contains(row)) }
   }

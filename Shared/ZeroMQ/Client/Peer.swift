@@ -36,7 +36,7 @@ final class Peer {
   private var lastHeard = MonotonicTime.now
   private var heartbeatDue: MonotonicTime?
   private var unconfirmedBytes = 0
-  private unowned let pool: ServicePool
+  private let pool: ServicePool
 
   init(endpoint: String, publicKey: String, pool: ServicePool) throws {
     (self.endpoint, self.publicKey, self.pool) = (endpoint, publicKey, pool)
@@ -54,7 +54,7 @@ final class Peer {
     socket.set(ZMQ_HANDSHAKE_IVL, 5000)
     socket.set(ZMQ_TCP_KEEPALIVE, 1)
     try socket.connect(endpoint)
-    pool.loop.watch(socket) { [weak self] in self?.look() }
+    pool.loop.watch(socket) { self.look() }
   }
 
   /// Whether it is there and wants calls, though it may be too busy for one now.
@@ -129,7 +129,7 @@ final class Peer {
       )
     }
     if pack.isFull { flush() }
-    if pack.count == 0 { pool.loop.beforePolling { [weak self] in self?.flush() } }
+    if pack.count == 0 { pool.loop.beforePolling { self.flush() } }
     pack.append(
       id: Int64(lastID), timeoutMilliseconds: timeoutMilliseconds, header: packed.bytes,
       body: request.body)
@@ -138,7 +138,7 @@ final class Peer {
   private func flush() {
     guard let frame = pack.take(), !socket.send([frame]) else { return }
     // Not at once, since this can be in the middle of sending a call.
-    pool.loop.beforePolling { [weak self] in self?.noteConnection(false) }
+    pool.loop.beforePolling { self.noteConnection(false) }
   }
 
   private func look() {

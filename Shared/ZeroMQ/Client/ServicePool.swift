@@ -57,7 +57,8 @@ final class ServicePool {
     for call in waiting + waitingOut + peers.flatMap(\.calls.values) {
       call.abandon(ServiceError.closed)
     }
-    waiting = []
+    // A peer holds its pool. A weak reference would make every retain of it slow.
+    (waiting, peers) = ([], [])
   }
 
   // MARK: What peers report

@@ -32,6 +32,10 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   /// Jobs between two looks at the sockets.
   static let jobsPerTurn = Pack.batch
 
+  /// After so many jobs without a wait, the loop polls for `briefWait` before it sleeps.
+  private static let busyJobs = 8
+  private static let briefWait = Duration.microseconds(250)
+
   private let inbox = Locked(Inbox())
   private let watchdogAlarm = DispatchSemaphore(value: 0)
   private let wakePipe: (read: Int32, write: Int32)
@@ -48,6 +52,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   private var descriptors: [pollfd] = []
   private var batch: [Command] = []
   private var isEnding = false
+  private var jobsSinceWaiting = 0
 
   init() throws {
     var ends: [Int32] = [0, 0]
@@ -140,6 +145,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
         }
         inbox.isInJob = inbox.nextJob < inbox.jobs.count && count < Self.jobsPerTurn
         guard inbox.isInJob else {
+          jobsSinceWaiting += inbox.nextJob
           inbox.jobs.removeSubrange(..<inbox.nextJob)
           inbox.nextJob = 0
           return (true, nil, false)
@@ -191,7 +197,11 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       timers.last.map {
         max(0, ($0.due.nanoseconds - MonotonicTime.now.nanoseconds) / 1_000_000 + 1)
       } ?? -1
-    let ready = poll(&descriptors, nfds_t(descriptors.count), sleeps ? Int32(clamping: wait) : 0)
+    var ready = sleeps && jobsSinceWaiting >= Self.busyJobs ? pollBriefly() : 0
+    if ready == 0 {
+      ready = poll(&descriptors, nfds_t(descriptors.count), sleeps ? Int32(clamping: wait) : 0)
+    }
+    if sleeps { jobsSinceWaiting = 0 }
     if sleeps { inbox.withLock { $0.isPolling = false } }
     guard ready > 0 else { return }
     if descriptors[0].revents != 0 {
@@ -204,6 +214,18 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     hasJustWoken = sleeps
     look()
     hasJustWoken = false
+  }
+
+  /// Under load the next message is moments away, and waking a core takes longer than that. Any
+  /// other thread that wants the core gets it.
+  private func pollBriefly() -> Int32 {
+    let end = MonotonicTime.now + Self.briefWait
+    repeat {
+      sched_yield()
+      let ready = poll(&descriptors, nfds_t(descriptors.count), 0)
+      if ready != 0 { return ready }
+    } while .now < end
+    return 0
   }
 
   private func runChores() { while let chore = chores.popLast() { chore() } }

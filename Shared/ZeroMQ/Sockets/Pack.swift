@@ -25,7 +25,7 @@ struct Pack {
   static let entryLimit = 256
   /// The most that a sender puts in one: few enough that both ends work at once on a stream of
   /// calls.
-  static let batch = 32
+  static let batch = 24
   private static let magic = Array("GEAR/PACK\n".utf8)
   private static let fieldBytes = 20
 

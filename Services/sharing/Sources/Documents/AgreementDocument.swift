@@ -43,17 +43,30 @@ struct AgreementDocument: Sendable {
   }
 
   private func addParticulars(to flow: PageFlow) {
-    let facts = [
-      ("Borrower", handOver.person.name), ("Number", handOver.person.number),
-      ("E-mail", handOver.person.email), ("Phone", handOver.person.phone),
-      ("From", booking.from.dayAndMinute), ("Due back", booking.to?.dayAndMinute ?? "Open-ended"),
-      ("Time zone", handOver.room.timeZone),
-      ("Charged for", showsMoney ? counted(booking.chargedDays, "day") : nil),
-    ]
-    for case (let name, let value?) in facts {
+    let person = handOver.person
+    let columns = [
+      [
+        ("Borrower", person.name), ("Number", person.number), ("E-mail", person.email),
+        ("Phone", person.phone),
+      ],
+      [
+        ("From", booking.from.dayAndMinute), ("Due back", booking.to?.dayAndMinute ?? "Open-ended"),
+        ("Time zone", handOver.room.timeZone),
+        ("Charged for", showsMoney ? counted(booking.chargedDays, "day") : nil),
+      ],
+    ].map { (facts: [(String, String?)]) in
+      facts.compactMap { name, value in value.map { (name, $0) } }
+    }
+    let (faint, middle) = (TextStyle(size: 10, gray: 0.4), PageFlow.width - 190)
+    for index in 0..<max(columns[0].count, columns[1].count) {
+      let (left, right) = (
+        columns[0].dropFirst(index).first ?? ("", ""), columns[1].dropFirst(index).first ?? ("", "")
+      )
       flow.row(
-        Cell(text: name, style: TextStyle(size: 10, gray: 0.4), width: 80),
-        Cell(text: value, style: Self.body, x: 84, width: PageFlow.width - 84))
+        Cell(text: left.0, style: faint, width: 56),
+        Cell(text: left.1, style: Self.body, x: 60, width: middle - 70),
+        Cell(text: right.0, style: faint, x: middle, width: 66),
+        Cell(text: right.1, style: Self.body, x: middle + 68, width: 122))
       flow.space(2)
     }
     flow.space(16)
@@ -100,11 +113,11 @@ struct AgreementDocument: Sendable {
       row(name, "", booking.currency.format(amount), style: Self.body)
       flow.space(4)
     }
-    if showsMoney {
-      row(
-        "Total", "", booking.currency.format(booking.total),
-        style: TextStyle(size: 11, isBold: true))
-    }
+    // A kit counts by its parts.
+    let pieces = booking.lines.reduce(0) { $0 + ($1.kind == .kit ? 0 : $1.quantity) }
+    row(
+      "Total", String(pieces), showsMoney ? booking.currency.format(booking.total) : "",
+      style: TextStyle(size: 11, isBold: true))
     if booking.deposit > 0 {
       flow.space(4)
       row("Deposit, refundable", "", booking.currency.format(booking.deposit), style: Self.body)
@@ -133,7 +146,8 @@ struct AgreementDocument: Sendable {
 
   private func addTerms(to flow: PageFlow) {
     guard let terms = handOver.room.terms.trimmed.nonEmpty else { return }
-    flow.keepTogether(60)
+    // A signature should not stand on a page by itself, so short terms go with it.
+    flow.keepTogether(terms.count < 400 ? 230 : 60)
     flow.row(Cell(text: "Terms", style: Self.label))
     flow.space(4)
     flow.row(Cell(text: terms, style: TextStyle(size: 9.5)))
