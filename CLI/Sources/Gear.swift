@@ -13,15 +13,16 @@ package enum Gear {
     (
       "Gear",
       [
-        .importFile, .export, .modelAdd, .modelSet, .modelList, .modelMerge, .modelDelete, .unitAdd,
-        .unitSet, .unitList, .unitDelete, .repairAdd, .repairEnd, .repairList,
+        .importFile, .export, .modelAdd, .modelSet, .modelList, .modelShow, .modelMerge,
+        .modelDelete, .unitAdd,
+        .unitSet, .unitList, .unitShow, .unitDelete, .repairAdd, .repairEnd, .repairList,
       ]
     ),
     (
       "People",
       [
         .personAdd, .personSet, .personList, .personMerge, .personDelete, .classAdd, .classSet,
-        .classList,
+        .classList, .classDelete,
       ]
     ),
     (

@@ -48,14 +48,14 @@ public struct InkPath: Hashable, Sendable {
   /// The path as a polyline that keeps within `flatness` pixels of it.
   public func points(flatness: Double = 0.1) -> [InkVector] {
     curves.reduce(into: [start]) { points, curve in
-      // A chord misses by at most an eighth of the greatest acceleration times its time squared.
-      let bend = max(
-        (curve.start - curve.first * 2 + curve.second).length,
-        (curve.first - curve.second * 2 + curve.end).length)
-      let needed = (0.75 * bend / flatness).squareRoot()
-      let count = needed > 1 ? Int(min(needed, 4096).rounded(.up)) : 1
+      let count = curve.chords(flatness: flatness)
       points += (1..<count).map { curve.point(at: Double($0) / Double(count)) } + [curve.end]
     }
+  }
+
+  /// How many `points` would give.
+  package func pointCount(flatness: Double = 0.1) -> Int {
+    curves.reduce(1) { $0 + $1.chords(flatness: flatness) }
   }
 
   /// The same shape, with each point moved by an affine function.

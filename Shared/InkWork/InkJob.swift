@@ -90,7 +90,12 @@ package struct InkJob: Sendable {
     return Array(shares.value.joined())
   }
 
-  private static func points(of picture: InkPicture) -> Points {
+  private static func points(of picture: InkPicture) throws -> Points {
+    guard picture.marks.reduce(0, { $0 + $1.path.pointCount() }) <= segmentLimit else {
+      throw ServiceError(
+        .tooLarge, field: "format",
+        "would give more than \(segmentLimit) points. Give a smaller size or scale")
+    }
     func rounded(_ value: Double) -> Double { (value * 100).rounded() / 100 }
     var result = Points()
     for marks in picture.strokes {

@@ -80,6 +80,10 @@ import Testing
       await failure { try await member.call(DrawInk(strokes: far, format: .png)) }?.status
         == .tooLarge)
     #expect(try await member.call(DrawInk(strokes: far, format: .png, trim: true)).width == 4)
+    let coil = [(0..<1000).map { InkPoint(x: 9e5 * cos(Double($0)), y: 9e5 * sin(Double($0))) }]
+    #expect(
+      await failure { try await member.call(DrawInk(strokes: coil, format: .points, scale: 100)) }?
+        .status == .tooLarge)
     try await python("Image.new('1', (7000, 7000)).save('huge.png')")
     #expect(
       await failure { try await save(SignFile(strokes: corner), on: "huge.png", as: "out") }?.status

@@ -88,6 +88,13 @@ import Testing
     ("booking copy 1 --from +20d", "", ["Booking 5 for Sample Student"]),
     ("person merge V1 S1", "", ["Sample Student S1"]),
     ("model set Camera --deposit none --only-for faculty", "", ["faculty"]),
+    (
+      "model show Sound_kit", "",
+      ["Holds: 1x Recorder, 2x Cable", "Tags: K1", "Day rate: 15.00 USD"]
+    ),
+    ("unit set R1 --custom Firmware=2.1", "", ["R1"]),
+    ("unit show r1", "", ["Packed in: K1", "Serial: SN-77", "Firmware: 2.1"]),
+    ("class delete Sound_A", "", ["has students"]),
     ("model delete Cam", "", ["Give the whole name"]),
   ]
 

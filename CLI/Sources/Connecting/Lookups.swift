@@ -60,19 +60,20 @@ extension Session {
     return group
   }
 
-  /// By its name, section and term, as in "Cinematography A".
+  /// Its name, section and term, as in "Cinematography A", and its id.
+  static func names(of group: RoomClass) -> [String] {
+    [
+      [group.name, group.section, group.term].compactMap(\.self).joined(separator: " "),
+      group.id.description,
+    ]
+  }
+
   func roomClass(_ text: String) async throws -> RoomClass {
-    func names(_ group: RoomClass) -> [String] {
-      [
-        [group.name, group.section, group.term].compactMap(\.self).joined(separator: " "),
-        group.id.description,
-      ]
-    }
     let archived = try await client.items(ListClasses(archived: true)).all().filter {
-      names($0).map(\.matchKey).contains(text.matchKey)
+      Self.names(of: $0).map(\.matchKey).contains(text.matchKey)
     }
     return try await Self.pick(
-      "class", text, from: client.items(ListClasses()).all() + archived, names: names)
+      "class", text, from: client.items(ListClasses()).all() + archived, names: Self.names)
   }
 
   /// The booking with this number or id.

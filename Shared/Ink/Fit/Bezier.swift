@@ -29,6 +29,14 @@ struct Bezier {
     (first - start).length + (second - first).length + (end - second).length
   }
 
+  /// How many equal steps of t keep within `flatness` of it. A chord misses by at most an eighth of
+  /// the greatest acceleration times its time squared.
+  func chords(flatness: Double) -> Int {
+    let bend = max((start - first * 2 + second).length, (first - second * 2 + end).length)
+    let needed = (0.75 * bend / flatness).squareRoot()
+    return needed > 1 ? Int(min(needed, 65_536).rounded(.up)) : 1
+  }
+
   /// The points within it at which x or y turns back.
   var extremes: [InkVector] {
     [\InkVector.x, \.y].flatMap { axis -> [Double] in

@@ -57,6 +57,18 @@ extension Command {
       Session(arguments), arguments)
   }
 
+  static let classDelete = Command(
+    "class delete", ["CLASS"], summary: "Delete a class that has no students",
+    details: "CLASS is its whole name, section and term.", options: [.room],
+    example: "gear class delete \"Cinematography A\""
+  ) { arguments in
+    let session = try await Session(arguments)
+    let group = try await session.roomClass(arguments.operands[0])
+    try Session.requireWhole(arguments.operands[0], among: Session.names(of: group))
+    try await session.client.call(DeleteClass(id: group.id))
+    Terminal.print("Deleted \(group.name).")
+  }
+
   private static func showClasses(_ list: ListClasses, _ session: Session, _ arguments: Arguments)
     async throws
   {
