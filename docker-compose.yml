@@ -1,6 +1,6 @@
 # A room, with a container for each service. See docs/operating.md.
 #
-#   GEAR_ADMIN_PASSWORD=... docker compose up --detach --wait
+#   GEAR_ADMIN_PASSWORD=... docker compose up --build --detach --wait
 #   docker compose run --rm cli login
 name: gearbus
 

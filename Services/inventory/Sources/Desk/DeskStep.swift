@@ -86,7 +86,7 @@ final class DeskStep {
     let moved = Booking.Stage.known.filter { $0 != .released }.reduce(0) { sum, stage in
       sum + max(0, new.quantity { $0 == stage } - old.quantity { $0 == stage })
     }
-    guard moved > 0 else { return nil }
+
     let gone =
       new.quantity { $0 == .used || $0 == .lost } - old.quantity { $0 == .used || $0 == .lost }
     if gone != 0, new.isStock, let id = new.model {
@@ -101,7 +101,7 @@ final class DeskStep {
       model.stock = max(0, stock - gone)
       _ = try ledger.save(model, replacing: stored)
     }
-    return "\(moved) × \(try ledger.name(of: new))"
+    return try moved == 0 && gone == 0 ? nil : "\(max(moved, abs(gone))) × \(ledger.name(of: new))"
   }
 
   private static func stagesOfUnits(in booking: BookingRecord) -> [GearUnit.ID: Set<Booking.Stage>]

@@ -12,9 +12,14 @@ extension Ledger {
     guard let id = unit.booking ?? last else { throw nothing }
     var booking = try booking(id)
     let pieces = booking.lines.flatMap(\.pieces)
+    // A unit can cross the desk twice on one booking. What is not over is the later time.
+    let own = pieces.filter { $0.unit == unit.id }
+    let unfinished = [Booking.Stage.out, .lost, .prepped].lazy.compactMap { stage in
+      own.first { $0.stage == stage }
+    }.first
     guard
-      let piece = pieces.first(where: { $0.unit == unit.id && $0.stage == .out })
-        ?? pieces.last(where: { $0.unit == unit.id })
+      let piece = unfinished
+        ?? own.max(by: { $0.returned?.at ?? .placeholder < $1.returned?.at ?? .placeholder })
     else { throw nothing }
     let step = try DeskStep(on: booking, in: self)
 
@@ -28,7 +33,7 @@ extension Ledger {
       return { other, line in
         other == piece
           || (other.unit == nil && mark(other) == mark(piece)
-            && (other.stage == piece.stage || other.stage == .used)
+            && (other.stage == piece.stage || (other.stage == .used && piece.stage == .out))
             && (isAlone || (!line.isPooled && piece.stage == .in)))
       }
     }
@@ -42,7 +47,13 @@ extension Ledger {
       if !booking.lines.contains(where: { $0.pieces.contains { $0.handOver == piece.handOver } }) {
         try void(piece.handOver, in: booking.room)
       }
-    case .in where piece.lost == nil:
+    case .in where piece.lost == nil && unit.condition != .lost:
+      // It cannot be out again here if it has been on another loan since.
+      guard
+        try !exists(
+          "holds WHERE unit = \(unit.id) AND ends > \(piece.returned?.at) AND stage IN ('in', 'shelved', 'swapped')"
+        )
+      else { throw nothing }
       let isUndone = ofSameScan(\.returned)
       try booking.changePieces { piece, line in
         guard isUndone(piece, line) else { return }
