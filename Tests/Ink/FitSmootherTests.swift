@@ -73,6 +73,14 @@ private func circle(samples: Int) -> Stroke {
     #expect(try fit(Array(repeatElement(lap, count: 5000).joined())).segments.count == 19_999)
   }
 
+  /// One stretch with no corner in it, which any work that grows with its length would never finish.
+  @Test(.timeLimit(.minutes(2))) func aLongFastCoilFinishes() throws {
+    let coil = (0..<30_000).map {
+      InkPoint(x: 100 * cos(Double($0) / 2), y: 100 * sin(Double($0) / 2))
+    }
+    #expect(try fit(coil).turns.dropLast().allSatisfy { $0 < 2 })
+  }
+
   @Test func timesShowWhereThePenWent() throws {
     // A pen that sweeps sideways as it swings up and down, sampled at even times.
     func pen(at time: Double) -> InkPoint {

@@ -97,7 +97,7 @@ struct PenPath {
     guard gap > tolerance * 3 else { return }
     let chord = (end - start) * (1 / 3)
     func handle(at sample: Int) -> InkVector? {
-      if ends.dropFirst().dropLast().contains(sample) {
+      if ends.lowerBound < sample, sample < ends.upperBound {
         return velocity(at: sample, between: ends) * (gap.squareRoot() / 3 * 1.1)
       }
       return sample == 0 || sample == run.count - 1 ? seam.map { $0 * (gap / 3) } : nil
