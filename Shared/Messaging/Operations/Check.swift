@@ -51,8 +51,18 @@ public enum Check {
   /// A value that this release knows.
   public static func known<Value: OpenEnum>(_ value: Value?, field: String) throws {
     guard let value, !Value.known.contains(value) else { return }
-    let names = Value.known.map(\.name).joined(separator: ", ")
-    throw ServiceError.invalid(field: field, "must be one of \(names), not \(value.name.quoted)")
+    throw unknown(value.name, among: Value.known.map(\.name), field: field)
+  }
+
+  /// Refuses a list that holds a name other than the known ones.
+  package static func names(_ names: [String], among known: [String], field: String) throws {
+    guard let index = names.firstIndex(where: { !known.contains($0) }) else { return }
+    throw unknown(names[index], among: known, field: "\(field)[\(index)]")
+  }
+
+  private static func unknown(_ name: String, among known: [String], field: String) -> ServiceError
+  {
+    .invalid(field: field, "must be one of \(known.joined(separator: ", ")), not \(name.quoted)")
   }
 }
 

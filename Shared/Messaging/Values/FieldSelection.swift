@@ -51,11 +51,7 @@ package struct SelectedFields: Decodable {
   package func apply(to page: [UInt8], known: [String]) throws -> [UInt8] {
     guard let fields else { return page }
     try Check.count(fields, 1...200, field: "fields")
-    for (index, name) in fields.enumerated() where !known.contains(name) {
-      throw ServiceError.invalid(
-        field: "fields[\(index)]",
-        "must be one of \(known.joined(separator: ", ")), not \(name.quoted)")
-    }
+    try Check.names(fields, among: known, field: "fields")
     var page = try JSON.decode(Page<[String: JSONValue]>.self, from: page)
     page.items = page.items.map { $0.filter { fields.contains($0.key) } }
     return try JSON.encode(page, writesNulls: true)

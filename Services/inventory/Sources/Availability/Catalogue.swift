@@ -70,7 +70,7 @@ extension Ledger {
   private func wholeKits(
     of id: GearModel.ID, cases: (free: Int, total: Int), free: (GearModel) throws -> Int
   ) throws -> (free: Int, total: Int) {
-    try find(GearModel.self, id).contents.reduce(hasUnits(id) ? cases : (.max, .max)) {
+    try model(id).contents.reduce(hasUnits(id) ? cases : (.max, .max)) {
       most, content in
       let part = try model(content.model)
       return (

@@ -13,7 +13,7 @@ extension Ledger {
         try step.close(&piece, on: line, as: .lost)
         guard let model = line.model else { return }
         let value =
-          try find(GearModel.self, model).replacementValue
+          try self.model(model).replacementValue
           ?? piece.unit.flatMap { try find(GearUnit.self, $0).purchaseCost }
         piece.replacement = try step.charge(
           .replacement, (value ?? 0).times(piece.quantity), note: step.describe(piece, on: line))

@@ -99,7 +99,7 @@ extension Ledger {
       guard !include.isEmpty else { return unit }
       var shown = unit
       shown.included = try .init(
-        model: include("model") { try find(GearModel.self, unit.model) },
+        model: include("model") { try model(unit.model) },
         booking: include("booking") { try unit.booking.map { try present(booking($0)) } },
         repairs: include("repairs") {
           try all(where: "unit = \(unit.id) AND ends > \(now) ORDER BY ends")

@@ -104,7 +104,7 @@ extension Ledger {
     guard id != "" else { return }
     let kitCase = try find(GearUnit.self, id, in: unit.room, field: "packedIn")
     guard
-      try find(GearModel.self, kitCase.model).contents.contains(where: { $0.model == unit.model })
+      try self.model(kitCase.model).contents.contains(where: { $0.model == unit.model })
     else {
       throw ServiceError(
         .conflict, field: "packedIn",

@@ -12,11 +12,7 @@ struct Edit {
     if let name = edit.contradicted {
       throw ServiceError.invalid(field: name, "cannot be both given and in `clear`")
     }
-    for (index, name) in edit.cleared.enumerated() where !edit.names.contains(name) {
-      throw ServiceError.invalid(
-        field: "clear[\(index)]",
-        "must be one of \(edit.names.joined(separator: ", ")), not \(name.quoted)")
-    }
+    try Check.names(edit.cleared, among: edit.names, field: "clear")
   }
 
   private init(cleared: [String]) { self.cleared = cleared }

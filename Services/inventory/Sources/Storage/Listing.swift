@@ -24,11 +24,7 @@ struct Inclusion {
 
   init(_ names: [String]?, among known: String...) throws {
     self.names = names ?? []
-    for (index, name) in self.names.enumerated() where !known.contains(name) {
-      throw ServiceError.invalid(
-        field: "include[\(index)]",
-        "must be one of \(known.joined(separator: ", ")), not \(name.quoted)")
-    }
+    try Check.names(self.names, among: known, field: "include")
   }
 
   var isEmpty: Bool { names.isEmpty }
