@@ -44,7 +44,7 @@ func tests(_ name: String, _ uses: [String], exclude: [String] = []) -> Target {
 let services: KeyValuePairs<String, [String]> = [
   "Registry": ["ServiceHost"],
   "Auth": ["Database", "Crypto"],
-  "Inventory": ["Database", "Crypto"],
+  "Inventory": ["Database", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter"],
   "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
   "Sharing": ["Database", "Crypto", "Drawing", "Ink"],
   "Gateway": ["ServiceHost", "CGearbusMicroHTTPD"],
@@ -59,6 +59,9 @@ let libraries: [Target] = [
   system(
     "Pixbuf", pkgConfig: "gdk-pixbuf-2.0", apt: "libgdk-pixbuf-2.0-dev", brew: "gdk-pixbuf",
     onLinux: true),
+  system("Zip", pkgConfig: "libzip", apt: "libzip-dev", brew: "libzip"),
+  system("Expat", pkgConfig: "expat", apt: "libexpat1-dev", brew: "expat"),
+  system("XLSXWriter", pkgConfig: "xlsxwriter", apt: "libxlsxwriter-dev", brew: "libxlsxwriter"),
   system("QPDF", pkgConfig: "libqpdf", apt: "libqpdf-dev", brew: "qpdf"),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
 
@@ -100,6 +103,7 @@ let testTargets: [Target] = [
   tests("Sharing", ["Sharing"]),
   tests("Gateway", ["Gateway"]),
   tests("CLI", ["CLI"]),
+  tests("Access", ["Registry", "Auth", "Inventory", "Smoothing", "Sharing", "Gateway"]),
   tests("System", ["CLI", "ZeroMQ"], exclude: ["outside_client.py"]),
 ]
 

@@ -5,7 +5,26 @@ import GearbusServiceHost
 package enum Gear {
   static let sections: [(title: String, commands: [Command])] = [
     ("Running a room", [.up, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]),
-    ("Accounts", [.login, .logout, .password, .accountAdd, .accountList, .accountSet]),
+    (
+      "You",
+      [
+        .login, .logout, .password, .profile, .signInList, .signInEnd, .keyAdd, .keyList,
+        .keyRevoke, .crewList, .crewInvite,
+        .crewAccept, .crewRemove,
+      ]
+    ),
+    (
+      "Accounts",
+      [
+        .invite, .accountAccept, .accountAdd, .accountApprove, .accountList, .accountSet,
+        .accountRole, .accountReset,
+        .accountForgot, .accountRecover, .accountErase, .accountRotate,
+      ]
+    ),
+    (
+      "Desk devices",
+      [.deviceEnrol, .deviceList, .deviceRevoke, .pin, .accountBadge, .switchWorker]
+    ),
     (
       "The room",
       [.roomShow, .roomSet, .roomAdd, .groupList, .groupAdd, .groupRename, .groupDelete]
@@ -21,7 +40,8 @@ package enum Gear {
     (
       "People",
       [
-        .personAdd, .personSet, .personList, .personMerge, .personDelete, .classAdd, .classSet,
+        .personAdd, .personSet, .personList, .personMerge, .personDelete, .personExport,
+        .personErase, .classAdd, .classSet,
         .classList, .classDelete,
       ]
     ),
@@ -29,7 +49,7 @@ package enum Gear {
       "Bookings",
       [
         .available, .book, .extend, .bookingList, .bookingShow, .bookingChange, .bookingCopy,
-        .bookingConfirm, .bookingDecline, .bookingCancel, .bookingRelease,
+        .bookingConfirm, .bookingDecline, .bookingCancel, .bookingRelease, .bookingCrew,
       ]
     ),
     (
@@ -40,6 +60,7 @@ package enum Gear {
       ]
     ),
     ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
+    ("Reports", [.report, .stockTakeStart, .stockTakeScan, .stockTakeShow, .stockTakeFinish]),
     ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe]),
   ]
 

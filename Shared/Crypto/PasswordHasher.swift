@@ -7,6 +7,9 @@ package struct PasswordHasher: Sendable {
   /// Two passes over 64 MiB, which libsodium recommends for a sign-in.
   package static let standard = PasswordHasher(passes: 2, memoryBytes: 64 << 20)
 
+  private static let outOfMemory = ServiceError(
+    .unavailable, "There is too little memory to hash a password.")
+
   private let passes: UInt64
   private let memoryBytes: Int
 
@@ -24,8 +27,20 @@ package struct PasswordHasher: Sendable {
       crypto_pwhash_str_alg(
         &output, text, UInt64(text.utf8.count), passes, memoryBytes, crypto_pwhash_alg_argon2id13())
         == 0
-    else { throw ServiceError(.unavailable, "There is too little memory to hash a password.") }
+    else { throw Self.outOfMemory }
     return String(decoding: output.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+
+  /// The same for the same secret and salt, so that it can be looked up.
+  package func hash(_ secret: String, salt: String) throws -> String {
+    let (text, salt) = (Self.normalized(secret), Digest.sha256(Array(salt.utf8)))
+    var output = [UInt8](repeating: 0, count: 32)
+    guard
+      crypto_pwhash(
+        &output, 32, text, UInt64(text.utf8.count), salt, passes, memoryBytes,
+        crypto_pwhash_alg_argon2id13()) == 0
+    else { throw Self.outOfMemory }
+    return output.hex
   }
 
   package func verify(_ password: String, against hash: String) -> Bool {

@@ -3,8 +3,8 @@ import GearbusMessaging
 
 /// What a token says. Times are seconds since 1970.
 package struct TokenClaims: Codable, Hashable, Sendable {
-  /// How long a token lasts.
-  package static let lifetime = Duration.minutes(15)
+  /// How long a token lasts. With the skew, no service takes it after 15 minutes.
+  package static let lifetime = Duration.minutes(14)
   /// How far the clocks of two machines may differ.
   package static let skew = Duration.seconds(60)
 
@@ -14,14 +14,32 @@ package struct TokenClaims: Codable, Hashable, Sendable {
   /// The sign-in that it belongs to.
   package var sid: String
   package var exp: Int64
+  /// Roles in single rooms.
+  package var rooms: [String: Role]?
+  /// When the first of its roles lapses, in milliseconds. No skew is allowed for that.
+  package var rxp: Int64?
+  /// What an API key is limited to.
+  package var scp: [Scope]?
+  /// Whether it came by a PIN, a badge or an API key.
+  package var dlg: Bool?
 
   package init(user: Identity, signIn: String, expiresAt: Timestamp) {
     (sub, name, role, sid) = (user.id, user.username, user.role, signIn)
     exp = expiresAt.millisecondsSince1970 / 1000
+    rooms = user.rooms.isEmpty ? nil : user.rooms
   }
 
-  package var user: Identity { Identity(id: sub, username: name, role: role) }
+  package var user: Identity { Identity(id: sub, username: name, role: role, rooms: rooms ?? [:]) }
   package var expiresAt: Timestamp { Timestamp(millisecondsSince1970: exp &* 1000) }
+
+  package var rolesLapseAt: Timestamp? {
+    get { rxp.map { Timestamp(millisecondsSince1970: $0) } }
+    set { rxp = newValue?.millisecondsSince1970 }
+  }
+
+  package func hasLapsed(at now: Timestamp) -> Bool {
+    now > expiresAt + Self.skew || now.millisecondsSince1970 >= rxp ?? .max
+  }
 }
 
 /// A JSON Web Token signed with Ed25519. No other algorithm is accepted.

@@ -103,11 +103,16 @@ extension Service {
   /// Opens the service's database, and offers its change feed as `NAME.changes`. That is a schema
   /// of its own on the PostgreSQL server that `GEAR_DATABASE` names, or else `NAME.sqlite` in its
   /// data folder. Refuses a database that has a migration which this program lacks.
-  public func openDatabase(migrations: [Migration]) async throws -> Database {
+  ///
+  /// Services see the whole feed, and staff that of their rooms. `changesVisible` gives a condition
+  /// on the columns `kind`, `id` and `room` for what else a user sees.
+  public func openDatabase(
+    migrations: [Migration], changesVisible: @escaping @Sendable (Identity) -> SQL? = { _ in nil }
+  ) async throws -> Database {
     let database = try await Database(
       Storage(service: name, environment: environment), migrations: migrations, now: environment.now
     )
-    serveChanges(of: database)
+    serveChanges(of: database, alsoVisible: changesVisible)
     background("pruning") {
       while true {
         try await database.prune()

@@ -5,13 +5,14 @@ import GearbusServiceHost
 import GearbusTestSupport
 import Testing
 
-private let password = "a long password"
-private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, memoryBytes: 8192))
+let password = "a long password"
+let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, memoryBytes: 8192))
 
-@Suite struct AuthTests {
-  private let bus = InProcessBus()
-  private let clock = TestClock()
-  private var nobody: ServiceClient { bus.client() }
+/// Auth in memory with its first admin, and another service that takes its tokens.
+struct AuthTests {
+  let bus = InProcessBus()
+  let clock = TestClock()
+  var nobody: ServiceClient { bus.client() }
 
   init() async throws {
     try await bus.start(
@@ -20,15 +21,33 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
     try await bus.start(ServiceDefinition("peer") { _ in }, environment: .init(now: clock.now))
   }
 
-  private func signIn(_ username: String = "admin") async throws -> ServiceClient {
+  func signIn(_ username: String = "admin") async throws -> ServiceClient {
     nobody.withToken(try await nobody.call(Login(username: username, password: password)).token)
   }
 
-  /// How a service other than auth takes a staff token.
-  private func elsewhere(_ client: ServiceClient) async -> Status {
-    await failure { try await client.call(GetStatistics(service: "peer")) }?.status ?? .ok
+  /// An active account, with a role in every room or in one.
+  @discardableResult
+  func add(_ username: String, _ role: Role = .member, in room: Room.ID? = nil, name: String? = nil)
+    async throws -> Account.ID
+  {
+    let admin = try await signIn()
+    let id = try await admin.call(
+      Register(username: username, password: password, name: name, email: "\(username)@example.edu")
+    ).id
+    return try await admin.call(SetRole(id: id, role: role, inRoom: room)).id
   }
 
+  /// How a service other than auth takes a staff token.
+  func elsewhere(_ client: ServiceClient) async -> Status {
+    await status(GetStatistics(service: "peer"), client)
+  }
+
+  func status(_ request: some ServiceRequest, _ client: ServiceClient? = nil) async -> Status {
+    await failure { try await (client ?? nobody).call(request) }?.status ?? .ok
+  }
+}
+
+extension AuthTests {
   @Test func aWrongPasswordAndAMissingAccountLookTheSame() async throws {
     let wrong = await failure {
       try await nobody.call(Login(username: "admin", password: "not this one"))
@@ -43,9 +62,10 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
   @Test func thereIsNoDefaultPasswordAndTheNameAdminIsKept() async throws {
     try await bus.start(quick)
     #expect(await failure { try await signIn() }?.status == .unauthenticated)
+    let squatter = try await nobody.call(Register(username: "Admin", password: password))
     #expect(
-      await failure { try await nobody.call(Register(username: "Admin", password: password)) }?
-        .status == .conflict)
+      await status(UpdateAccount(id: squatter.id, status: .active), bus.client(as: .staff))
+        == .conflict)
   }
 
   @Test func aSelfRegistrationWaitsForStaff() async throws {
@@ -54,7 +74,7 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
       try await admin.call(Register(username: "desk", password: password, role: .staff)).status
         == .active)
     let account = try await nobody.call(Register(username: "student", password: password))
-    #expect(await failure { try await signIn("student") }?.status == .forbidden)
+    #expect(await failure { try await signIn("student") }?.status == .unauthenticated)
     let staff = try await signIn("desk")
     #expect(try await staff.call(ListAccounts(status: .pending)).items == [account])
     try await staff.call(UpdateAccount(id: account.id, status: .active))
@@ -94,12 +114,12 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
       Register(username: "student", password: password), CallOptions(idempotencyKey: "key")
     )
     #expect(try await nobody.call(request, options: once) == nobody.call(request, options: once))
-    #expect(await failure { try await nobody.call(request) }?.status == .conflict)
+    #expect(try await signIn().call(ListAccounts(status: .pending)).items.count == 1)
   }
 
-  @Test func aTokenLapsesAfterFifteenMinutesAndOneOfSkew() async throws {
+  @Test func aTokenLapsesWithinFifteenMinutesWhateverTheSkew() async throws {
     let admin = try await signIn()
-    clock.advance(by: .minutes(16))
+    clock.advance(by: .minutes(15))
     #expect(await elsewhere(admin) == .ok)
     clock.advance(by: .seconds(1))
     #expect(await elsewhere(admin) == .unauthenticated)
@@ -174,13 +194,21 @@ private let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, mem
     let key = "key-of-the-sign-in"
     let signIn = try await nobody.call(
       Login(username: "admin", password: password), options: CallOptions(idempotencyKey: key))
-    try await nobody.withToken(signIn.token).call(ListAccounts())
+    let admin = nobody.withToken(signIn.token)
+    try await admin.call(SetPin(pin: "73519264"))
+    try await admin.call(SetBadge(id: signIn.user.id, badge: "badge-58213"))
+    let others = try await [
+      admin.call(CreateKey(name: "k", scopes: [.placeholder])).secret,
+      admin.call(EnrolDevice(room: "a", name: "d")).secret,
+      String(admin.call(CreateResetLink(id: signIn.user.id)).path.suffix(30)), signIn.clientKey,
+      "73519264", "badge-58213",
+    ].map { try #require($0) }
     var written = Data(bus.logLines.joined().utf8)
     for file in try FileManager.default.contentsOfDirectory(atPath: folder.path) {
       written += try Files.read("\(folder.path)/\(file)")
     }
     #expect(written.range(of: Data("$argon2id$v=19$m=65536,t=2".utf8)) != nil)
-    for secret in [password, signIn.token, signIn.refreshToken, key] {
+    for secret in [password, signIn.token, signIn.refreshToken, key] + others {
       #expect(written.range(of: Data(secret.utf8)) == nil)
     }
   }

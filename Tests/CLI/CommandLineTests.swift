@@ -93,7 +93,9 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
 
   @Test func exportedTextCannotBecomeAFormula() {
     #expect(
-      String(decoding: Command.csvLine(["=1+1", "'@a", "a;=b", "13\" lid", "007"]), as: UTF8.self)
+      String(
+        decoding: SpreadsheetText.csvLine(
+          ["=1+1", "'@a", "a;=b", "13\" lid", "007"].map(SpreadsheetText.guarded)), as: UTF8.self)
         == "'=1+1,''@a,\"a;=b\",\"13\"\" lid\",007\r\n")
   }
 

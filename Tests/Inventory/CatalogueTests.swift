@@ -26,7 +26,7 @@ import Testing
     try await cage.set("CAM1", to: condition)
     #expect(
       try await cage.free(camera, 3..<4)
-        == ([.broken, .lost, .retired].contains(condition) ? 1 : 2))
+        == ([.broken, .notForLoan, .lost, .retired].contains(condition) ? 1 : 2))
     try await cage.set("CAM1", to: .ok)
     #expect(try await cage.free(camera, 3..<4) == 2)
   }

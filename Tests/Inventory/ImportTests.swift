@@ -142,7 +142,7 @@ private func summary(_ units: [GearUnit]) -> [String] {
     .enabled(if: Project.hasPublicData),
     arguments: [
       ("snipe-it-assets", 22), ("snipe-it-assets-legacy", 200), ("snipe-it-accessories", 3),
-      ("shelf-assets", 4), ("adamrms-template", 0),
+      ("shelf-assets", 4), ("snipe-it-users", 100), ("adamrms-template", 0),
     ])
   func otherToolsFilesImportAsTheyAre(name: String, rows: Int) async throws {
     let file = try Files.read(Project.publicData("inventory/\(name).csv"))

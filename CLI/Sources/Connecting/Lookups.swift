@@ -3,7 +3,9 @@ import GearbusServiceHost
 // Finds things by what people type: a name, a part of one, a number or an id.
 extension Session {
   /// The room that `--room` names, or the oldest.
-  func room(_ arguments: Arguments) async throws -> Room { try await room(arguments["room"]) }
+  func room(_ arguments: Arguments) async throws -> Room {
+    try await room(arguments["room"] ?? Places.setting("GEAR_ROOM"))
+  }
 
   func room(_ text: String?) async throws -> Room {
     let rooms = try await client.items(ListRooms()).all()
@@ -93,12 +95,28 @@ extension Session {
     return try await booking(text).id
   }
 
-  func account(_ username: String) async throws -> Account {
-    guard let account = try await client.call(ListAccounts(username: username)).items.first else {
+  /// Registrations can ask for a name that is taken, so without `status` an approved one comes first.
+  func account(_ text: String, status: Account.State? = nil) async throws -> Account {
+    let request =
+      text.hasPrefix("usr_")
+      ? ListAccounts(id: Account.ID(text)) : ListAccounts(username: text, status: status)
+    let all = try await client.call(request).items
+    let approved = all.filter { $0.status != .pending }
+    guard !all.isEmpty else {
       throw ServiceError(
-        .notFound, "There is no account \(username.quoted). See `gear account list`.")
+        .notFound,
+        "There is no \(status.map { "\($0) " } ?? "")account \(text.quoted). See `gear account list`."
+      )
     }
-    return account
+    return try Self.pick("account", text, from: approved.isEmpty ? all : approved) {
+      [$0.username, $0.name, $0.email, $0.id.description].compactMap(\.self)
+    }
+  }
+
+  func crewMate(_ text: String) async throws -> Account.ID {
+    try await Self.pick("crew mate", text, from: client.items(ListCrew()).all()) {
+      [$0.name, $0.username ?? "", $0.account?.description ?? ""]
+    }.account ?? ""
   }
 
   /// What cannot be taken back is not done on a part of a name.

@@ -5,6 +5,21 @@ import GearbusServiceHost
 /// The sign-in to one room, in a file that only its owner can read. It is named for the room's
 /// key, so a token is never sent to another room.
 struct SavedSignIn {
+  /// What outlasts a sign-in.
+  enum Kept {
+    /// By which auth knows that an account has signed in from here before.
+    case client(String)
+    case device
+
+    fileprivate var suffix: String {
+      if case .client(let username) = self {
+        "client-" + Digest.sha256(text: username.matchKey).prefix(16)
+      } else {
+        "device"
+      }
+    }
+  }
+
   private let path: String
 
   init(room: BusConfiguration) {
@@ -18,10 +33,21 @@ struct SavedSignIn {
 
   func forget() { unlink(path) }
 
+  func save(_ secret: String, as kept: Kept) throws {
+    try Files.makeDirectory(Places.signIns)
+    try Files.write(secret.utf8, to: "\(path).\(kept.suffix)", isSecret: true)
+  }
+
+  func secret(_ kept: Kept) -> String? {
+    (try? Files.read("\(path).\(kept.suffix)")).map { String(decoding: $0, as: UTF8.self) }
+  }
+
   /// The saved token, renewed first if it is about to expire. Nil when there is none.
-  func token(renewingWith auth: any AuthenticationService) async throws -> String? {
+  func token(renewingWith auth: any AuthenticationService, isRefused: Bool = false) async throws
+    -> String?
+  {
     guard let saved = try? JSON.decode(SignIn.self, fromFile: path) else { return nil }
-    guard saved.expiresAt < .now + .minutes(1) else { return saved.token }
+    guard isRefused || saved.expiresAt < .now + .minutes(1) else { return saved.token }
     let renewed: SignIn
     do {
       renewed = try await auth.call(

@@ -17,11 +17,11 @@ struct Session {
       )
     }
     configuration = try BusConfiguration(contentsOfFile: path)
-    client = ServiceClient(
-      transport: try ZeroMQTransport(configuration: configuration), interceptors: [SignInHint()])
+    client = ServiceClient(transport: try ZeroMQTransport(configuration: configuration))
+    client.interceptors = [SignInKeeper(saved: savedSignIn, auth: client)]
     guard signedIn else { return }
     try await renewSignIn()
-    if arguments.has("room") {
+    if arguments.has("room") || Places.setting("GEAR_ROOM") != nil {
       client.parameters["room"] = .string(try await room(arguments).id.description)
     }
   }
@@ -30,19 +30,39 @@ struct Session {
   mutating func renewSignIn() async throws {
     var token = Places.setting("GEAR_TOKEN")
     if token == nil { token = try await savedSignIn.token(renewingWith: client) }
+    if let key = token, key.hasPrefix(ExchangeKey.prefix) {
+      token = try await client.call(ExchangeKey(key: key)).token
+    }
     client.headers.token = token
+  }
+
+  /// What links start with. While sharing is away, the gateway's own address has to do.
+  func publicAddress() async -> String {
+    (try? await client.call(GetPublicAddress()).url) ?? configuration.web ?? ""
   }
 }
 
-/// Words a missing sign-in for somebody at a command line.
-private struct SignInHint: ClientInterceptor {
+/// Renews a saved token that is refused before its time, as after a change of signing key, and
+/// words a missing sign-in for somebody at a command line.
+private struct SignInKeeper: ClientInterceptor {
+  let saved: SavedSignIn
+  let auth: ServiceClient
   func intercept(
     _ request: RequestMessage, _ delivery: Delivery,
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
   ) async throws -> ReplyMessage {
     let reply = try await next(request, delivery)
+    if reply.status == .unauthenticated, request.headers.token != nil,
+      Places.setting("GEAR_TOKEN") == nil,
+      let token = try await saved.token(renewingWith: auth, isRefused: true),
+      token != request.headers.token
+    {
+      var renewed = request
+      renewed.headers.token = token
+      return try await next(renewed, delivery)
+    }
     guard reply.status == .unauthenticated, request.headers.token == nil,
-      ![Login.route.name, Refresh.route.name].contains(request.operation)
+      reply.error?.details["needsToken"] == true
     else { return reply }
     return ReplyMessage(ServiceError(.unauthenticated, "You are not signed in. Run `gear login`."))
   }

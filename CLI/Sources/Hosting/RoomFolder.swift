@@ -9,6 +9,12 @@ struct RoomFolder {
 
   init(_ path: String) { self.path = URL(filePath: path).standardizedFileURL.path }
 
+  /// That of `--data`, or else the one that holds the configuration.
+  init(hosting arguments: Arguments) {
+    let configured = Places.configuration.map { URL(filePath: $0).deletingLastPathComponent().path }
+    self.init(arguments["data"] ?? configured ?? Places.defaultRoom)
+  }
+
   var configurationFile: String { path + "/client.json" }
   var allowedKeys: AllowedKeys { AllowedKeys(registryDirectory: folder(of: "registry")) }
 
@@ -36,6 +42,22 @@ struct RoomFolder {
   func credential(of service: String) throws -> ServiceCredential? {
     let file = credentialFile(of: service)
     return Files.exists(file) ? try JSON.decode(ServiceCredential.self, fromFile: file) : nil
+  }
+
+  func requireCredential(of service: String) throws -> ServiceCredential {
+    guard let credential = try credential(of: service) else {
+      throw ServiceError(.notFound, "\(path) is not a room's folder. Name one with --data DIR.")
+    }
+    return credential
+  }
+
+  /// A client with a service's own key, which only the host has.
+  func client(as service: String) throws -> ServiceClient {
+    let credential = try requireCredential(of: service)
+    let bus = BusConfiguration(registry: credential.registry, registryKey: credential.registryKey)
+    return ServiceClient(
+      transport: try ZeroMQTransport(configuration: bus, keys: credential.keys),
+      headers: [Keyring.claimHeader: service])
   }
 
   func save(_ credential: ServiceCredential) throws {

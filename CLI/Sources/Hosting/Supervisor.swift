@@ -26,6 +26,8 @@ struct Supervisor {
         "GEAR_SUPERVISED": "1",
       ]) { $1 }
       environment["GEAR_DATABASE"] = database
+      environment["GEAR_PUBLIC_URL"] =
+        Places.setting("GEAR_PUBLIC_URL") ?? "http://\(plan.httpAddress)"
       if place.service == "auth" { environment["GEAR_ADMIN_PASSWORD"] = adminPassword }
       if place.service == "gateway" {
         environment["GEAR_HTTP"] = plan.httpAddress
@@ -37,7 +39,7 @@ struct Supervisor {
   }
 
   /// `onReady` runs once every instance answers and `client.json` is written.
-  func run(onReady: (BusConfiguration) -> Void) async throws {
+  func run(onReady: (BusConfiguration) async -> Void) async throws {
     let stop = StopSignal()
     // Scripts take this file to mean that the room is up.
     unlink(folder.configurationFile)
@@ -51,7 +53,7 @@ struct Supervisor {
       }
       if stop.latch.value == nil {
         try JSON.write(configuration, toFile: folder.configurationFile)
-        onReady(configuration)
+        await onReady(configuration)
       }
       while stop.latch.value == nil {
         for service in services { service.tend() }

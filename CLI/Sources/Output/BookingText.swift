@@ -34,7 +34,7 @@ extension Booking {
     return
       ([
         "Booking \(number) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
-        expiry, notes, table,
+        expiry, crewInWords.map { "Crew: \($0)." }, notes, table,
       ] + sums).compactMap(\.self).joined(separator: "\n")
   }
 

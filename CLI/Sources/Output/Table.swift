@@ -21,6 +21,10 @@ struct Table<Item> {
   static func render(_ items: [Item], empty: String = "Nothing here.", _ columns: Column...)
     -> String
   {
+    render(items, empty: empty, columns: columns)
+  }
+
+  static func render(_ items: [Item], empty: String, columns: [Column]) -> String {
     guard !items.isEmpty else { return empty }
     var lines = [String](repeating: "", count: items.count + 1)
     for column in columns {

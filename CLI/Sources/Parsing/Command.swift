@@ -34,7 +34,10 @@ struct Option: Sendable {
   }
 
   static let json = Option("json", help: "print JSON, for scripts")
-  static let room = Option("room", "ROOM", help: "a room's name or id (default: the oldest)")
+  static let room = Option(
+    "room", "ROOM", help: "a room's name or id (default: GEAR_ROOM, else the oldest)")
+  static let roomData = Option(
+    "data", "DIR", help: "the room's folder (default: the one that holds GEAR_CONFIG)")
   static let data = Option(
     "data", "DIR", help: "the room's folder (default: ~/.local/share/gearbus)")
 }
@@ -74,10 +77,19 @@ struct Arguments: Sendable {
   }
 
   func choice(_ option: String, among names: [String]) throws -> String? {
-    guard let text = self[option] else { return nil }
+    try self[option].map { try Self.check($0, among: names, named: "--\(option)") }
+  }
+
+  func operand<Value: OpenEnum>(_ index: Int, named name: String) throws -> Value {
+    Value(name: try Self.check(operands[index], among: Value.known.map(\.name), named: name))
+  }
+
+  private static func check(_ text: String, among names: [String], named name: String) throws
+    -> String
+  {
     guard names.contains(text) else {
       throw UsageError(
-        "--\(option) must be one of \(names.joined(separator: ", ")), not \(text.quoted)."
+        "\(name) must be one of \(names.joined(separator: ", ")), not \(text.quoted)."
           + Spelling.hint(for: text, among: names))
     }
     return text

@@ -134,3 +134,18 @@ enum Values {
     }
   }
 }
+
+extension Arguments {
+  /// An option's time, read on a room's clock.
+  func moment(_ option: String, in room: Room) throws -> Timestamp? {
+    try self[option].map { text in
+      guard
+        let moment = try Values.time(text, named: "--\(option)", after: .now, in: room.zone).moment(
+          in: room.zone)
+      else {
+        throw UsageError("--\(option) is a time that the clocks skip.")
+      }
+      return moment
+    }
+  }
+}

@@ -4,8 +4,9 @@ extension ServiceDefinition {
   /// Rooms, gear, people and bookings.
   package static let inventory = ServiceDefinition("inventory", version: gearbusVersion) {
     service in
-    let database = try await service.openDatabase(migrations: .inventory)
-    try await database.write { try Ledger($0, caller: nil).createFirstRoom() }
+    let database = try await service.openDatabase(migrations: .inventory) { $0.visibleChanges }
+    try await database.write { try Ledger($0).createFirstRoom() }
+    let auth = ServiceContainer(client: service.client)[.authentication]
 
     /// Offers an operation whose rule is a method of the ledger, run in one transaction.
     func offer<Request: InventoryRequest>(
@@ -43,15 +44,35 @@ extension ServiceDefinition {
       }
     }
     service.handleWithAttachments(GetPhoto.self) { request, call in
-      try await database.read { try Ledger($0, caller: call.caller).photo(request) }
+      try await database.look(for: call) { try $0.photo(request) }
     }
-    service.handle(ImportFile.self, Importer(database: database).run)
+    let (importer, exporter) = (Importer(database: database), Exporter(database: database))
+    service.handle(ImportFile.self, importer.run)
+    service.handle(GetImportProgress.self, importer.progress)
+    service.handleWithAttachments(ExportTable.self, exporter.run)
+    // Files are only on their way in or out: an import's upload, or a large export.
+    service.serveFiles(
+      from: database, uploaders: .staff, keptFor: .days(1), bytesPerCaller: 1 << 30)
+    offer { $0.report }
+    offer { $0.startStockTake }
+    offer { $0.scanStockTake }
+    offer { $0.finishStockTake }
+    offer { $0.listStockTakes }
+    offer { $0.listStockFindings }
 
     offer { $0.createPerson }
     offer { $0.updatePerson }
     offer { $0.mergePeople }
     offer { $0.deletePerson }
     offer { $0.listPeople }
+    let (accounts, personalData) = (
+      PersonAccounts(database: database, auth: auth), PersonalData(database: database, auth: auth)
+    )
+    service.handle(InvitePeople.self, accounts.invite)
+    service.handle(ApproveAccount.self, accounts.approve)
+    service.handle(MatchCampusUser.self, accounts.matchCampusUser)
+    service.handleWithAttachments(ExportPerson.self, personalData.export)
+    service.handle(ErasePerson.self, personalData.erase)
     offer { $0.createClass }
     offer { $0.updateClass }
     offer { $0.deleteClass }
@@ -67,6 +88,9 @@ extension ServiceDefinition {
     offer { $0.cancelBooking }
     offer { $0.releaseBooking }
     offer { $0.listBookings }
+    let crew = BookingCrew(database: database, auth: auth)
+    service.handle(NameCrewMate.self, crew.name)
+    service.follow("auth", in: database, resync: crew.checkAll, apply: BookingCrew.apply)
 
     offer { $0.lookUp }
     offer { $0.prepBooking }

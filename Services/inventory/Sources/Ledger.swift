@@ -6,6 +6,14 @@ final class Ledger {
   let transaction: Transaction
   /// Nil for what the service does by itself.
   let caller: Caller?
+  /// What the caller is in every room that this transaction has read from.
+  let role: Role
+  /// Whether its writes are an import's.
+  var isImporting = false
+  /// While it is not nil, changes to models' counts of units are added up here, to be written at once.
+  var deferredCounts: [GearModel.ID: Int]?
+  /// Demand that did not fit, to be noted once this transaction has been undone.
+  var turnedAway: Refusal?
 
   // What this transaction has read already. Saving a thing drops what it makes stale.
   var rooms: [Room.ID?: Room] = [:]
@@ -13,24 +21,26 @@ final class Ledger {
   var people: [Person.ID: Person] = [:]
   var risks: [GearModel.ID: Risk] = [:]
 
-  init(_ transaction: Transaction, caller: Caller?) {
-    self.transaction = transaction
-    self.caller = caller
+  init(_ transaction: Transaction, caller: Caller? = nil, role: Role = .staff) {
+    (self.transaction, self.caller, self.role) = (transaction, caller, role)
   }
 
   var now: Timestamp { transaction.now }
-  var isStaff: Bool { caller?.isStaff ?? true }
+  /// Whether they may set prices and override rules.
+  var isStaff: Bool { role.includes(.staff) }
+  /// Whether they see and book for everybody.
+  var worksDesk: Bool { role.includes(.desk) }
 
   func stamp(in room: Room) -> Stamp { Stamp(at: now.in(room.zone), by: caller?.user?.username) }
 
-  /// Limits a column of people's ids to what the caller may see. Nil for staff.
+  /// Limits a column of people's ids to what the caller may see. Nil at the desk.
   func own(_ column: SQL) -> SQL? {
-    isStaff ? nil : "\(column) IN (SELECT id FROM people WHERE account = \(caller?.user?.id))"
+    worksDesk ? nil : "\(column) IN (SELECT id FROM people WHERE account = \(caller?.user?.id))"
   }
 
   /// Whether a query finds anything. `source` is what follows FROM.
   func exists(_ source: SQL) throws -> Bool {
-    try transaction.first("SELECT 1 AS found FROM \(source) LIMIT 1") { _ in true } ?? false
+    try transaction.exists(source)
   }
 
   /// The next number of a running sequence, from 1.
@@ -41,14 +51,6 @@ final class Ledger {
       ON CONFLICT (name) DO UPDATE SET value = counters.value + 1 RETURNING value
       """
     ) { try $0["value"] } ?? 1
-  }
-}
-
-extension Optional {
-  /// The value, or `not-found` for the field that should have named it.
-  func orNotFound(_ field: String, _ problem: @autoclosure () -> String) throws -> Wrapped {
-    guard let self else { throw ServiceError(.notFound, field: field, problem()) }
-    return self
   }
 }
 

@@ -22,6 +22,7 @@ public struct Change: Codable, Hashable, Sendable {
 
 /// Reads a service's change feed, in the order of the writes. Refused with `conflict` when the
 /// cursor is older than the 30 days that are kept, or from another database: list afresh then.
+/// A user gets only the changes to what they may read, so a reply can be empty and still move on.
 public struct ReadChanges: StandardRequest {
   public struct Reply: Codable, Sendable {
     public var items: [Change]
@@ -35,7 +36,7 @@ public struct ReadChanges: StandardRequest {
   }
 
   public static let route = Route(
-    "*.changes", access: .staff.or(.anyService), effect: .read,
+    "*.changes", access: .member.or(.anyService), effect: .read,
     summary: "Reads the change feed from a cursor, waiting for news if asked.")
   public static let example = ReadChanges(service: "inventory", cursor: beginning)
   public static let notes = [

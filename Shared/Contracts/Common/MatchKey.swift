@@ -2,7 +2,10 @@ import Foundation
 
 extension String {
   /// The text without spaces around it.
-  package var trimmed: String { trimmingCharacters(in: .whitespacesAndNewlines) }
+  package var trimmed: String {
+    (33...126).contains(utf8.first ?? 33) && (33...126).contains(utf8.last ?? 33)
+      ? self : trimmingCharacters(in: .whitespacesAndNewlines)
+  }
 
   /// Nil in place of an empty text.
   package var nonEmpty: String? { isEmpty ? nil : self }
@@ -10,9 +13,27 @@ extension String {
   /// What two tags or names must share to be the same one: all but case, spacing and the way
   /// that an accent is encoded. Stored in unique columns, so a change needs a migration.
   package var matchKey: String {
+    if let key = plainMatchKey { return key }
     let spaced = split(whereSeparator: \.isWhitespace).joined(separator: " ").lowercased()
     return spaced.utf8.allSatisfy { $0 < 128 }
       ? spaced : spaced.precomposedStringWithCanonicalMapping
+  }
+
+  /// The same for printable ASCII, which nearly every tag is, many times faster.
+  private var plainMatchKey: String? {
+    var (text, isPlain) = (self, true)
+    let key = text.withUTF8 { bytes in
+      String(unsafeUninitializedCapacity: bytes.count) { key in
+        var count = 0
+        for byte in bytes where byte != 32 || (count > 0 && key[count - 1] != 32) {
+          isPlain = isPlain && byte >= 32 && byte < 127
+          key[count] = (65...90).contains(byte) ? byte | 32 : byte
+          count += 1
+        }
+        return count > 0 && key[count - 1] == 32 ? count - 1 : count
+      }
+    }
+    return isPlain ? key : nil
   }
 
   /// The match key without accents, for searching and sorting.
@@ -26,4 +47,9 @@ extension String {
     return key.folding(options: .diacriticInsensitive, locale: nil).map { plain[$0] ?? String($0) }
       .joined()
   }
+}
+
+extension String? {
+  /// Takes an edit: nil leaves the value as it is, and a blank text removes it.
+  package mutating func edit(_ text: String?) { if let text { self = text.trimmed.nonEmpty } }
 }

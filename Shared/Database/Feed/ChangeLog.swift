@@ -14,10 +14,15 @@ struct ChangeLog {
     let head: Int64 =
       try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head")
     { try $0["head"] } ?? state().head
-    for (position, change) in zip((head - Int64(changes.count) + 1)..., changes) {
-      try transaction.run(
-        "INSERT INTO gearbus_changes VALUES (\(position), \(change.kind), \(change.id), \(change.version), \(change.room), \(transaction.now))"
-      )
+    // Long lists go in batches of one size, so that they share a prepared statement.
+    var rest = changes[...]
+    while !rest.isEmpty {
+      let (batch, first) = (rest.prefix(rest.count >= 100 ? 100 : 1), head - Int64(rest.count) + 1)
+      let rows = zip(first..., batch).map { position, change -> SQL in
+        "(\(position), \(change.kind), \(change.id), \(change.version), \(change.room), \(transaction.now))"
+      }
+      try transaction.run("INSERT INTO gearbus_changes VALUES \(.list(rows))")
+      rest.removeFirst(batch.count)
     }
     return head
   }
@@ -30,7 +35,10 @@ struct ChangeLog {
     return state
   }
 
-  func read(after cursor: String?, limit: Int) throws -> (reply: ReadChanges.Reply, head: Int64) {
+  /// `visible` is a condition on `kind`, `id` and `room`. What it hides is passed over.
+  func read(after cursor: String?, limit: Int, visible: SQL? = nil) throws -> (
+    reply: ReadChanges.Reply, head: Int64
+  ) {
     let (epoch, head, pruned) = try state()
     var start = cursor == nil ? head : pruned
     if let cursor, cursor != ReadChanges.beginning {
@@ -45,14 +53,16 @@ struct ChangeLog {
       }
       start = position
     }
+    let end = min(head, start + 100_000)
     let items = try transaction.rows(
-      "SELECT * FROM gearbus_changes WHERE position > \(start) ORDER BY position LIMIT \(limit)"
+      "SELECT * FROM gearbus_changes WHERE position > \(start) AND position <= \(end) AND \(.all(visible)) ORDER BY position LIMIT \(limit)"
     ) {
       try Change(
         kind: $0["kind"], id: $0["id"], version: $0["version"], room: $0["room"],
         cursor: "\(epoch).\($0["position"] as Int64)")
     }
-    return (ReadChanges.Reply(items: items, next: items.last?.cursor ?? "\(epoch).\(start)"), head)
+    let next = items.count == limit ? items[limit - 1].cursor : "\(epoch).\(end)"
+    return (ReadChanges.Reply(items: items, next: next), end)
   }
 
   /// Drops a prefix only, so that a clock which was set back leaves no hole.

@@ -29,24 +29,33 @@ extension Service {
   /// How soon a waiting poll learns of another replica's write.
   private static let replicaCheck = Duration.milliseconds(250)
 
-  func serveChanges(of database: Database) {
+  func serveChanges(of database: Database, alsoVisible: @escaping @Sendable (Identity) -> SQL?) {
     let (signal, stopping) = (database.feedSignal, stopping)
     handle(ReadChanges.self) { request, call in
-      let read: @Sendable (Transaction) throws -> (reply: ReadChanges.Reply, head: Int64) = {
-        try ChangeLog($0).read(after: request.cursor, limit: request.limit ?? 100)
+      let visible = call.caller.user.flatMap { user in
+        call.caller.rooms("room", whereAtLeast: .staff).map {
+          "\($0) OR \(alsoVisible(user) ?? "1 = 0")" as SQL
+        }
       }
-      let (reply, head) = try await database.read(read)
       // An empty reply just before the deadline is worth more than a timeout.
-      let wait = min(.milliseconds(request.waitMs ?? 0), call.deadline - .now - .milliseconds(100))
-      guard reply.items.isEmpty, request.cursor != nil, wait > .zero else { return reply }
-      try await withThrowingTaskGroup(of: Void.self) { group in
-        group.addTask { try await signal.wait(beyond: head) }
-        group.addTask { try await stopping.wait() }
-        group.addTask { try await Task.sleep(for: wait) }
-        try await group.next()
-        group.cancelAll()
+      let end = min(.now + .milliseconds(request.waitMs ?? 0), call.deadline + .milliseconds(-100))
+      var cursor = request.cursor
+      while true {
+        let (reply, position) = try await database.read { [cursor] in
+          try ChangeLog($0).read(after: cursor, limit: request.limit ?? 100, visible: visible)
+        }
+        guard reply.items.isEmpty, cursor != nil, .now < end, stopping.value == nil else {
+          return reply
+        }
+        cursor = reply.next
+        try await withThrowingTaskGroup(of: Void.self) { group in
+          group.addTask { try await signal.wait(beyond: position) }
+          group.addTask { try await stopping.wait() }
+          group.addTask { try await Task.sleep(for: end - .now) }
+          try await group.next()
+          group.cancelAll()
+        }
       }
-      return try await database.read(read).reply
     }
     background("feed") {
       while true {

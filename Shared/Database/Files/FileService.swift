@@ -2,10 +2,27 @@ import GearbusServiceHost
 
 extension Service {
   /// Offers `beginUpload`, `uploadChunk`, `downloadChunk` and `deleteFile`, which a client's
-  /// `upload` and `download` use. A file is for its uploader and for staff.
-  public func serveFiles(from database: Database, bytesPerCaller quota: Int64 = 4 << 30) {
+  /// `upload` and `download` use. A file is for its uploader and for staff of every room.
+  /// With `keptFor`, one is deleted when it is that old.
+  public func serveFiles(
+    from database: Database, uploaders: Role = .member, keptFor lifetime: Duration? = nil,
+    bytesPerCaller quota: Int64 = 4 << 30
+  ) {
+    if let lifetime {
+      background("deleting old files") {
+        while true {
+          try await database.write {
+            try $0.run("DELETE FROM gearbus_files WHERE owner <> '' AND at < \($0.now - lifetime)")
+          }
+          try await Task.sleep(for: .hours(1))
+        }
+      }
+    }
     handle(BeginUpload.self) { request, call in
-      try await database.write(for: call) { transaction in
+      guard call.caller.user?.highestRole.includes(uploaders) ?? true else {
+        throw ServiceError(.forbidden, "Uploads to this service are for \(uploaders).")
+      }
+      return try await database.write(for: call) { transaction in
         guard try transaction.files.bytesUsed(by: call.caller.owner) + request.size <= quota else {
           throw ServiceError(
             .tooLarge, field: "size", "would take your files past \(quota) bytes in all")

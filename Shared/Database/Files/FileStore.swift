@@ -7,9 +7,12 @@ public struct FileStore {
 
   fileprivate init(_ transaction: Transaction) { self.transaction = transaction }
 
-  /// Stores a file that the service made. No caller can fetch it by its id.
-  public func store(_ data: Data, named name: String, contentType: String) throws -> StoredFile {
-    var file = try begin(named: name, contentType: contentType, size: Int64(data.count), owner: "")
+  /// Stores a file that the service made. Without a caller, none can fetch it by its id.
+  public func store(
+    _ data: Data, named name: String, contentType: String, for caller: Caller? = nil
+  ) throws -> StoredFile {
+    var file = try begin(
+      named: name, contentType: contentType, size: Int64(data.count), owner: caller?.owner ?? "")
     for start in stride(from: 0, to: data.count, by: StoredFile.chunkBytes) {
       file = try append(data.dropFirst(start).prefix(StoredFile.chunkBytes), to: file)
     }

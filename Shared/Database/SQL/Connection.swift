@@ -12,11 +12,15 @@ protocol Connection: AnyObject {
   /// Returns once a write is on disk.
   func commit() throws
   func rollBack()
+  /// Says that this transaction will write a great deal.
+  func expectBulk() throws
   /// Makes whatever has to be there before the first table.
   func prepareForMigrations() throws
 }
 
 extension Connection {
+  func expectBulk() {}
+
   /// How many prepared statements are kept.
   static var statementLimit: Int { 256 }
 

@@ -30,7 +30,8 @@ public struct SQL: ExpressibleByStringInterpolation, Sendable {
   }
 
   private(set) var text: String
-  private(set) var values: [SQLValue] = []
+  /// One for each parameter. Replacing them reuses a statement that was costly to put together.
+  package var values: [SQLValue] = []
 
   private init(text: String) { self.text = text }
   public init(stringLiteral text: String) { self.text = text }

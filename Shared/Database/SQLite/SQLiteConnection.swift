@@ -7,6 +7,7 @@ final class SQLiteConnection: Connection {
   private final class Statement {
     let handle: OpaquePointer
     let columns: [String]
+    var isRunning = false
 
     init(_ handle: OpaquePointer) {
       self.handle = handle
@@ -20,6 +21,7 @@ final class SQLiteConnection: Connection {
 
   private var handle: OpaquePointer?
   private var statements: [String: Statement] = [:]
+  private var isInBulk = false
   private var waitsUntil = MonotonicTime.longAgo
 
   /// With no path, the database is in memory and this is its only connection.
@@ -45,7 +47,7 @@ final class SQLiteConnection: Connection {
       """
       PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
       PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000;
-      PRAGMA wal_autocheckpoint = 4000;
+      PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON;
       """)
   }
 
@@ -60,6 +62,16 @@ final class SQLiteConnection: Connection {
   func rollBack() {
     // After some errors SQLite has rolled back by itself.
     if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
+    if isInBulk {
+      sqlite3_exec(handle, "PRAGMA cache_size = -16000; PRAGMA shrink_memory", nil, nil, nil)
+    }
+    isInBulk = false
+  }
+
+  /// Index pages that do not fit the cache are written to the log again and again.
+  func expectBulk() throws {
+    isInBulk = true
+    try runScript("PRAGMA cache_size = -64000")
   }
 
   func prepareForMigrations() {}
@@ -68,13 +80,18 @@ final class SQLiteConnection: Connection {
 
   @discardableResult
   func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int {
-    // Out of the cache while it runs, since `each` may run the same statement.
-    let statement = try statements.removeValue(forKey: sql.text) ?? prepare(sql.text)
+    let cached = statements[sql.text]
+    // `each` may run the same statement.
+    let statement = try cached.flatMap { $0.isRunning ? nil : $0 } ?? prepare(sql.text)
+    if cached == nil {
+      if statements.count >= Self.statementLimit { statements = [:] }
+      statements[sql.text] = statement
+    }
+    statement.isRunning = true
     defer {
       sqlite3_reset(statement.handle)
       sqlite3_clear_bindings(statement.handle)
-      if statements.count >= Self.statementLimit { statements = [:] }
-      statements[sql.text] = statement
+      statement.isRunning = false
     }
     for (index, value) in sql.values.enumerated() {
       try check(Self.bind(value, to: statement.handle, at: Int32(index + 1)))

@@ -27,6 +27,10 @@ public enum JSON {
     return Array(try encoder.encode(value))
   }
 
+  package static func text(_ value: some Encodable) throws -> String {
+    String(decoding: try encode(value), as: UTF8.self)
+  }
+
   /// The error for the value at `path`; an empty path is the body as a whole.
   static func fault(at path: [any CodingKey], _ problem: String) -> ServiceError {
     var field = ""

@@ -6,7 +6,9 @@ public struct Access: Hashable, Sendable, CustomStringConvertible {
   public static let optionalToken = Access(isOpen: true)
   /// Every signed-in user.
   public static let member = Access(role: .member)
-  /// Staff and admins.
+  /// Desk workers and above, of any room.
+  public static let desk = Access(role: .desk)
+  /// Staff of any room, and admins.
   public static let staff = Access(role: .staff)
   public static let admin = Access(role: .admin)
   /// Every holder of a service credential, and no user.
@@ -35,7 +37,7 @@ public struct Access: Hashable, Sendable, CustomStringConvertible {
   package func admits(user: Identity?) -> Bool {
     guard !isOpen else { return true }
     guard let user, let role else { return false }
-    return user.role.includes(role)
+    return user.role.includes(role) || user.highestRole.includes(role)
   }
 
   package func admits(service: String?) -> Bool {

@@ -33,3 +33,11 @@ public struct ServiceError: LocalizedError, Hashable, Sendable, CustomStringConv
     ServiceError(.timeout, "\(operation) did not finish before its deadline.")
   }
 }
+
+extension Optional {
+  /// The value, or `not-found` for the field that should have named it.
+  package func orNotFound(_ field: String, _ problem: @autoclosure () -> String) throws -> Wrapped {
+    guard let self else { throw ServiceError(.notFound, field: field, problem()) }
+    return self
+  }
+}

@@ -14,6 +14,10 @@ public struct Caller: Sendable {
   /// The connection's CURVE key.
   package var publicKey: String?
 
+  /// Whether the user came by a PIN, a badge or an API key.
+  package var isDelegated = false
+
+  /// Whether they are staff in every room. For one room, ask `user?.role(in:)`.
   public var isStaff: Bool { user?.role.includes(.staff) == true }
   public var isAdmin: Bool { user?.role.includes(.admin) == true }
 

@@ -1,4 +1,5 @@
 import GearbusClient
+import GearbusCrypto
 import GearbusZeroMQ
 
 /// Works out who is calling, and whether they may.
@@ -12,7 +13,7 @@ struct Gate: Sendable {
     var caller = try connectionsCaller(incoming)
     if let token = token(of: incoming, for: endpoint) {
       guard let claims = try tokens.recognize(token) else { return nil }
-      (caller.user, caller.signIn) = (claims.user, claims.sid)
+      try caller.take(claims, for: endpoint)
     }
     return endpoint.route.access.admits(caller) ? caller : nil
   }
@@ -21,7 +22,7 @@ struct Gate: Sendable {
     var caller = try connectionsCaller(incoming)
     if let token = token(of: incoming, for: endpoint) {
       let claims = try await tokens.verify(token)
-      (caller.user, caller.signIn) = (claims.user, claims.sid)
+      try caller.take(claims, for: endpoint)
     }
     let access = endpoint.route.access
     if caller.service == nil, access.admitsServices, !access.admits(caller),
@@ -62,7 +63,7 @@ struct Gate: Sendable {
     let access = endpoint.route.access
     if let user = caller.user {
       return ServiceError(
-        .forbidden, "\(endpoint.name) is for \(access), and your role is \(user.role).")
+        .forbidden, "\(endpoint.name) is for \(access), and your role is \(user.highestRole).")
     }
     if access.admitsServices, !keyring.isFilled {
       return ServiceError(.unavailable, "The \(service) service has not reached a registry yet.")
@@ -71,7 +72,20 @@ struct Gate: Sendable {
       return ServiceError(
         .forbidden, "\(endpoint.name) is for \(access), and this connection's key is not allowed.")
     }
-    return ServiceError(.unauthenticated, "\(endpoint.name) needs a token. Sign in first.")
+    return ServiceError(
+      .unauthenticated, "\(endpoint.name) needs a token. Sign in first.",
+      details: ["needsToken": true])
+  }
+}
+
+extension Caller {
+  /// A service that passes a token on is serving a call which was within its scopes.
+  fileprivate mutating func take(_ claims: TokenClaims, for endpoint: Endpoint) throws {
+    (user, signIn, isDelegated) = (claims.user, claims.sid, claims.dlg == true)
+    guard let scopes = claims.scp, service == nil,
+      !scopes.contains(where: { $0.covers(endpoint.name, effect: endpoint.route.effect) })
+    else { return }
+    throw ServiceError(.forbidden, "\(endpoint.name) is outside the scopes of this API key.")
   }
 }
 

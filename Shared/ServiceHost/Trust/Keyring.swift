@@ -7,7 +7,7 @@ package final class Keyring: Sendable {
 
   /// The header by which a service says that it is one. It proves nothing, and only makes the
   /// callee wait to hear of a key that it does not know.
-  static let claimHeader = "service"
+  package static let claimHeader = "service"
 
   private let names = Locked<[String: String]?>(nil)
 

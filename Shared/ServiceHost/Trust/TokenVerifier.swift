@@ -13,6 +13,7 @@ final class TokenVerifier: Sendable {
     var last: (text: String, claims: TokenClaims)?
     var loading: Task<Void, any Error>?
     var lastLoad = MonotonicTime.longAgo
+    var lastQuestion = MonotonicTime.longAgo
   }
 
   private static let cacheLimit = 10_000
@@ -43,7 +44,7 @@ final class TokenVerifier: Sendable {
       state.last = (text, claims)
       return claims
     }
-    if let claims, now() > claims.expiresAt + TokenClaims.skew {
+    if let claims, claims.hasLapsed(at: now()) {
       throw ServiceError(.unauthenticated, "The token has expired. Refresh it, or sign in again.")
     }
     return claims
@@ -70,7 +71,16 @@ final class TokenVerifier: Sendable {
         let start = try await auth.call(
           ReadChanges(service: "auth"), options: CallOptions(waitsForService: true))
         try await load()
-        for try await _ in auth.changes(of: "auth", after: start.next) { try await load() }
+        var request = ReadChanges(
+          service: "auth", cursor: start.next, limit: Limits.pageItems, waitMs: 25_000)
+        while true {
+          let news = try await auth.call(request, options: CallOptions(waitsForService: true))
+          request.cursor = news.next
+          // One load serves a whole batch, such as a class's accounts.
+          if news.items.contains(where: { $0.kind == "signIn" || $0.kind == "signingKey" }) {
+            try await load()
+          }
+        }
       } catch is ServiceError {
         try await Task.sleep(for: .milliseconds(250))
       }
@@ -84,12 +94,15 @@ final class TokenVerifier: Sendable {
     return state.withLock { $0.keys[token.keyID] }.flatMap(token.claims(signedBy:))
   }
 
-  /// Asks auth at most once a second, however many strange tokens arrive.
+  /// Asks auth at most four times a second, however many strange tokens arrive. The answer is
+  /// asked for after the token came, so a key that was rotated just now is in it.
   private func loadForUnknownKey() async throws {
     let loading = state.withLock { state in
-      if state.loading == nil, .now - state.lastLoad > .seconds(1) {
+      if state.loading == nil {
+        let pause = state.lastQuestion + .milliseconds(250) - .now
         state.loading = Task.detached {
-          defer { self.state.withLock { $0.loading = nil } }
+          try? await Task.sleep(for: pause)
+          self.state.withLock { ($0.loading, $0.lastQuestion) = (nil, .now) }
           try await self.load()
         }
       }

@@ -3,6 +3,7 @@ import GearbusServiceHost
 extension Command {
   private static let personOptions = [
     Option("number", "TEXT", help: "the student or member number on their card"),
+    Option("username", "TEXT", help: "what the campus's sign-on calls them"),
     Option("email", "ADDRESS", help: "their e-mail address"),
     Option("phone", "TEXT", help: "their phone number"),
     Option("address", "TEXT", help: "their postal address"),
@@ -21,7 +22,7 @@ extension Command {
     let edit = try await personEdit(arguments, session)
     let request = CreatePerson(
       name: arguments.operands[0], email: edit.email, phone: edit.phone, address: edit.address,
-      number: edit.number, renterType: edit.renterType,
+      number: edit.number, username: edit.username, renterType: edit.renterType,
       priceClass: edit.priceClass, account: edit.account, block: edit.block, notes: edit.notes)
     try show(await session.client.call(request), arguments)
   }
@@ -99,7 +100,8 @@ extension Command {
   {
     var edit = UpdatePerson(
       id: "", email: arguments["email"], phone: arguments["phone"], address: arguments["address"],
-      number: arguments["number"], renterType: arguments["renter-type"],
+      number: arguments["number"], username: arguments["username"],
+      renterType: arguments["renter-type"],
       priceClass: arguments["price-class"], block: arguments["block"], notes: arguments["notes"])
     if let username = arguments["account"] {
       edit.account = username.isEmpty ? "" : try await session.account(username).id

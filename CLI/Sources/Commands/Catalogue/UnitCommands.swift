@@ -4,7 +4,7 @@ extension Command {
   private static let unitOptions = [
     Option(
       "condition", "CONDITION",
-      help: "ok, noted, minor-fault, or out of the pool: broken, lost or retired"),
+      help: "ok, noted, minor-fault, or out of the pool: broken, not-for-loan, lost or retired"),
     Option("condition-note", "TEXT", help: "what there is to know about that"),
     Option("name", "NAME", help: "a name of its own"),
     Option("serial", "TEXT", help: "its serial number"),

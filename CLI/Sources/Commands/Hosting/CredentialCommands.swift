@@ -10,8 +10,6 @@ private struct AllowedService: Codable {
 }
 
 extension Command {
-  private static let roomData = Option(
-    "data", "DIR", help: "the room's folder (default: the one that holds GEAR_CONFIG)")
 
   static let serviceAdd = Command(
     "service add", ["NAME"], summary: "Issue a credential for a service of your own",
@@ -19,7 +17,7 @@ extension Command {
       "The credential lets a process register under that name alone. Run this where the registry's data is.",
     options: [
       Option("output", "FILE", help: "where to save it (default: DIR/NAME/credential.json)"),
-      Option("replace", help: "issue a new one, and revoke the one that the name has"), roomData,
+      Option("replace", help: "issue a new one, and revoke the one that the name has"), .roomData,
       .json,
     ],
     example: "gear service add greeter"
@@ -50,7 +48,7 @@ extension Command {
 
   static let serviceList = Command(
     "service list", summary: "List the services that have a credential",
-    options: [roomData, .json], example: "gear service list"
+    options: [.roomData, .json], example: "gear service list"
   ) { arguments in
     let services = try room(arguments).folder.allowedKeys.read().map {
       AllowedService(service: $1, publicKey: $0)
@@ -62,7 +60,7 @@ extension Command {
 
   static let serviceRevoke = Command(
     "service revoke", ["NAME"], summary: "Revoke a service's credential",
-    options: [roomData, .json], example: "gear service revoke greeter"
+    options: [.roomData, .json], example: "gear service revoke greeter"
   ) { arguments in
     let (name, keys) = try (ownName(arguments), room(arguments).folder.allowedKeys)
     let names = try keys.read().values
@@ -90,12 +88,7 @@ extension Command {
   private static func room(_ arguments: Arguments) throws -> (
     folder: RoomFolder, registry: ServiceCredential
   ) {
-    let configured = Places.configuration.map { URL(filePath: $0).deletingLastPathComponent().path }
-    let folder = RoomFolder(arguments["data"] ?? configured ?? Places.defaultRoom)
-    guard let registry = try folder.credential(of: "registry") else {
-      throw ServiceError(
-        .notFound, "\(folder.path) is not a room's folder. Name one with --data DIR.")
-    }
-    return (folder, registry)
+    let folder = RoomFolder(hosting: arguments)
+    return (folder, try folder.requireCredential(of: "registry"))
   }
 }

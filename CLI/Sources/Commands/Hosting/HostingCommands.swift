@@ -8,7 +8,7 @@ extension Command {
     details: """
       Each service is a child process on loopback, restarted if it dies. Once all answer,
       DIR/client.json is written. On a first start, GEAR_ADMIN_PASSWORD or a prompt sets the
-      password of the user admin.
+      password of the user admin; without either, a one-time link for that is printed.
       """,
     options: [
       .data, Option("port", "N", help: "use ports N to N+19 (default: 7400)"),
@@ -37,13 +37,11 @@ extension Command {
       )
     }
     var password = Places.setting("GEAR_ADMIN_PASSWORD")
-    if password == nil, database == nil ? !hasFiles : !Files.exists(postgresMark) {
-      if Terminal.isInteractive {
-        password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
-        try Account.check(password: password ?? "")
-      } else {
-        Terminal.warn("Nobody can sign in until the room is started with GEAR_ADMIN_PASSWORD set.")
-      }
+    if password == nil, Terminal.isInteractive,
+      database == nil ? !hasFiles : !Files.exists(postgresMark)
+    {
+      password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
+      try Account.check(password: password ?? "")
     }
     try await Supervisor(folder: folder, plan: plan, adminPassword: password, database: database)
       .run { configuration in
@@ -58,6 +56,12 @@ extension Command {
           In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
             gear login
           """)
+        // It is refused once there is an admin.
+        guard let link = try? await folder.client(as: "auth").call(RecoverAdmin(onlyFirst: true))
+        else { return }
+        Terminal.print(
+          "There is no admin yet. Open this link, or give it to `gear account accept`:\n  \(configuration.web ?? "")\(link.path)"
+        )
       }
     Terminal.print("The room has stopped.")
   }

@@ -32,7 +32,8 @@ extension Command {
       "A kit's case takes along the units that are packed in it. Counted stock on the booking goes\nout too, unless --stock counts it. What is not collected stays held.",
     options: Option.signing + [
       .stock, Option("prepped", help: "hand over every unit that is prepped, without naming it"),
-      Option("add", help: "add what is not on the booking, if it fits"), .override,
+      Option("add", help: "add what is not on the booking, if it fits"),
+      Option("by", "MATE", help: "the crew mate who collects and signs"), .override,
     ],
     example: "CAM-001 CAM-002 --signature signature.json"
   ) { booking, session, arguments in
@@ -41,10 +42,16 @@ extension Command {
       tags += booking.lines.flatMap(\.pieces).filter { $0.stage == .prepped }.compactMap(\.tag)
         .filter { !tags.map(\.matchKey).contains($0.matchKey) }
     }
+    let mate = try arguments["by"].map {
+      try Session.pick("crew mate on this booking", $0, from: booking.crew ?? []) {
+        [$0.name, $0.account.description]
+      }
+    }
     return try await session.client.call(
       CheckOut(
         id: booking.id, tags: tags, stock: Values.counts(arguments, "stock", session: session),
-        signature: Drawings.signature(arguments), add: arguments.has("add"),
+        signature: Drawings.signature(arguments), collectedBy: mate?.account,
+        add: arguments.has("add"),
         override: arguments["override"]))
   }
 

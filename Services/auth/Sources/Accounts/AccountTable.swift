@@ -3,69 +3,134 @@ import GearbusDatabase
 /// An account with what never leaves the service.
 struct StoredAccount: Sendable {
   var account: Account
-  var passwordHash: String
-  /// The caller and idempotency key that created it, by which a repeat is known.
-  var registrationKey: String?
+  var passwordHash: String?
+  var pinHash: String?
+  var badgeHash: String?
+  /// What made it, by which a repeat is known: a call's key, or an invited person.
+  var origin: String?
+  /// Whether the username is its own. One that has never been approved only asks for it.
+  var holdsUsername: Bool
+}
+
+extension StoredAccount {
+  init(username: String, role: Role = .member, status: Account.State, origin: String? = nil) {
+    self.init(
+      account: Account(
+        id: .unique(prefix: "usr"), username: username, role: role, status: status, version: 0),
+      origin: origin, holdsUsername: status != .pending)
+  }
 }
 
 struct AccountTable {
+  /// Kept for the first admin.
+  static let firstAdmin = "admin"
+
   private let transaction: Transaction
 
   init(_ transaction: Transaction) { self.transaction = transaction }
 
+  /// Roles that have lapsed are left out.
+  func all(where condition: SQL) throws -> [StoredAccount] {
+    try transaction.rows("SELECT * FROM accounts WHERE \(condition)", read)
+  }
+
+  func first(where condition: SQL) throws -> StoredAccount? { try all(where: condition).first }
+
   func find(username: String) throws -> StoredAccount? {
-    try transaction.first(
-      "SELECT * FROM accounts WHERE username_key = \(username.matchKey)", Self.read)
+    try first(where: "claimed_name = \(username.matchKey)")
   }
 
   func get(_ id: Account.ID) throws -> StoredAccount {
-    guard let stored = try transaction.first("SELECT * FROM accounts WHERE id = \(id)", Self.read)
-    else {
-      throw ServiceError(.notFound, field: "id", "names no account")
-    }
-    return stored
+    try first(where: "id = \(id)").orNotFound("id", "names no account")
   }
 
-  func count(role: Role? = nil, status: Account.State) throws -> Int {
-    let filter = SQL.all("status = \(status)", role.map { "role = \($0)" })
-    return try transaction.first("SELECT COUNT(*) AS n FROM accounts WHERE \(filter)") {
-      try $0["n"]
-    } ?? 0
+  func count(where condition: SQL) throws -> Int {
+    try transaction.count("accounts WHERE \(condition)")
+  }
+
+  /// An admin whose role will lapse does not count.
+  func hasAdmin() throws -> Bool {
+    try count(where: "role = 'admin' AND role_until IS NULL AND status = 'active'") > 0
+  }
+
+  func isTaken(_ username: String, besides id: Account.ID? = nil) throws -> Bool {
+    try find(username: username).map { $0.account.id != id }
+      ?? (username.matchKey == Self.firstAdmin)
+  }
+
+  /// The first of these that makes a username, with a number after it if it is taken.
+  func freeUsername(from wishes: String?...) throws -> String {
+    let base =
+      wishes.lazy.compactMap {
+        $0.flatMap {
+          String(
+            $0.searchKey.replacing(" ", with: ".").filter(Account.isAllowedInUsername).prefix(90)
+          )
+          .nonEmpty
+        }
+      }.first ?? "member"
+    var (name, number) = (base, 1)
+    while try isTaken(name) {
+      number += 1
+      name = "\(base)\(number)"
+    }
+    return name
   }
 
   func page(_ request: ListAccounts) throws -> Page<Account> {
     let filter = SQL.all(
-      request.username.map { "username_key = \($0.matchKey)" },
+      request.id.map { "id = \($0)" }, request.username.map { "username_key = \($0.matchKey)" },
+      request.search.map { .contains("search_key", $0.searchKey) },
       request.status.map { "status = \($0)" })
     return try transaction.page(
       request, of: "SELECT *, username_key AS sort_key FROM accounts WHERE \(filter)"
-    ) {
-      try Self.read($0).account
-    }
+    ) { try read($0).account }
   }
 
   @discardableResult
   func save(_ stored: StoredAccount) throws -> Account {
     var account = stored.account
     account.version += 1
-    try transaction.run(
-      """
-      INSERT INTO accounts VALUES (
-        \(account.id), \(account.username), \(account.username.matchKey), \(stored.passwordHash),
-        \(account.role), \(account.status), \(stored.registrationKey), \(transaction.now),
-        \(account.version))
-      ON CONFLICT (id) DO UPDATE SET password_hash = excluded.password_hash, role = excluded.role,
-        status = excluded.status, version = excluded.version
-      """)
+    (account.hasPin, account.hasBadge) = (stored.pinHash != nil, stored.badgeHash != nil)
+    let key = account.username.matchKey
+    let search = [account.username, account.name, account.email].compactMap { $0?.searchKey }
+    try transaction.upsert(
+      "accounts", id: account.id,
+      [
+        "username": account.username, "username_key": key,
+        "claimed_name": stored.holdsUsername ? key : nil,
+        "search_key": search.joined(separator: "\n"), "name": account.name, "email": account.email,
+        "email_key": account.email?.matchKey, "about": account.about,
+        "password_hash": stored.passwordHash, "pin_hash": stored.pinHash,
+        "badge_hash": stored.badgeHash, "campus_id": account.campusId,
+        "campus_key": account.campusId?.matchKey, "role": account.role,
+        "role_until": account.roleUntil, "status": account.status, "origin": stored.origin,
+        "version": account.version,
+      ], whenNew: ["created_at": transaction.now])
+    try transaction.run("DELETE FROM room_roles WHERE account = \(account.id)")
+    for held in account.rooms {
+      try transaction.run(
+        "INSERT INTO room_roles VALUES (\(account.id), \(held.room), \(held.role), \(held.until))")
+    }
     transaction.recordChange("account", id: account.id, version: account.version)
     return account
   }
 
-  private static func read(_ row: Row) throws -> StoredAccount {
-    try StoredAccount(
+  private func read(_ row: Row) throws -> StoredAccount {
+    let (id, until): (Account.ID, Timestamp?) = try (row["id"], row["role_until"])
+    let hasLapsed = until.map { $0 <= transaction.now } ?? false
+    let (pin, badge): (String?, String?) = try (row["pin_hash"], row["badge_hash"])
+    let rooms = try transaction.rows(
+      "SELECT * FROM room_roles WHERE account = \(id) AND (until IS NULL OR until > \(transaction.now)) ORDER BY room"
+    ) { try Account.RoomRole(room: $0["room"], role: $0["role"], until: $0["until"]) }
+    return try StoredAccount(
       account: Account(
-        id: row["id"], username: row["username"], role: row["role"], status: row["status"],
+        id: id, username: row["username"], name: row["name"], email: row["email"],
+        about: row["about"], role: hasLapsed ? .member : row["role"],
+        roleUntil: hasLapsed ? nil : until, rooms: rooms, status: row["status"],
+        campusId: row["campus_id"], hasPin: pin != nil, hasBadge: badge != nil,
         version: row["version"]),
-      passwordHash: row["password_hash"], registrationKey: row["registration_key"])
+      passwordHash: row["password_hash"], pinHash: pin, badgeHash: badge, origin: row["origin"],
+      holdsUsername: row["claimed_name"] as String? != nil)
   }
 }

@@ -1,54 +1,38 @@
 import GearbusDatabase
 
-/// Who has an account, and in which role.
+/// Who has an account, and in which roles.
 struct Accounts: Sendable {
   /// Anybody can register, so what waits for staff is bounded.
   static let pendingLimit = 5000
+  /// A token names each, and has to fit a header.
+  static let roomRoleLimit = 50
 
   let database: Database
   let passwords: Passwords
-
-  /// Creates the user `admin` on a first start. False while there is no admin and no password.
-  func ensureAdmin(password: String?) async throws -> Bool {
-    guard
-      try await database.read({ try AccountTable($0).count(role: .admin, status: .active) }) == 0
-    else { return true }
-    guard let password else { return false }
-    try Account.check(password: password, field: "GEAR_ADMIN_PASSWORD")
-    let hash = try await passwords.hash(password)
-    try await database.write { transaction in
-      let table = AccountTable(transaction)
-      guard try table.count(role: .admin, status: .active) == 0 else { return }
-      try table.save(
-        StoredAccount(
-          account: Self.newAccount("admin", role: .admin, status: .active), passwordHash: hash))
-    }
-    return true
-  }
 
   func register(_ request: Register, _ call: Call) async throws -> Account {
     let isAdmin = call.caller.isAdmin
     guard isAdmin || request.role ?? .member == .member else {
       throw ServiceError(.forbidden, field: "role", "can be set only by an admin")
     }
+    if !isAdmin { try await passwords.ration(for: call.caller) }
     let hash = try await passwords.hash(request.password)
-    let key = call.request.headers.idempotencyKey?.nonEmpty.map { "\(call.caller.owner) \($0)" }
     return try await database.write { transaction in
       let table = AccountTable(transaction)
-      let existing = try table.find(username: request.username)
-      if let existing, key != nil, existing.registrationKey == key { return existing.account }
-      // `admin` is kept for the first start that has a password for it.
-      guard existing == nil, request.username.matchKey != "admin" else {
-        throw ServiceError(.conflict, field: "username", "\(request.username.quoted) is taken")
-      }
-      guard try isAdmin || table.count(status: .pending) < Self.pendingLimit else {
+      let origin = call.origin.map { "\($0) \(request.username.matchKey)" }
+      if let earlier = try table.first(where: "origin = \(origin)") { return earlier.account }
+      if isAdmin { try Self.requireFree(request.username, in: table) }
+      guard try isAdmin || table.count(where: "status = 'pending'") < Self.pendingLimit else {
         throw ServiceError(
           .rateLimited, "Too many accounts are waiting for approval. Ask the staff.")
       }
-      let account = Self.newAccount(
-        request.username, role: request.role ?? .member, status: isAdmin ? .active : .pending)
-      return try table.save(
-        StoredAccount(account: account, passwordHash: hash, registrationKey: key))
+      var stored = StoredAccount(
+        username: request.username, role: request.role ?? .member,
+        status: isAdmin ? .active : .pending, origin: origin)
+      stored.passwordHash = hash
+      stored.account.name.edit(request.name)
+      stored.account.email.edit(request.email)
+      return try table.save(stored)
     }
   }
 
@@ -57,48 +41,117 @@ struct Accounts: Sendable {
   }
 
   func update(_ request: UpdateAccount, _ call: Call) async throws -> Account {
+    try await change(request.id, for: call) { stored, table in
+      guard call.caller.isAdmin || (request.role == nil && request.campusId == nil) else {
+        throw ServiceError(.forbidden, "Only an admin can change `role` or `campusId`.")
+      }
+      if let role = request.role { (stored.account.role, stored.account.roleUntil) = (role, nil) }
+      stored.account.username = request.username ?? stored.account.username
+      stored.account.campusId.edit(request.campusId)
+      if let status = request.status {
+        let canSignIn = stored.passwordHash != nil || stored.account.campusId != nil
+        stored.account.status = status == .active && !canSignIn ? .invited : status
+        if status == .active { stored.holdsUsername = true }
+      }
+      if stored.holdsUsername {
+        try Self.requireFree(stored.account.username, besides: request.id, in: table)
+      }
+      let key = stored.account.campusId?.matchKey
+      if let other = try table.first(where: "campus_key = \(key) AND id <> \(request.id)") {
+        throw ServiceError(
+          .conflict, field: "campusId", "is already that of \(other.account.username)")
+      }
+    }
+  }
+
+  func setRole(_ request: SetRole, _ call: Call) async throws -> Account {
+    let user = try call.caller.requireUser()
+    let runsTheRoom =
+      request.inRoom.map { user.role(in: $0).includes(.staff) } ?? call.caller.isStaff
+    guard call.caller.isAdmin || (runsTheRoom && !request.role.includes(.staff)) else {
+      throw ServiceError(
+        .forbidden,
+        "Staff can appoint their own room's desk workers. Other roles are an admin's to give.")
+    }
+    return try await change(request.id, for: call) { stored, _ in
+      let until = request.role == .member ? nil : request.until
+      guard let room = request.inRoom else {
+        (stored.account.role, stored.account.roleUntil) = (request.role, until)
+        return
+      }
+      stored.account.rooms.removeAll { $0.room == room }
+      guard request.role != .member else { return }
+      stored.account.rooms.append(.init(room: room, role: request.role, until: until))
+      stored.account.rooms.sort { $0.room < $1.room }
+      guard stored.account.rooms.count <= Self.roomRoleLimit else {
+        throw ServiceError(
+          .conflict, field: "inRoom",
+          "would give the account roles in more than \(Self.roomRoleLimit) rooms. Give it one for every room"
+        )
+      }
+    }
+  }
+
+  func bindToCampus(_ request: BindCampusAccount, _ call: Call) async throws -> Account {
     try await database.write(for: call) { transaction in
       let table = AccountTable(transaction)
-      var stored = try table.get(request.id)
-      let before = stored.account
-      stored.account.role = request.role ?? before.role
-      stored.account.status = request.status ?? before.status
-      guard call.caller.isAdmin || (before.role == .member && stored.account.role == .member) else {
-        throw ServiceError(.forbidden, "Only an admin can change a role, or a staff account.")
+      if let bound = try table.first(where: "campus_key = \(request.campusId.matchKey)") {
+        return bound.account
       }
+      var stored =
+        try table.first(where: "id = \(request.account)")
+        ?? StoredAccount(username: table.freeUsername(from: request.campusId), status: .invited)
+      let account = stored.account
+      guard account.identity.highestRole == .member, account.campusId == nil else {
+        throw ServiceError(
+          .forbidden,
+          "An admin has to allow campus sign-in for this account, by setting its campus id.")
+      }
+      stored.account.campusId = request.campusId
+      (stored.account.name, stored.account.email) = (
+        account.name ?? request.name, account.email ?? request.email
+      )
+      if account.status == .invited { stored.account.status = .active }
+      try LinkTable(transaction).withdrawAll(of: account.id)
+      return try table.save(stored)
+    }
+  }
+
+  /// Changes somebody's account, and ends the sign-ins whose tokens would say what is no longer so.
+  private func change(
+    _ id: Account.ID, for call: Call,
+    _ edit: @escaping @Sendable (inout StoredAccount, AccountTable) throws -> Void
+  ) async throws -> Account {
+    try await database.write(for: call) { transaction in
+      let table = AccountTable(transaction)
+      var stored = try table.get(id)
+      let before = stored.account
+      try call.caller.requireAuthority(over: before)
+      try edit(&stored, table)
       guard stored.account != before else { return before }
       let account = try table.save(stored)
-      guard try table.count(role: .admin, status: .active) > 0 || before.role != .admin else {
-        throw ServiceError(
-          .conflict, "\(before.username) is the last admin. Make another one first.")
+      try Self.requireAnAdminLeft(after: before, in: table)
+      try SignInTable(transaction).endAll(of: id)
+      // A link that staff could make for a member must not come to open a higher role.
+      let (was, now) = (before.identity, account.identity)
+      if account.status == .disabled
+        || (call.caller.isAdmin && (was.role, was.rooms) != (now.role, now.rooms))
+      {
+        try LinkTable(transaction).withdrawAll(of: id)
       }
-      try SignInTable(transaction).endAll(of: account.id)
       return account
     }
   }
 
-  func changePassword(_ request: ChangePassword, _ call: Call) async throws -> NoReply {
-    let user = try call.caller.requireUser()
-    let known = try await database.read { try AccountTable($0).get(user.id).passwordHash }
-    guard try await passwords.matches(request.password, known) else {
-      // A repeat of a change whose reply was lost finds the new password in place.
-      if try await passwords.matches(request.newPassword, known) { return NoReply() }
-      throw ServiceError(.forbidden, field: "password", "is not your present password")
-    }
-    let hash = try await passwords.hash(request.newPassword)
-    return try await database.write { transaction in
-      var stored = try AccountTable(transaction).get(user.id)
-      guard stored.passwordHash == known else {
-        throw ServiceError(.conflict, "The password was changed by another call just now.")
-      }
-      stored.passwordHash = hash
-      try AccountTable(transaction).save(stored)
-      try SignInTable(transaction).endAll(of: user.id, except: call.caller.signIn)
-      return NoReply()
-    }
+  static func requireAnAdminLeft(after changed: Account, in table: AccountTable) throws {
+    guard changed.role == .admin, try !table.hasAdmin() else { return }
+    throw ServiceError(.conflict, "\(changed.username) is the last admin. Make another one first.")
   }
 
-  private static func newAccount(_ username: String, role: Role, status: Account.State) -> Account {
-    Account(id: .unique(prefix: "usr"), username: username, role: role, status: status, version: 0)
+  private static func requireFree(
+    _ username: String, besides id: Account.ID? = nil, in table: AccountTable
+  ) throws {
+    guard try table.isTaken(username, besides: id) else { return }
+    throw ServiceError(.conflict, field: "username", "\(username.quoted) is taken. Give another")
   }
 }

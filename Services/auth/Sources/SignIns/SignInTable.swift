@@ -1,75 +1,143 @@
 import GearbusCrypto
 import GearbusDatabase
 
-/// Sign-ins and their refresh tokens, of which only hashes are kept.
+/// Sign-ins and their tokens. Of a refresh token only the hash is kept.
 struct SignInTable {
-  /// A sign-in that is not refreshed for this long is over.
-  static let idleLimit = Duration.days(30)
+  /// A sign-in that has not ended.
+  struct Live {
+    var id: SignInRecord.ID = .unique(prefix: "sin")
+    var account: Account.ID
+    var method: SignInRecord.Method
+    /// The id of the key or the device.
+    var source: String?
+  }
 
   private let transaction: Transaction
 
   init(_ transaction: Transaction) { self.transaction = transaction }
 
-  func begin(for account: Account.ID) throws -> String {
-    let id = [UInt8].random(count: 9).base64URL
-    try transaction.run(
-      "INSERT INTO sign_ins VALUES (\(id), \(account), \(transaction.now), \(transaction.now), NULL)"
-    )
-    return id
+  /// No token that was issued before this is still taken for good.
+  static func tokenHorizon(_ transaction: Transaction) -> Timestamp {
+    transaction.now - TokenClaims.lifetime - TokenClaims.skew * 2
   }
 
-  /// Issues a refresh token. With `replacing`, those issued before start their last 30 seconds.
-  func issueRefreshToken(for signIn: String, replacing: Bool) throws -> String {
+  func begin(_ signIn: Live, client: String?, address: String?) throws {
+    let now = transaction.now
+    try transaction.run(
+      """
+      INSERT INTO sign_ins VALUES (
+        \(signIn.id), \(signIn.account), \(signIn.method.name), \(signIn.source), \(client),
+        \(address), \(now), \(now), \(now + signIn.method.idleLimit), NULL)
+      """)
+  }
+
+  /// A token for what the account may do now, by way of this sign-in.
+  func token(for signIn: Live, scopes: [Scope]? = nil) throws -> ExchangeKey.Reply {
+    let account = try AccountTable(transaction).get(signIn.account).account
+    var user = account.identity
+    if signIn.method == .device {
+      let room: String? = try transaction.first(
+        "SELECT room FROM devices WHERE id = \(signIn.source)"
+      ) { try $0["room"] }
+      user.rooms = room.map { [$0: user.role == .admin ? .staff : user.role(in: $0)] } ?? [:]
+      user.role = .member
+    }
+    var claims = TokenClaims(
+      user: user, signIn: signIn.id.description, expiresAt: transaction.now + TokenClaims.lifetime)
+    claims.rolesLapseAt = (account.rooms.map(\.until) + [account.roleUntil]).compactMap(\.self)
+      .filter { $0 < claims.expiresAt + TokenClaims.skew }.min()
+    (claims.scp, claims.dlg) = (scopes, [.device, .key].contains(signIn.method) ? true : nil)
+    return try ExchangeKey.Reply(
+      token: Token.sign(claims, with: SigningKeys(transaction).current()),
+      expiresAt: min(claims.expiresAt, claims.rolesLapseAt ?? claims.expiresAt), user: user)
+  }
+
+  /// A token and a refresh token. With `replacing`, earlier ones start their last 30 seconds.
+  func issue(for signIn: Live, replacing: Bool = false) throws -> SignIn {
+    let now = transaction.now
     if replacing {
       try transaction.run(
-        "UPDATE refresh_tokens SET replaced_at = \(transaction.now) WHERE sign_in = \(signIn) AND replaced_at IS NULL"
+        "UPDATE refresh_tokens SET replaced_at = \(now) WHERE sign_in = \(signIn.id) AND replaced_at IS NULL"
       )
       try transaction.run(
-        "UPDATE sign_ins SET refreshed_at = \(transaction.now) WHERE id = \(signIn)")
+        "UPDATE sign_ins SET refreshed_at = \(now), lapses_at = \(now + signIn.method.idleLimit) WHERE id = \(signIn.id)"
+      )
     }
-    let token = [UInt8].random(count: 32).base64URL
-    try transaction.run(
-      "INSERT INTO refresh_tokens VALUES (\(Digest.sha256(text: token)), \(signIn), NULL)")
-    return token
+    let (secret, token) = (Secret(), try token(for: signIn))
+    try transaction.run("INSERT INTO refresh_tokens VALUES (\(secret.hash), \(signIn.id), NULL)")
+    return SignIn(
+      token: token.token, expiresAt: token.expiresAt, refreshToken: secret.text, user: token.user)
   }
 
-  /// The live sign-in that a refresh token belongs to.
-  func find(refreshToken: String) throws -> (
-    id: String, account: Account.ID, replacedAt: Timestamp?
-  )? {
+  func find(refreshToken: String) throws -> (signIn: Live, replacedAt: Timestamp?)? {
     try transaction.first(
       """
-      SELECT id, account, replaced_at FROM refresh_tokens JOIN sign_ins ON id = sign_in
-      WHERE hash = \(Digest.sha256(text: refreshToken)) AND ended_at IS NULL
-        AND refreshed_at > \(transaction.now - Self.idleLimit)
+      SELECT * FROM refresh_tokens JOIN sign_ins ON id = sign_in
+      WHERE hash = \(Secret(refreshToken).hash) AND ended_at IS NULL AND lapses_at > \(transaction.now)
       """
-    ) { try ($0["id"], $0["account"], $0["replaced_at"]) }
+    ) {
+      try (
+        Live(
+          id: $0["id"], account: $0["account"], method: .init(name: $0["method"]),
+          source: $0["source"]),
+        $0["replaced_at"]
+      )
+    }
   }
 
-  func end(_ signIn: String) throws { try end(where: "id = \(signIn)") }
+  func page(_ request: ListSignIns, of account: Account.ID, current: String? = nil) throws -> Page<
+    SignInRecord
+  > {
+    try transaction.page(
+      request,
+      of: """
+        SELECT *, created_at AS sort_key FROM sign_ins
+        WHERE account = \(account) AND ended_at IS NULL AND lapses_at > \(transaction.now)
+        """, descending: true
+    ) {
+      try SignInRecord(
+        id: $0["id"], method: .init(name: $0["method"]), client: $0["client"],
+        address: $0["address"], startedAt: $0["created_at"], refreshedAt: $0["refreshed_at"],
+        isCurrent: $0["id"] as String == current)
+    }
+  }
 
   func endAll(of account: Account.ID, except kept: String? = nil) throws {
     try end(where: .all("account = \(account)", kept.map { "id <> \($0)" }))
   }
 
+  /// Returns how many there were.
+  @discardableResult
+  func end(where condition: SQL) throws -> Int {
+    let ended: [String] = try transaction.rows(
+      "UPDATE sign_ins SET ended_at = \(transaction.now) WHERE ended_at IS NULL AND \(condition) RETURNING id"
+    ) { try $0["id"] }
+    for id in ended { transaction.recordChange("signIn", id: id) }
+    return ended.count
+  }
+
   /// The sign-ins that have ended while a token of theirs could still be taken for good.
   func recentlyEnded() throws -> [String] {
-    let since = transaction.now - TokenClaims.lifetime - TokenClaims.skew * 2
-    return try transaction.rows("SELECT id FROM sign_ins WHERE ended_at >= \(since)") {
+    try transaction.rows(
+      "SELECT id FROM sign_ins WHERE ended_at >= \(Self.tokenHorizon(transaction))"
+    ) {
       try $0["id"]
     }
   }
 
   func prune() throws {
-    let cutoff = transaction.now - Self.idleLimit
-    try transaction.run("DELETE FROM sign_ins WHERE refreshed_at < \(cutoff)")
-    try transaction.run("DELETE FROM refresh_tokens WHERE replaced_at < \(cutoff)")
+    let (horizon, now) = (Self.tokenHorizon(transaction), transaction.now)
+    try transaction.run(
+      "DELETE FROM sign_ins WHERE lapses_at < \(horizon) OR ended_at < \(horizon)")
+    try transaction.run("DELETE FROM refresh_tokens WHERE replaced_at < \(now - .days(30))")
+    try transaction.run("DELETE FROM known_clients WHERE used_at < \(now - .days(400))")
   }
+}
 
-  private func end(where condition: SQL) throws {
-    let ended: [String] = try transaction.rows(
-      "UPDATE sign_ins SET ended_at = \(transaction.now) WHERE ended_at IS NULL AND \(condition) RETURNING id"
-    ) { try $0["id"] }
-    for id in ended { transaction.recordChange("signIn", id: id) }
+extension SignInRecord.Method {
+  /// A sign-in that is not refreshed for this long is over. One through the campus is short, since
+  /// only the campus knows who has left.
+  fileprivate var idleLimit: Duration {
+    self == .password ? .days(30) : self == .key ? TokenClaims.lifetime : .hours(12)
   }
 }

@@ -1,4 +1,3 @@
-import Foundation
 import GearbusCrypto
 import GearbusDatabase
 
@@ -6,43 +5,77 @@ import GearbusDatabase
 struct SignIns: Sendable {
   /// How long a refresh token still works after it was traded.
   static let refreshGrace = Duration.seconds(30)
+  /// The clients that an account is known to use.
+  private static let clientLimit = 50
 
-  private let database: Database
-  private let passwords: Passwords
-  private let key: SigningKey
+  let database: Database
+  let passwords: Passwords
 
-  /// The signing key is made on the first start and kept in the database, where replicas find it.
-  init(database: Database, passwords: Passwords) async throws {
-    self.database = database
-    self.passwords = passwords
-    key = try await database.write { transaction in
-      if let key = try Self.keys(in: transaction).last { return key }
-      let key = try SigningKey()
-      try transaction.run(
-        "INSERT INTO signing_keys VALUES (\(key.id), \(Data(key.seed)), \(transaction.now))")
-      transaction.recordChange("signingKey", id: key.id)
-      return key
+  func login(_ request: Login, _ call: Call) async throws -> SignIn {
+    let refusal = ServiceError(
+      .unauthenticated,
+      "The username or the password is wrong, or the account is still waiting for approval.")
+    let key = request.clientKey.map { Secret($0) }
+    // The same two queries run whether or not there is such an account.
+    let (found, isKnown) = try await database.read { transaction in
+      let found = try transaction.first(
+        "SELECT id, password_hash FROM accounts WHERE claimed_name = \(request.username.matchKey)"
+      ) { try (id: $0["id"] as Account.ID, hash: $0["password_hash"] as String?) }
+      return try (
+        found,
+        transaction.exists("known_clients WHERE hash = \(key?.hash) AND account = \(found?.id)")
+      )
+    }
+    let proven = try await passwords.attempt(
+      isKnown
+        ? .guessing(at: key?.hash ?? "")
+        : .signingIn(as: request.username, from: call.caller.address)
+    ) { try await passwords.matches(request.password, found?.hash) ? found : nil }
+    guard let found = proven else { throw refusal }
+    return try await database.write { transaction in
+      // The account may have changed while the password was checked.
+      guard let current = try AccountTable(transaction).first(where: "id = \(found.id)"),
+        current.passwordHash == found.hash
+      else { throw refusal }
+      return try Self.begin(
+        for: current.account, client: request.client, knownBy: isKnown ? key : nil, call,
+        in: transaction)
     }
   }
 
-  func login(_ request: Login, _ call: Call) async throws -> SignIn {
-    let refusal = ServiceError(.unauthenticated, "The username or the password is wrong.")
-    let found = try await database.read { try AccountTable($0).find(username: request.username) }
-    guard try await passwords.matches(request.password, found?.passwordHash), let found else {
-      throw refusal
-    }
-    return try await database.write { transaction in
-      // The account may have changed while the password was checked.
-      let current = try AccountTable(transaction).get(found.account.id)
-      guard current.passwordHash == found.passwordHash else { throw refusal }
-      guard current.account.status == .active else {
-        let state =
-          current.account.status == .pending
-          ? "is waiting for staff to approve it" : "has been disabled"
-        throw ServiceError(.forbidden, "This account \(state).")
-      }
-      let signIn = try SignInTable(transaction).begin(for: current.account.id)
-      return try issue(signIn, to: current.account, replacing: false, in: transaction)
+  /// Signs in somebody who has shown their password.
+  static func begin(
+    for account: Account, client: String?, knownBy key: Secret?, _ call: Call,
+    in transaction: Transaction
+  ) throws -> SignIn {
+    try account.requireActive()
+    let (table, key) = (SignInTable(transaction), key ?? Secret())
+    let live = SignInTable.Live(account: account.id, method: .password)
+    try table.begin(live, client: client, address: call.caller.address)
+    try transaction.run(
+      """
+      INSERT INTO known_clients VALUES (\(key.hash), \(account.id), \(transaction.now))
+      ON CONFLICT (hash) DO UPDATE SET used_at = excluded.used_at
+      """)
+    try transaction.run(
+      """
+      DELETE FROM known_clients WHERE account = \(account.id) AND hash NOT IN (
+        SELECT hash FROM known_clients WHERE account = \(account.id) ORDER BY used_at DESC LIMIT \(clientLimit))
+      """)
+    var signIn = try table.issue(for: live)
+    signIn.clientKey = key.text
+    return signIn
+  }
+
+  func campusLogin(_ request: CampusLogin, _ call: Call) async throws -> SignIn {
+    try await database.write { transaction in
+      let account = try AccountTable(transaction)
+        .first(where: "campus_key = \(request.campusId.matchKey)")
+        .orNotFound("campusId", "is not that of any account").account
+      try account.requireActive()
+      let live = SignInTable.Live(account: account.id, method: .campus)
+      try SignInTable(transaction).begin(live, client: request.client, address: request.address)
+      return try SignInTable(transaction).issue(for: live)
     }
   }
 
@@ -50,13 +83,14 @@ struct SignIns: Sendable {
     // Nil rather than an error, which would undo the ending of a sign-in.
     let renewed: SignIn? = try await database.write { transaction in
       let table = SignInTable(transaction)
-      guard let signIn = try table.find(refreshToken: request.refreshToken) else { return nil }
-      if let replacedAt = signIn.replacedAt, transaction.now > replacedAt + Self.refreshGrace {
-        try table.end(signIn.id)
+      guard let (signIn, replacedAt) = try table.find(refreshToken: request.refreshToken) else {
         return nil
       }
-      let account = try AccountTable(transaction).get(signIn.account).account
-      return try issue(signIn.id, to: account, replacing: signIn.replacedAt == nil, in: transaction)
+      if let replacedAt, transaction.now > replacedAt + Self.refreshGrace {
+        try table.end(where: "id = \(signIn.id)")
+        return nil
+      }
+      return try table.issue(for: signIn, replacing: replacedAt == nil)
     }
     guard let renewed else {
       throw ServiceError(.unauthenticated, "This sign-in has ended. Sign in again.")
@@ -66,7 +100,24 @@ struct SignIns: Sendable {
 
   func logout(_ request: Logout, _ call: Call) async throws -> NoReply {
     try await database.write(for: call) { transaction in
-      if let signIn = call.caller.signIn { try SignInTable(transaction).end(signIn) }
+      try SignInTable(transaction).end(where: "id = \(call.caller.signIn)")
+      return NoReply()
+    }
+  }
+
+  func list(_ request: ListSignIns, _ call: Call) async throws -> Page<SignInRecord> {
+    let user = try call.caller.requireUser()
+    return try await database.read {
+      try SignInTable($0).page(request, of: user.id, current: call.caller.signIn)
+    }
+  }
+
+  func end(_ request: EndSignIn, _ call: Call) async throws -> NoReply {
+    let user = try call.caller.requireInPerson()
+    return try await database.write(for: call) { transaction in
+      guard
+        try SignInTable(transaction).end(where: "id = \(request.id) AND account = \(user.id)") > 0
+      else { throw ServiceError(.notFound, field: "id", "names none of your sign-ins") }
       return NoReply()
     }
   }
@@ -74,26 +125,25 @@ struct SignIns: Sendable {
   func tokenRules(_ request: GetTokenRules, _ call: Call) async throws -> GetTokenRules.Reply {
     try await database.read { transaction in
       try GetTokenRules.Reply(
-        keys: Dictionary(Self.keys(in: transaction).map { ($0.id, $0.publicKey.base64URL) }) { $1 },
+        keys: Dictionary(SigningKeys(transaction).trusted().map { ($0.id, $0.publicKey.base64URL) })
+        { $1 },
         endedSignIns: SignInTable(transaction).recentlyEnded())
     }
   }
 
-  private func issue(
-    _ signIn: String, to account: Account, replacing: Bool, in transaction: Transaction
-  ) throws -> SignIn {
-    let user = Identity(id: account.id, username: account.username, role: account.role)
-    let claims = TokenClaims(
-      user: user, signIn: signIn, expiresAt: transaction.now + TokenClaims.lifetime)
-    return try SignIn(
-      token: Token.sign(claims, with: key), expiresAt: claims.expiresAt,
-      refreshToken: SignInTable(transaction).issueRefreshToken(for: signIn, replacing: replacing),
-      user: user)
-  }
-
-  private static func keys(in transaction: Transaction) throws -> [SigningKey] {
-    try transaction.rows("SELECT seed FROM signing_keys ORDER BY created_at") {
-      try SigningKey(seed: Array($0["seed"] as Data))
+  func rotateKey(_ request: RotateSigningKey, _ call: Call) async throws -> RotateSigningKey.Reply {
+    try await database.write(for: call) {
+      .init(keyId: try SigningKeys($0).rotate(distrustingOld: request.distrustOld == true).id)
     }
+  }
+}
+
+extension Account {
+  /// For somebody who has proved that the account is theirs.
+  func requireActive() throws {
+    guard status != .active else { return }
+    throw ServiceError(
+      .forbidden, "This account \(status == .disabled ? "has been disabled" : "is not active yet")."
+    )
   }
 }

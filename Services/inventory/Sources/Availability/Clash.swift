@@ -19,6 +19,8 @@ struct Clash {
     let span = Claim.span(of: wanted) ?? booking.period
     let (quantity, free) = (wanted.reduce(0) { $0 + $1.quantity }, pool.free(during: span))
     let pinned = pool.pinClash(with: wanted)
+    ledger.turnedAway = Refusal(
+      of: booking, model: model.id, short: max(1, quantity - free), in: supply.room)
     let kits = try booking.kits(holding: model.id).map { (id: $0, name: try ledger.name(of: $0)) }
     let name =
       model.name.quoted
@@ -65,7 +67,7 @@ struct Clash {
     return ServiceError(.conflict, sentences.joined(separator: " "), details: details)
   }
 
-  /// Only staff learn whose booking it is.
+  /// Only those at the desk learn whose booking it is.
   private func describe(_ id: Booking.ID, claims: [Claim]) throws -> (
     sentence: String, facts: JSONValue
   ) {
@@ -83,7 +85,7 @@ struct Clash {
     var facts: [String: JSONValue] = [
       "number": .integer(Int64(other.number)), "quantity": .integer(Int64(quantity)),
     ]
-    let name = try ledger.isStaff ? ledger.person(other.person).name : nil
+    let name = try ledger.worksDesk ? ledger.person(other.person).name : nil
     if let name {
       (facts["booking"], facts["personName"]) = (.string(id.description), .string(name))
     }

@@ -37,7 +37,12 @@ extension Ledger {
         among("ends >= \($0.start) AND ends < \($0.end) AND \(isOpen)")
       })
     let filter = try SQL.all(
-      own("person").map(among), request.id.map { "id = \($0)" },
+      own("person").map {
+        narrowed(
+          to:
+            "SELECT id FROM bookings WHERE \($0) UNION SELECT booking FROM booking_crew WHERE account = \(caller?.user?.id)"
+        )
+      }, request.id.map { "id = \($0)" },
       request.number.map { "number = \($0)" },
       request.person.map { among("person = \($0)") },
       request.series.map { among("series = \($0)") },
@@ -49,7 +54,9 @@ extension Ledger {
       isNarrow ? "room || '' = \(room.id)" : "room = \(room.id)")
     return try page(request, of: BookingRecord.self, where: filter, by: order) { record in
       var booking = try present(record)
-      guard !include.isEmpty else { return booking }
+      // A crew mate sees the booking, but not the borrower's details or payments.
+      guard try !include.isEmpty && (worksDesk || person(record.person).account == caller?.user?.id)
+      else { return booking }
       booking.included = try .init(
         person: include("person") { present(try person(record.person)) },
         entries: include("entries") { try entries(of: record.id) })
@@ -58,7 +65,7 @@ extension Ledger {
   }
 
   /// A request that names a thing and no room means that thing's room.
-  private func roomOfThing(namedBy request: ListBookings) throws -> Room.ID? {
+  func roomOfThing(namedBy request: ListBookings) throws -> Room.ID? {
     let named: [SQL?] = [
       (request.id ?? request.series).map { "bookings WHERE id = \($0)" },
       request.person.map { "people WHERE id = \($0)" },

@@ -40,6 +40,8 @@ struct BookingRecord: Codable, Equatable {
   var expiresAt: Timestamp?
   var series: Booking.ID?
   var notes: String?
+  var crew: [Booking.Mate]?
+  var importedAt: Timestamp?
   var lines: [Line] = []
   var lastLineID = 0
   var bill: Bill
@@ -76,10 +78,18 @@ struct BookingRecord: Codable, Equatable {
     if status != self.status { (self.status, since, statusReason) = (status, now, reason) }
   }
 
+  /// For an erasure. The reasons that the service gives by itself say nothing of anybody.
+  mutating func forgetFreeText() {
+    (notes, crew) = (nil, crew.map { _ in [] })
+    if statusReason != "expired", statusReason != "no-show" { statusReason = nil }
+  }
+
   /// Frees whatever has not been collected. If nothing was, the booking ends with this status.
-  mutating func release(orEndAs status: Booking.State, reason: String?, at now: Timestamp) {
+  mutating func release(
+    orEndAs status: Booking.State, reason: String?, isNoShow: Bool = false, at now: Timestamp
+  ) {
     // A space is not collected. It was used if its time ran out while it was confirmed.
-    let usesSpaces = period.end <= now && self.status != .requested && reason != "no-show"
+    let usesSpaces = period.end <= now && self.status != .requested && !isNoShow
     changePieces { piece, line in
       if piece.stage.isWaiting {
         piece.stage = line.kind == .space && usesSpaces ? .used : .released

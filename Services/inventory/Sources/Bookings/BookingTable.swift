@@ -21,7 +21,7 @@ extension BookingRecord: Stored {
 }
 
 extension Ledger {
-  /// A booking that the caller may see.
+  /// A booking that the caller may act on.
   func booking(_ id: Booking.ID, version: Int? = nil, field: String = "id") throws -> BookingRecord
   {
     let booking = try all(BookingRecord.self, where: .all("id = \(id)", own("person"))).first
@@ -53,7 +53,14 @@ extension Ledger {
   /// Writes a booking, and a row of `holds` for each of its pieces.
   func save(_ booking: inout BookingRecord) throws {
     booking.expiresAt = booking.expiry(in: try room(booking.room))
+    booking.importedAt = isImporting ? now : nil
     try store(&booking)
+    if booking.version > 1, let crew = booking.crew {
+      try transaction.run("DELETE FROM booking_crew WHERE booking = \(booking.id)")
+      for mate in crew {
+        try transaction.run("INSERT INTO booking_crew VALUES (\(booking.id), \(mate.account))")
+      }
+    }
     if booking.version > 1 {
       try transaction.run("DELETE FROM holds WHERE booking = \(booking.id)")
     }
@@ -92,7 +99,9 @@ extension Ledger {
       from: booking.period.start.in(zone), to: booking.period.closedEnd?.in(zone),
       overdue: booking.status == .out && booking.period.end <= now,
       atRisk: !isAdmitted && isAtRisk(booking), expiresAt: booking.expiresAt?.in(zone),
-      series: booking.series, notes: booking.notes, lines: lines, chargedDays: bill.chargedDays,
+      series: booking.series, notes: booking.notes,
+      crew: booking.crew?.isEmpty == false ? booking.crew : nil, importedAt: booking.importedAt,
+      lines: lines, chargedDays: bill.chargedDays,
       currency: bill.currency, subtotal: bill.subtotal,
       discount: bill.discount, taxPercent: bill.taxPercent, tax: bill.tax, total: bill.total,
       deposit: bill.deposit, depositHeld: bill.depositHeld,

@@ -78,7 +78,7 @@ extension Ledger {
     let room = try room(person.room)
     var booking = BookingRecord(
       number: try nextBookingNumber(in: room.id), person: person,
-      status: isStaff || room.autoConfirm ? .confirmed : .requested, period: period, in: room,
+      status: worksDesk || room.autoConfirm ? .confirmed : .requested, period: period, in: room,
       at: now)
     booking.notes.edit(notes)
     return booking
@@ -90,7 +90,8 @@ extension Ledger {
     atDesk: Bool = false
   ) throws {
     let room = try room(booking.room)
-    if !isStaff { try checkMemberMay(book: booking, changing: old) }
+    if !isStaff { try checkTimes(of: booking, changing: old, in: room) }
+    if !worksDesk { try checkMemberMay(book: booking, changing: old) }
     let rules = RoomRules(ledger: self, room: room, booking: booking, old: old, atDesk: atDesk)
     // A closed day says more than a clash on it would.
     let untimely = rules.timeBreaches()
@@ -102,7 +103,9 @@ extension Ledger {
       for index in booking.lines.indices where booking.lines[index].model != nil {
         booking.lines[index].amountOverride = nil
       }
-      if booking.status == .confirmed, !room.autoConfirm { booking.become(.requested, at: now) }
+      if booking.status == .confirmed, !worksDesk, !room.autoConfirm {
+        booking.become(.requested, at: now)
+      }
     }
     if booking.period != old?.period {
       booking.bill.calendarDays = booking.period.startedDays(in: room.zone)
@@ -117,11 +120,25 @@ extension Ledger {
       note: "\(booking.period.words(in: room.zone)): \(gear.joined(separator: ", "))")
   }
 
-  private func checkMemberMay(book booking: BookingRecord, changing old: BookingRecord?) throws {
-    let period = booking.period
-    guard period.start == old?.period.start || period.start >= now - Self.memberSlack else {
+  /// Times that would change what is owed for days that are past are for staff to give.
+  private func checkTimes(of booking: BookingRecord, changing old: BookingRecord?, in room: Room)
+    throws
+  {
+    let (period, past) = (booking.period, now - Self.memberSlack)
+    guard period.start == old?.period.start || period.start >= past else {
       throw ServiceError.invalid(field: "from", "must not be in the past")
     }
+    guard let old, period.end != old.period.end else { return }
+    guard period.end >= past else {
+      throw ServiceError.invalid(field: "to", "must not be in the past")
+    }
+    if old.accruingFee(in: room, at: now) > 0 {
+      try requireStaff(for: "to", "would waive a late fee, which")
+    }
+  }
+
+  private func checkMemberMay(book booking: BookingRecord, changing old: BookingRecord?) throws {
+    let period = booking.period
     guard period.end == old?.period.end || period.closedEnd != nil else {
       throw ServiceError(.forbidden, field: "to", "can be open-ended only when staff book")
     }

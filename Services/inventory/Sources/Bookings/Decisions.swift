@@ -52,7 +52,9 @@ extension Ledger {
     _ booking: BookingRecord, as status: Booking.State, action: HistoryEvent.Action, reason: String?
   ) throws -> Booking {
     var booking = booking
-    booking.release(orEndAs: status, reason: reason?.trimmed, at: now)
+    booking.release(
+      orEndAs: status, reason: reason?.trimmed,
+      isNoShow: action == .released && !booking.hasCrossedDesk, at: now)
     try record(action, on: booking, note: reason)
     try save(&booking)
     return try present(booking)

@@ -37,7 +37,7 @@ extension Ledger {
     }
     let kept = Set(booking.lines.map(\.id))
     for line in old where !kept.contains(line.id) {
-      // A member cannot strike out a charge that staff wrote.
+      // Only staff can strike out a charge that staff wrote.
       if !isStaff, line.model == nil, line.amountOverride != nil {
         booking.lines.append(line)
       } else {
@@ -68,9 +68,7 @@ extension Ledger {
       var request = given
       request.text = given.text?.trimmed
       let field = "lines[\(index)]"
-      guard request.amount == nil || isStaff else {
-        throw ServiceError(.forbidden, field: "\(field).amount", "is only for staff")
-      }
+      if request.amount != nil { try requireStaff(for: "\(field).amount") }
       let pins = try (request.tags ?? []).enumerated().map { place, tag in
         let field = "\(field).tags[\(place)]"
         let unit = try unit(tagged: tag, field: field)

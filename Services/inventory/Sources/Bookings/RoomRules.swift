@@ -19,9 +19,7 @@ struct Breach {
 extension Ledger {
   /// Throws the first breach, or with a reason from staff records them all.
   func enforce(_ breaches: [Breach], override: String?, on booking: BookingRecord) throws {
-    guard override == nil || isStaff else {
-      throw ServiceError(.forbidden, field: "override", "is only for staff")
-    }
+    if override != nil { try requireStaff(for: "override") }
     guard let first = breaches.first else { return }
     guard let override else { throw first.refusal }
     try record(

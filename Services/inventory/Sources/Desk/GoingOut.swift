@@ -34,6 +34,7 @@ extension Ledger {
     }
     return try handOver(
       scans, stock: request.stock, on: booking, signature: request.signature,
+      collector: collector(request.collectedBy, of: booking),
       override: request.override)
   }
 
@@ -110,6 +111,7 @@ extension Ledger {
 
   private func handOver(
     _ scans: [Scan], stock: [StockCount]?, on old: BookingRecord, signature: Signature?,
+    collector: Booking.Mate? = nil,
     override: String?
   ) throws -> Booking {
     let (step, id) = (try DeskStep(on: old, in: self), HandOver.ID.unique(prefix: "hnd"))
@@ -139,12 +141,13 @@ extension Ledger {
     }
     try step.finish(&booking, as: .out)
     return try freeze(
-      booking, as: id, kind: .out, tags: scans.map(\.unit.tag), signature: signature)
+      booking, as: id, kind: .out, tags: scans.map(\.unit.tag), signature: signature,
+      collector: collector)
   }
 
   /// Makes room on the booking for whatever it has no place for. Kits go first, since their parts
   /// make places too.
-  private func addUnbooked(_ scans: [Scan], stock: [StockCount], to booking: inout BookingRecord)
+  func addUnbooked(_ scans: [Scan], stock: [StockCount], to booking: inout BookingRecord)
     throws
   {
     func shortfall(of model: GearModel.ID, wanted: Int) -> Int {

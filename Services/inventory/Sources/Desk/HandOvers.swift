@@ -6,7 +6,7 @@ extension Ledger {
   /// Records a hand-over of a booking that has been saved. Returns the booking as it was frozen.
   func freeze(
     _ record: BookingRecord, as id: HandOver.ID, kind: HandOver.Kind, tags: [String],
-    signature: Signature?
+    signature: Signature?, collector: Booking.Mate? = nil
   ) throws -> Booking {
     let (room, booking) = try (room(record.room), present(record))
     var person = try person(record.person)
@@ -17,7 +17,8 @@ extension Ledger {
     { try $0["n"] } ?? 1
     let handOver = HandOver(
       id: id, kind: kind, sequence: sequence, at: now.in(room.zone),
-      staff: caller?.user?.username ?? "", room: room, person: person, booking: booking, tags: tags)
+      staff: caller?.user?.username ?? "", room: room, person: person, collectedBy: collector,
+      booking: booking, tags: tags)
     try transaction.run(
       """
       INSERT INTO hand_overs VALUES (
@@ -35,9 +36,13 @@ extension Ledger {
   }
 
   func listHandOvers(_ request: ListHandOvers) throws -> Page<HandOver> {
-    let zone = try room(booking(request.booking, field: "booking").room).zone
+    let owner: Booking.ID? = try transaction.first(
+      "SELECT booking FROM hand_overs WHERE id = \(request.id)"
+    ) { try $0["booking"] }
+    let id = try (request.booking ?? owner).orNotFound("id", "names no hand-over")
+    let zone = try room(booking(id, field: "booking").room).zone
     let filter = SQL.all(
-      "booking = \(request.booking)", request.id.map { "id = \($0)" },
+      "booking = \(id)", request.id.map { "id = \($0)" },
       request.kind.map { "kind = \($0.name)" })
     return try transaction.page(
       request, of: "SELECT *, sequence AS sort_key FROM hand_overs WHERE \(filter)"

@@ -8,9 +8,10 @@ struct Scan {
 
 extension Ledger {
   func lookUp(_ request: LookUp) throws -> LookUp.Reply {
+    let unit = try unit(tagged: request.code)
     let reply = try LookUp.Reply(
-      unit: unit(tagged: request.code),
-      person: person(numbered: request.code, in: room(request.room).id))
+      unit: unit,
+      person: person(numbered: request.code, in: room(request.room ?? unit?.room).id).map(present))
     guard reply.unit != nil || reply.person != nil else {
       throw ServiceError(
         .notFound, field: "code",

@@ -79,7 +79,7 @@ extension Ledger {
       among: ["name": "search_key", "category": "category_key || \("\n") || search_key"])
     return try page(request, of: GearModel.self, where: filter, by: order) { model in
       var model = model
-      if isStaff, !include.isEmpty {
+      if worksDesk, !include.isEmpty {
         model.included = .init(
           tags: try transaction.rows(
             "SELECT tag FROM units WHERE model = \(model.id) ORDER BY tag_key"

@@ -155,7 +155,8 @@ extension Ledger {
 
   private func addUnits(_ tags: [String], to model: GearModel) throws -> GearModel {
     var model = model
-    for (index, tag) in tags.enumerated() where try unit(tagged: tag)?.model != model.id {
+    for (index, tag) in tags.enumerated()
+    where try !exists("units WHERE tag_key = \(tag.matchKey) AND model = \(model.id)") {
       try requireFree(tag: tag, field: "tags[\(index)]")
       _ = try save(GearUnit(tag: tag, of: model), replacing: nil)
       model.units += 1

@@ -47,8 +47,19 @@ extension Ledger {
     try first(where: "room = \(room) AND import_key = \(importKey)")
   }
 
+  /// Where a tag is in use, whoever is asking.
+  func room(ofTag tag: String) throws -> Room.ID? {
+    try transaction.first("SELECT room FROM units WHERE tag_key = \(tag.matchKey)") {
+      try $0["room"]
+    }
+  }
+
   func requireFree(tag: String, field: String) throws {
-    guard let other = try unit(tagged: tag) else { return }
+    guard let room = try room(ofTag: tag) else { return }
+    guard caller?.user?.role(in: room).includes(role) != false, let other = try unit(tagged: tag)
+    else {
+      throw ServiceError(.conflict, field: field, "\(tag.quoted) is in use in another room")
+    }
     throw ServiceError(
       .conflict, field: field, "\(tag.quoted) is already on a unit of \(other.modelName.quoted)")
   }
@@ -73,9 +84,17 @@ extension Ledger {
 
   func count(_ unit: GearUnit, by change: Int) throws {
     guard unit.condition.isLendable else { return }
-    models[unit.model]?.units += change
+    if deferredCounts == nil {
+      try count(change, of: unit.model)
+    } else {
+      deferredCounts?[unit.model, default: 0] += change
+    }
+  }
+
+  func count(_ change: Int, of model: GearModel.ID) throws {
+    models[model]?.units += change
     try transaction.run(
-      "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(unit.model)")
+      "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(model)")
   }
 
   func listUnits(_ request: ListUnits) throws -> Page<GearUnit> {

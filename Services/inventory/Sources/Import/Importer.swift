@@ -1,3 +1,4 @@
+import Foundation
 import GearbusDatabase
 
 /// `inventory.import`. The file is read on a lane, and only the writing holds the transaction.
@@ -9,28 +10,62 @@ struct Importer: Sendable {
 
   let database: Database
   private let lane = Lane("an import", queueLimit: 4)
+  private let running = Locked<[String: GetImportProgress.Reply]>([:])
 
   init(database: Database) { self.database = database }
 
   func run(_ request: ImportFile, _ call: Call) async throws -> ImportReport {
-    guard call.attachments.count == 1, let file = call.attachments.first else {
-      throw ServiceError(.invalid, "inventory.import needs the file as its one attachment.")
+    guard call.attachments.count == (request.file == nil ? 1 : 0) else {
+      throw ServiceError(
+        .invalid, "inventory.import needs the file as its one attachment, or else `file`.")
     }
-    let (room, now) = try await database.read {
-      (try Ledger($0, caller: call.caller).room(request.room), $0.now)
+    let job = request.job.map { "\(call.caller.owner) \($0)" }
+    let note: @Sendable (GetImportProgress.Reply?) -> Void = { progress in
+      if let job { running.withLock { $0[job] = progress } }
     }
-    let list = try await lane.run {
-      GearList(file: file, options: request, currency: room.currency, thisYear: now.day.year)
-    }
+    note(.init(done: 0))
+    defer { note(nil) }
+    let file = try await read(request, call)
+    let total = file.tables.reduce(0) { $0 + $1.count }
     do {
-      return try await database.write(for: call) { transaction in
-        let report = try ImportRun.apply(
-          list, to: room.id, in: Ledger(transaction, caller: call.caller))
+      return try await database.perform(for: call) { ledger in
+        let run = ImportRun(
+          file, into: try ledger.room(request.room), in: ledger, isDryRun: request.dryRun == true
+        ) {
+          note(.init(done: $0, total: total))
+        }
+        let report = try run.apply()
         guard report.errors.isEmpty, request.dryRun != true else { throw Undo(report: report) }
         return report
       }
     } catch let undo as Undo {
       return undo.report
     }
+  }
+
+  func progress(_ request: GetImportProgress, _ call: Call) throws -> GetImportProgress.Reply {
+    try running.withLock { $0["\(call.caller.owner) \(request.job)"] }.orNotFound(
+      "job", "names no import that is running here")
+  }
+
+  private func read(_ request: ImportFile, _ call: Call) async throws -> ImportedFile {
+    let (setting, data) = try await database.look(for: call) { ledger in
+      let (files, room) = (ledger.transaction.files, try ledger.room(request.room))
+      let upload = try request.file.map { try files.find($0, for: call.caller) }
+      guard upload?.isComplete != false else {
+        throw ServiceError(.conflict, field: "file", "has not been uploaded to its end")
+      }
+      guard upload?.size ?? 0 <= ImportFile.byteLimit else {
+        throw ServiceError(
+          .tooLarge, field: "file",
+          "is larger than \(ImportFile.byteLimit >> 20) MiB. Import it in parts")
+      }
+      return (
+        CellReader.Setting(
+          options: request, currency: room.currency, thisYear: ledger.now.day.year),
+        try upload.map { try files.contents(of: $0.id) } ?? call.attachments[0]
+      )
+    }
+    return try await lane.run { ImportedFile(data, setting: setting) }
   }
 }

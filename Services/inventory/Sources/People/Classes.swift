@@ -57,7 +57,7 @@ extension Ledger {
       by: Order(request.sort, among: ["name": "search_key"])
     ) { group in
       var shown = group
-      if isStaff {
+      if worksDesk {
         shown.included = try include("students") { .init(students: try students(of: group.id)) }
       }
       return shown
@@ -92,7 +92,7 @@ extension Ledger {
     try transaction.run("DELETE FROM class_people WHERE person = \(person.id)")
   }
 
-  private func students(of group: RoomClass.ID) throws -> [Person.ID] {
+  func students(of group: RoomClass.ID) throws -> [Person.ID] {
     try transaction.rows(
       "SELECT person FROM class_people WHERE class = \(group) AND teaches = 0 ORDER BY person"
     ) { try $0["person"] }

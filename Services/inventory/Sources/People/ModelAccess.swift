@@ -26,9 +26,9 @@ extension Ledger {
     return "(\(Self.unrestrictedModels)) OR \(named) OR \(granted)"
   }
 
-  /// Nil for staff, who see every model.
+  /// Nil for those at the desk, who see every model.
   func modelsOpenToCaller(in room: Room, during period: Period?) throws -> SQL? {
-    try isStaff
+    try worksDesk
       ? nil
       : modelsOpen(to: person(withAccount: caller?.user?.id, in: room.id), in: room, during: period)
   }

@@ -2,6 +2,8 @@ import GearbusDatabase
 
 extension Ledger {
   func createPerson(_ request: CreatePerson) throws -> Person {
+    if request.priceClass != nil { try requireStaff(for: "priceClass") }
+    if request.account != nil { try requireStaff(for: "account") }
     var person = Person(
       id: .unique(prefix: "per"), room: try room(request.room).id, name: request.name.trimmed,
       version: 0)
@@ -10,7 +12,14 @@ extension Ledger {
   }
 
   func updatePerson(_ request: UpdatePerson) throws -> Person {
-    let before = try find(Person.self, request.id, version: request.version)
+    try update(find(Person.self, request.id, version: request.version), by: request)
+  }
+
+  /// `before` may be a new one, which has not been stored.
+  func update(_ before: Person, by request: UpdatePerson) throws -> Person {
+    guard before.erasedAt == nil else {
+      throw ServiceError(.conflict, "This person has been erased.")
+    }
     var person = before
     person.name = request.name?.trimmed ?? person.name
     person.archived = request.archived ?? person.archived
@@ -20,7 +29,7 @@ extension Ledger {
         "\(person.name) cannot be archived: booking \(booking.number) is \(booking.status).")
     }
     try apply(request, to: &person)
-    return try save(person, replacing: before)
+    return try save(person, replacing: before.version == 0 ? nil : before)
   }
 
   func mergePeople(_ request: MergePeople) throws -> Person {
@@ -35,8 +44,9 @@ extension Ledger {
         "Both have an account. Unlink the one that should not see the bookings, and merge again.")
     }
     var person = before
-    for field in [\Person.email, \.phone, \.address, \.number, \.renterType, \.priceClass, \.block]
-    {
+    for field in [
+      \Person.email, \.phone, \.address, \.number, \.username, \.renterType, \.priceClass, \.block,
+    ] {
       person[keyPath: field] = before[keyPath: field] ?? double[keyPath: field]
     }
     person.notes =
@@ -75,6 +85,7 @@ extension Ledger {
     person.phone.edit(request.phone)
     person.address.edit(request.address)
     person.number.edit(request.number)
+    person.username.edit(request.username)
     person.renterType.edit(request.renterType)
     person.priceClass.edit(request.priceClass)
     person.block.edit(request.block)

@@ -6,8 +6,9 @@ extension Person: Stored {
 
   var columns: Columns {
     [
-      "room": room, "search_key": searchKey(name, email, number), "number_key": number?.matchKey,
-      "account": account,
+      "room": room, "search_key": searchKey(name, email, number, username),
+      "number_key": number?.matchKey,
+      "account": account, "email_key": email?.matchKey, "username_key": username?.matchKey,
       "renter_type_key": renterType?.matchKey, "price_class_key": priceClass?.matchKey,
       "blocked": block != nil, "archived": archived,
     ]
@@ -29,7 +30,7 @@ extension Ledger {
     }
     .orNotFound(
       field,
-      isStaff
+      worksDesk
         ? "names no person\(room == nil ? "" : " of this room")"
         : "must be the person that your account is linked to")
     guard !person.archived else {

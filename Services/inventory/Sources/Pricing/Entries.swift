@@ -3,6 +3,9 @@ import GearbusDatabase
 extension Ledger {
   func createEntry(_ request: CreateEntry) throws -> LedgerEntry {
     var booking = try booking(request.booking, field: "booking")
+    if request.kind != .payment, request.kind != .deposit {
+      try requireStaff(for: "kind", request.kind.name.quoted)
+    }
     var entry = try entry(
       request.kind, request.amount, on: booking, note: request.note?.trimmed.nonEmpty)
     entry.method.edit(request.method)
@@ -28,7 +31,9 @@ extension Ledger {
   }
 
   func listEntries(_ request: ListEntries) throws -> Page<LedgerEntry> {
-    let room = try room(request.room)
+    let room = try room(
+      request.room
+        ?? roomOfThing(namedBy: ListBookings(id: request.booking, person: request.person)))
     let people = [own("person"), request.person.map { "person = \($0)" }].map {
       $0.map { "booking IN (SELECT id FROM bookings WHERE \($0))" as SQL }
     }
@@ -43,7 +48,8 @@ extension Ledger {
       request, of: "SELECT *, \(order.key) AS sort_key FROM entries WHERE \(filter)",
       descending: order.isDescending
     ) {
-      try Self.decode(LedgerEntry.self, $0["record"])
+      try enter($0["room"])
+      return try Self.decode(LedgerEntry.self, $0["record"])
     }
   }
 
@@ -105,7 +111,7 @@ extension Ledger {
       note: "\(entry.kind) \(format(entry.amount))" + (entry.note.map { ": \($0)" } ?? ""))
   }
 
-  private func entries(where condition: SQL) throws -> [LedgerEntry] {
+  func entries(where condition: SQL) throws -> [LedgerEntry] {
     try transaction.rows("SELECT record FROM entries WHERE \(condition) ORDER BY sequence") {
       try Self.decode(LedgerEntry.self, $0["record"])
     }

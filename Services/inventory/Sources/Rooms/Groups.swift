@@ -71,8 +71,7 @@ extension Ledger {
     )
   }
 
-  private func group(_ kind: RoomGroup.Kind, _ name: String, in room: Room.ID) throws -> RoomGroup?
-  {
+  func group(_ kind: RoomGroup.Kind, _ name: String, in room: Room.ID) throws -> RoomGroup? {
     try first(where: "room = \(room) AND kind = \(kind.name) AND name_key = \(name.matchKey)")
   }
 

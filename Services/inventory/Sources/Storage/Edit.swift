@@ -24,11 +24,6 @@ struct Edit {
   }
 }
 
-extension String? {
-  /// Takes an edit: nil leaves the value as it is, and a blank text removes it.
-  mutating func edit(_ text: String?) { if let text { self = text.trimmed.nonEmpty } }
-}
-
 extension [String: String] {
   /// Sets custom fields, and removes those that are blank.
   mutating func edit(_ fields: [String: String]?) throws {

@@ -56,10 +56,6 @@ extension Ledger {
 }
 
 extension SQL {
-  static func oneOf(_ column: SQL, _ values: some Collection<some SQLValueConvertible>) -> SQL {
-    values.isEmpty ? "1 = 0" : "\(column) IN (\(.list(values.map { "\($0)" })))"
-  }
-
   /// The condition for true, its opposite for false, and none for nil.
   static func flag(_ wanted: Bool?, _ condition: @autoclosure () throws -> SQL) rethrows -> SQL? {
     try wanted.map { try $0 ? condition() : "NOT (\(condition()))" }

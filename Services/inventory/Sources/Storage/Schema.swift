@@ -39,7 +39,8 @@ extension [Migration] {
         CREATE INDEX repairs_by_unit ON repairs (unit, ends);
         CREATE TABLE people (
           id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, search_key TEXT NOT NULL,
-          number_key TEXT, account TEXT, renter_type_key TEXT, price_class_key TEXT,
+          number_key TEXT, email_key TEXT, username_key TEXT, account TEXT,
+          renter_type_key TEXT, price_class_key TEXT,
           blocked BIGINT NOT NULL, archived BIGINT NOT NULL, record TEXT NOT NULL,
           UNIQUE (account, room), UNIQUE (room, number_key));
         CREATE INDEX people_by_name ON people (room, search_key, id);
@@ -104,6 +105,33 @@ extension [Migration] {
         CREATE INDEX history_of_units ON history (unit) WHERE unit IS NOT NULL;
         CREATE INDEX history_of_models ON history (model) WHERE model IS NOT NULL;
         CREATE TABLE merges (id TEXT PRIMARY KEY, survivor TEXT NOT NULL);
+        """),
+    Migration(
+      "crew, imports, refusals and stock-takes",
+      sql: """
+        CREATE TABLE booking_crew (
+          booking TEXT NOT NULL REFERENCES bookings, account TEXT NOT NULL,
+          PRIMARY KEY (booking, account)) WITHOUT ROWID;
+        CREATE INDEX booking_crew_by_account ON booking_crew (account);
+        -- The loans, bookings and payments that imports have made, so that none is made twice.
+        CREATE TABLE imported (
+          room TEXT NOT NULL, key TEXT NOT NULL, made TEXT NOT NULL, content TEXT NOT NULL,
+          PRIMARY KEY (room, key)) WITHOUT ROWID;
+        -- Somebody who tries again for the same day counts once.
+        CREATE TABLE refusals (
+          room TEXT NOT NULL, day TEXT NOT NULL, model TEXT NOT NULL, person TEXT NOT NULL,
+          short BIGINT NOT NULL, PRIMARY KEY (room, day, model, person)) WITHOUT ROWID;
+        CREATE TABLE stock_takes (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, number BIGINT NOT NULL,
+          finished BIGINT NOT NULL, record TEXT NOT NULL);
+        -- `seen` is a tag's key, or a model's id for a count.
+        CREATE TABLE stock_scans (
+          stock_take TEXT NOT NULL REFERENCES stock_takes, seen TEXT NOT NULL, tag TEXT,
+          location TEXT, quantity BIGINT, at BIGINT NOT NULL,
+          PRIMARY KEY (stock_take, seen)) WITHOUT ROWID;
+        CREATE TABLE stock_findings (
+          stock_take TEXT NOT NULL REFERENCES stock_takes, position BIGINT NOT NULL,
+          record TEXT NOT NULL, PRIMARY KEY (stock_take, position)) WITHOUT ROWID;
         """),
   ]
 }

@@ -4,7 +4,7 @@ import GearbusDatabase
 /// So a field that is added to it, or to a type within it, has to be optional or migrated.
 protocol Stored: Codable, Equatable {
   associatedtype Entity
-  typealias Columns = KeyValuePairs<String, any SQLValueConvertible>
+  typealias Columns = Transaction.Columns
 
   static var table: SQL { get }
   /// What messages and the change feed call it.
@@ -35,6 +35,8 @@ extension Stored {
 }
 
 extension Ledger {
+  /// For each kind of thing, the statements that insert and that update one.
+  private static let statements = Locked<[[ObjectIdentifier: SQL]]>([[:], [:]])
   func all<Thing: Stored>(_ type: Thing.Type = Thing.self, where condition: SQL) throws -> [Thing] {
     try transaction.rows("SELECT * FROM \(Thing.table) WHERE \(condition)", read)
   }
@@ -57,6 +59,7 @@ extension Ledger {
 
   func read<Thing: Stored>(_ row: Row) throws -> Thing {
     var thing = try Self.decode(Thing.self, row["record"])
+    try enter(thing.room)
     try thing.complete(from: row, in: self)
     return thing
   }
@@ -64,18 +67,20 @@ extension Ledger {
   /// Writes a thing at its next version, and tells the feed. A new one has version 0.
   func store<Thing: Stored>(_ thing: inout Thing) throws {
     thing.version += 1
-    let columns = thing.columns.map { (name: SQL(stringLiteral: $0.key), value: $0.value.sqlValue) }
-    let record = try Self.encode(thing)
-    try transaction.run(
-      thing.version == 1
-        ? """
-        INSERT INTO \(Thing.table) (id, record, \(.list(columns.map(\.name))))
-        VALUES (\(thing.id), \(record), \(.list(columns.map { "\($0.value)" })))
-        """
-        : """
-        UPDATE \(Thing.table) SET record = \(record), \(.list(columns.map { "\($0.name) = \($0.value)" }))
-        WHERE id = \(thing.id)
-        """)
+    let (columns, isNew) = (thing.columns, thing.version == 1)
+    var statement = Self.statements.withLock { statements in
+      if let known = statements[isNew ? 0 : 1][ObjectIdentifier(Thing.self)] { return known }
+      let names = (columns.map(\.key) + ["record"]).map { SQL(stringLiteral: $0) }
+      let made: SQL =
+        isNew
+        ? "INSERT INTO \(Thing.table) (\(.list(names)), id) VALUES (\(.list(names.map { _ in "?" })), ?)"
+        : "UPDATE \(Thing.table) SET \(.list(names.map { "\($0) = ?" })) WHERE id = ?"
+      statements[isNew ? 0 : 1][ObjectIdentifier(Thing.self)] = made
+      return made
+    }
+    statement.values =
+      try columns.map(\.value.sqlValue) + [.text(Self.encode(thing)), thing.id.sqlValue]
+    try transaction.run(statement)
     noteChange(of: thing, version: thing.version)
   }
 
@@ -84,9 +89,7 @@ extension Ledger {
     noteChange(of: thing, version: thing.version + 1)
   }
 
-  static func encode(_ value: some Encodable) throws -> String {
-    String(decoding: try JSON.encode(value), as: UTF8.self)
-  }
+  static func encode(_ value: some Encodable) throws -> String { try JSON.text(value) }
 
   static func decode<Value: Decodable>(_ type: Value.Type, _ record: String) throws -> Value {
     do {
@@ -98,7 +101,7 @@ extension Ledger {
 
   private func noteChange<Thing: Stored>(of thing: Thing, version: Int) {
     transaction.recordChange(Thing.noun, id: thing.id, version: version, room: thing.room)
-    risks = [:]
+    if !risks.isEmpty { risks = [:] }
   }
 }
 

@@ -134,7 +134,7 @@ public struct ListTimeline: InventoryRequest, ListRequest {
   public typealias Item = TimelineRow
   public typealias Reply = Page<TimelineRow>
   public static let route = Route(
-    "inventory.listTimeline", access: .staff, effect: .read,
+    "inventory.listTimeline", access: .desk, effect: .read,
     summary: "Lists what each unit is doing over a period, model by model.")
   public static let example = ListTimeline(from: .exampleStart, to: .exampleEnd)
 

@@ -59,6 +59,10 @@ public struct Booking: Codable, Hashable, Sendable {
   /// The first booking of the weekly repeats that it is one of.
   public var series: ID?
   public var notes: String?
+  /// The borrower's crew mates who may see or collect it.
+  public var crew: [Mate]?
+  /// Set while its last change was an import, about which no mail is sent.
+  public var importedAt: Timestamp?
   public var lines: [Line]
   public var chargedDays: Int
   public var currency: Currency
@@ -87,7 +91,8 @@ public struct Booking: Codable, Hashable, Sendable {
     id: ID, room: Room.ID, number: Int, person: Person.ID, personName: String,
     renterType: String? = nil, status: State, statusReason: String? = nil, from: Timestamp,
     to: Timestamp? = nil, overdue: Bool = false, atRisk: Bool = false, expiresAt: Timestamp? = nil,
-    series: ID? = nil, notes: String? = nil, lines: [Line], chargedDays: Int, currency: Currency,
+    series: ID? = nil, notes: String? = nil, crew: [Mate]? = nil, importedAt: Timestamp? = nil,
+    lines: [Line], chargedDays: Int, currency: Currency,
     subtotal: Money = 0, discount: Money = 0, taxPercent: Double = 0, tax: Money = 0, total: Money,
     deposit: Money = 0, depositHeld: Money = 0, fees: Money = 0, accruingFee: Money = 0,
     paid: Money = 0, balance: Money = 0, version: Int, included: Included? = nil
@@ -107,6 +112,8 @@ public struct Booking: Codable, Hashable, Sendable {
     self.expiresAt = expiresAt
     self.series = series
     self.notes = notes
+    self.crew = crew
+    self.importedAt = importedAt
     self.lines = lines
     self.chargedDays = chargedDays
     self.currency = currency

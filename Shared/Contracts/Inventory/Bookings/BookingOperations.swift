@@ -125,7 +125,7 @@ public struct ChangeBooking: InventoryRequest {
 public struct ConfirmBooking: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.confirmBooking", access: .staff, effect: .write,
+    "inventory.confirmBooking", access: .desk, effect: .write,
     summary: "Accepts a member's request.")
   public static let example = ConfirmBooking(id: "bkg_1")
   public static let notes: [String: String] = .editing + .overriding
@@ -147,7 +147,7 @@ public struct ConfirmBooking: InventoryRequest {
 public struct DeclineBooking: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.declineBooking", access: .staff, effect: .write,
+    "inventory.declineBooking", access: .desk, effect: .write,
     summary: "Turns a member's request down.")
   public static let example = DeclineBooking(id: "bkg_1", reason: "Needed for a class")
   public static let notes: [String: String] = .editing
@@ -194,7 +194,7 @@ public struct CancelBooking: InventoryRequest {
 public struct ReleaseBooking: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.releaseBooking", access: .staff, effect: .write,
+    "inventory.releaseBooking", access: .desk, effect: .write,
     summary: "Frees what has not been collected, as for a no-show.")
   public static let example = ReleaseBooking(id: "bkg_1")
   public static let notes: [String: String] = .editing
@@ -213,7 +213,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
   public typealias Item = Booking
   public typealias Reply = Page<Booking>
   public static let route = Route(
-    "inventory.listBookings", access: .member, effect: .read,
+    "inventory.listBookings", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists bookings; a member sees only their own.")
   public static let example = ListBookings(status: .out)
   public static let notes: [String: String] =

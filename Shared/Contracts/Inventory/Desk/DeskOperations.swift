@@ -71,7 +71,7 @@ public struct LookUp: InventoryRequest {
   }
 
   public static let route = Route(
-    "inventory.lookUp", access: .staff, effect: .read,
+    "inventory.lookUp", access: .desk, effect: .read,
     summary: "Says which unit or person a scanned code belongs to.")
   public static let example = LookUp(code: "CAM-001")
 
@@ -90,7 +90,7 @@ public struct LookUp: InventoryRequest {
 public struct PrepBooking: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.prepBooking", access: .staff, effect: .write,
+    "inventory.prepBooking", access: .desk, effect: .write,
     summary: "Marks a booking's gear as picked and waiting.")
   public static let example = PrepBooking(id: "bkg_1", tags: ["CAM-001"])
   public static let notes: [String: String] =
@@ -120,13 +120,14 @@ public struct PrepBooking: InventoryRequest {
 public struct CheckOut: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.checkOut", access: .staff, effect: .write,
+    "inventory.checkOut", access: .desk, effect: .write,
     summary: "Hands a booking's gear over against a signature.")
   public static let example = CheckOut(id: "bkg_1", tags: ["CAM-001"], signature: .example)
   public static let notes: [String: String] =
     .overriding + [
       "stock": "counted gear to hand over; all that is booked if left out",
       "signature": "needed unless the room has signatures off",
+      "collectedBy": "the account of a crew mate whom the borrower named, and who signs",
       "add": "adds what is scanned and not booked, if it fits",
       "version": "refuses it if the booking is no longer as the borrower saw it",
     ]
@@ -135,18 +136,21 @@ public struct CheckOut: InventoryRequest {
   public var tags: [String]
   public var stock: [StockCount]?
   public var signature: Signature?
+  public var collectedBy: Account.ID?
   public var add: Bool?
   public var override: String?
   public var version: Int?
 
   public init(
     id: Booking.ID, tags: [String], stock: [StockCount]? = nil, signature: Signature? = nil,
+    collectedBy: Account.ID? = nil,
     add: Bool? = nil, override: String? = nil, version: Int? = nil
   ) {
     self.id = id
     self.tags = tags
     self.stock = stock
     self.signature = signature
+    self.collectedBy = collectedBy
     self.add = add
     self.override = override
     self.version = version
@@ -163,7 +167,7 @@ public struct CheckOut: InventoryRequest {
 public struct WalkUp: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.walkUp", access: .staff, effect: .write,
+    "inventory.walkUp", access: .desk, effect: .write,
     summary: "Books what is scanned and hands it over, in one step.")
   public static let example = WalkUp(
     person: "per_1", to: .at(.exampleEnd), tags: ["CAM-001"], signature: .example)
@@ -205,7 +209,7 @@ public struct WalkUp: InventoryRequest {
 public struct SwapUnit: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.swapUnit", access: .staff, effect: .write,
+    "inventory.swapUnit", access: .desk, effect: .write,
     summary: "Puts another unit in the place of one that is pinned or out.")
   public static let example = SwapUnit(booking: "bkg_1", tag: "CAM-001", newTag: "CAM-002")
   public static let notes: [String: String] =
@@ -255,7 +259,7 @@ public struct CheckIn: InventoryRequest {
 
   public typealias Reply = DeskResult
   public static let route = Route(
-    "inventory.checkIn", access: .staff, effect: .write,
+    "inventory.checkIn", access: .desk, effect: .write,
     summary: "Takes gear back, and says what a kit is missing.")
   public static let example = CheckIn(tags: ["CAM-001"])
   public static let notes = [
@@ -300,7 +304,7 @@ public struct CheckIn: InventoryRequest {
 public struct Shelve: InventoryRequest {
   public typealias Reply = DeskResult
   public static let route = Route(
-    "inventory.shelve", access: .staff, effect: .write,
+    "inventory.shelve", access: .desk, effect: .write,
     summary: "Marks gear that is back as in its place again.")
   public static let example = Shelve(tags: ["CAM-001"])
   public static let notes = ["booking": "alone, shelves everything that is back on it"]

@@ -53,6 +53,8 @@ public struct HandOver: Codable, Hashable, Sendable {
   /// The room, with the terms that were signed.
   public var room: Room
   public var person: Person
+  /// The crew mate who signed in the borrower's place.
+  public var collectedBy: Booking.Mate?
   /// The booking as this hand-over left it.
   public var booking: Booking
   /// The tags that crossed the desk in this hand-over.
@@ -64,7 +66,8 @@ public struct HandOver: Codable, Hashable, Sendable {
 
   public init(
     id: ID, kind: Kind = .out, sequence: Int, at: Timestamp, staff: String, room: Room,
-    person: Person, booking: Booking, tags: [String], signature: Signature? = nil,
+    person: Person, collectedBy: Booking.Mate? = nil, booking: Booking, tags: [String],
+    signature: Signature? = nil,
     voidedAt: Timestamp? = nil
   ) {
     self.id = id
@@ -74,6 +77,7 @@ public struct HandOver: Codable, Hashable, Sendable {
     self.staff = staff
     self.room = room
     self.person = person
+    self.collectedBy = collectedBy
     self.booking = booking
     self.tags = tags
     self.signature = signature
@@ -86,19 +90,20 @@ public struct ListHandOvers: InventoryRequest, ListRequest {
   public typealias Item = HandOver
   public typealias Reply = Page<HandOver>
   public static let route = Route(
-    "inventory.listHandOvers", access: .member, effect: .read,
+    "inventory.listHandOvers", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists what was signed for on a booking.")
   public static let example = ListHandOvers(booking: "bkg_1")
   public static let notes = ["id": "one hand-over, which then comes with its signature"]
 
-  public var booking: Booking.ID
+  public var booking: Booking.ID?
   public var id: HandOver.ID?
   public var kind: HandOver.Kind?
   public var limit: Int?
   public var cursor: String?
 
   public init(
-    booking: Booking.ID, id: HandOver.ID? = nil, kind: HandOver.Kind? = nil, limit: Int? = nil,
+    booking: Booking.ID? = nil, id: HandOver.ID? = nil, kind: HandOver.Kind? = nil,
+    limit: Int? = nil,
     cursor: String? = nil
   ) {
     self.booking = booking
@@ -108,5 +113,10 @@ public struct ListHandOvers: InventoryRequest, ListRequest {
     self.cursor = cursor
   }
 
-  public func validate() throws { try Check.known(kind, field: "kind") }
+  public func validate() throws {
+    try Check.known(kind, field: "kind")
+    guard booking != nil || id != nil else {
+      throw ServiceError.invalid(field: "booking", "must be given, or else `id`")
+    }
+  }
 }

@@ -49,7 +49,7 @@ public struct DeclareFound: InventoryRequest {
 public struct UndoScan: InventoryRequest {
   public typealias Reply = Booking
   public static let route = Route(
-    "inventory.undoScan", access: .staff, effect: .write,
+    "inventory.undoScan", access: .desk, effect: .write,
     summary: "Takes back a unit's last step at the desk.")
   public static let example = UndoScan(tag: "CAM-001")
 

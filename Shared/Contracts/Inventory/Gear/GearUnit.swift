@@ -12,9 +12,11 @@ public struct GearUnit: Codable, Hashable, Sendable {
     public static let minorFault = Condition(name: "minor-fault")
     /// Has a serious fault, which takes it out of the pool.
     public static let broken = Condition(name: "broken")
+    /// Works, and is kept back from lending.
+    public static let notForLoan = Condition(name: "not-for-loan")
     public static let lost = Condition(name: "lost")
     public static let retired = Condition(name: "retired")
-    public static let known = [ok, noted, minorFault, broken, lost, retired]
+    public static let known = [ok, noted, minorFault, broken, notForLoan, lost, retired]
 
     public let name: String
 

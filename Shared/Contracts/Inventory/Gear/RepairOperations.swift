@@ -33,7 +33,7 @@ public struct Repair: Codable, Hashable, Sendable {
 public struct CreateRepair: InventoryRequest {
   public typealias Reply = Repair
   public static let route = Route(
-    "inventory.createRepair", access: .staff, effect: .write,
+    "inventory.createRepair", access: .desk, effect: .write,
     summary: "Takes a unit out of the pool for a period.")
   public static let example = CreateRepair(
     tag: "CAM-001", to: .at(.exampleEnd), note: "Sensor cleaning")
@@ -101,7 +101,7 @@ public struct ListRepairs: InventoryRequest, ListRequest {
   public typealias Item = Repair
   public typealias Reply = Page<Repair>
   public static let route = Route(
-    "inventory.listRepairs", access: .staff, effect: .read, summary: "Lists repairs.")
+    "inventory.listRepairs", access: .desk, effect: .read, summary: "Lists repairs.")
   public static let example = ListRepairs(over: false)
   public static let notes: [String: String] =
     .listing(sort: "from or to") + ["over": "true for those that have ended, false for the others"]

@@ -128,7 +128,7 @@ public struct ListUnits: InventoryRequest, ListRequest {
   public typealias Item = GearUnit
   public typealias Reply = Page<GearUnit>
   public static let route = Route(
-    "inventory.listUnits", access: .staff, effect: .read, summary: "Lists tagged units.")
+    "inventory.listUnits", access: .desk, effect: .read, summary: "Lists tagged units.")
   public static let example = ListUnits(limit: 50)
   public static let notes: [String: String] =
     .listing(sort: "tag, model or purchaseDate", include: "model, booking, repairs") + [

@@ -84,7 +84,7 @@ public struct ListHistory: InventoryRequest, ListRequest {
   public typealias Item = HistoryEvent
   public typealias Reply = Page<HistoryEvent>
   public static let route = Route(
-    "inventory.listHistory", access: .staff, effect: .read,
+    "inventory.listHistory", access: .desk, effect: .read,
     summary: "Lists what happened to a unit, model, person or booking.")
   public static let example = ListHistory(booking: "bkg_1")
   public static let notes: [String: String] = .listing(sort: "at")

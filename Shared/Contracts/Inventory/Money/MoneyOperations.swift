@@ -63,7 +63,7 @@ public struct LedgerEntry: Codable, Hashable, Sendable {
 public struct CreateEntry: InventoryRequest {
   public typealias Reply = LedgerEntry
   public static let route = Route(
-    "inventory.createEntry", access: .staff, effect: .write,
+    "inventory.createEntry", access: .desk, effect: .write,
     summary: "Records a payment, refund, deposit or charge on a booking.")
   public static let example = CreateEntry(
     booking: "bkg_1", kind: .payment, amount: 13_500, method: "card")

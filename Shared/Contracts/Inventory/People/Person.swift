@@ -22,6 +22,8 @@ public struct Person: Codable, Hashable, Sendable {
   public var address: String?
   /// The student or member number on their card. Unique in the room.
   public var number: String?
+  /// What the campus calls them, for its sign-on and for imports.
+  public var username: String?
   public var renterType: String?
   public var priceClass: String?
   /// The account that may book as this person and see their bookings.
@@ -31,14 +33,18 @@ public struct Person: Codable, Hashable, Sendable {
   /// Only staff see these.
   public var notes: String?
   public var archived: Bool
+  /// When their details were erased.
+  public var erasedAt: Timestamp?
   public var version: Int
   public var included: Included?
 
   public init(
     id: ID, room: Room.ID, name: String, email: String? = nil, phone: String? = nil,
-    address: String? = nil, number: String? = nil, renterType: String? = nil,
+    address: String? = nil, number: String? = nil, username: String? = nil,
+    renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
-    notes: String? = nil, archived: Bool = false, version: Int, included: Included? = nil
+    notes: String? = nil, archived: Bool = false, erasedAt: Timestamp? = nil, version: Int,
+    included: Included? = nil
   ) {
     self.id = id
     self.room = room
@@ -47,12 +53,14 @@ public struct Person: Codable, Hashable, Sendable {
     self.phone = phone
     self.address = address
     self.number = number
+    self.username = username
     self.renterType = renterType
     self.priceClass = priceClass
     self.account = account
     self.block = block
     self.notes = notes
     self.archived = archived
+    self.erasedAt = erasedAt
     self.version = version
     self.included = included
   }
@@ -64,6 +72,7 @@ package protocol PersonFields {
   var phone: String? { get }
   var address: String? { get }
   var number: String? { get }
+  var username: String? { get }
   var renterType: String? { get }
   var priceClass: String? { get }
   var account: Account.ID? { get }
@@ -75,18 +84,14 @@ extension PersonFields {
   func checkFields(name: String?) throws {
     try Check.name(name, field: "name")
     for (text, field) in [
-      (phone, "phone"), (number, "number"), (renterType, "renterType"), (priceClass, "priceClass"),
+      (phone, "phone"), (username, "username"), (number, "number"), (renterType, "renterType"),
+      (priceClass, "priceClass"),
     ] {
       try Check.line(text, field: field)
     }
     try Check.text(address, field: "address", maxLength: 1000)
     try Check.line(block, field: "block", maxLength: 1000)
     try Check.note(notes, field: "notes")
-    try Check.line(email, field: "email", maxLength: 254)
-    guard let email = email?.trimmed.nonEmpty else { return }
-    let parts = email.split(separator: "@", omittingEmptySubsequences: false)
-    guard parts.count == 2, !parts.contains(""), !email.contains(where: \.isWhitespace) else {
-      throw ServiceError.invalid(field: "email", "must be an e-mail address, not \(email.quoted)")
-    }
+    try Check.email(email)
   }
 }

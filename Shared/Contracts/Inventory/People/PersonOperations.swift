@@ -4,7 +4,7 @@ import GearbusMessaging
 public struct CreatePerson: InventoryRequest, PersonFields {
   public typealias Reply = Person
   public static let route = Route(
-    "inventory.createPerson", access: .staff, effect: .write, summary: "Adds a borrower.")
+    "inventory.createPerson", access: .desk, effect: .write, summary: "Adds a borrower.")
   public static let example = CreatePerson(name: "Sample Student", email: "student@example.edu")
   public static let notes = [
     "account": "the account that may book as this person",
@@ -17,6 +17,7 @@ public struct CreatePerson: InventoryRequest, PersonFields {
   public var phone: String?
   public var address: String?
   public var number: String?
+  public var username: String?
   public var renterType: String?
   public var priceClass: String?
   public var account: Account.ID?
@@ -25,7 +26,8 @@ public struct CreatePerson: InventoryRequest, PersonFields {
 
   public init(
     room: Room.ID? = nil, name: String, email: String? = nil, phone: String? = nil,
-    address: String? = nil, number: String? = nil, renterType: String? = nil,
+    address: String? = nil, number: String? = nil, username: String? = nil,
+    renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
     notes: String? = nil
   ) {
@@ -35,6 +37,7 @@ public struct CreatePerson: InventoryRequest, PersonFields {
     self.phone = phone
     self.address = address
     self.number = number
+    self.username = username
     self.renterType = renterType
     self.priceClass = priceClass
     self.account = account
@@ -63,6 +66,7 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
   public var phone: String?
   public var address: String?
   public var number: String?
+  public var username: String?
   public var renterType: String?
   public var priceClass: String?
   public var account: Account.ID?
@@ -73,7 +77,8 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
 
   public init(
     id: Person.ID, name: String? = nil, email: String? = nil, phone: String? = nil,
-    address: String? = nil, number: String? = nil, renterType: String? = nil,
+    address: String? = nil, number: String? = nil, username: String? = nil,
+    renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
     notes: String? = nil, archived: Bool? = nil, version: Int? = nil
   ) {
@@ -83,6 +88,7 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
     self.phone = phone
     self.address = address
     self.number = number
+    self.username = username
     self.renterType = renterType
     self.priceClass = priceClass
     self.account = account
@@ -133,7 +139,7 @@ public struct ListPeople: InventoryRequest, ListRequest {
   public typealias Item = Person
   public typealias Reply = Page<Person>
   public static let route = Route(
-    "inventory.listPeople", access: .member, effect: .read,
+    "inventory.listPeople", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists borrowers; a member sees only themselves.")
   public static let example = ListPeople(search: "student")
   public static let notes: [String: String] =

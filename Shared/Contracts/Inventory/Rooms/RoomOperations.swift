@@ -142,7 +142,8 @@ public struct ListRooms: InventoryRequest, ListRequest {
   public typealias Item = Room
   public typealias Reply = Page<Room>
   public static let route = Route(
-    "inventory.listRooms", access: .member, effect: .read, summary: "Lists rooms, oldest first.")
+    "inventory.listRooms", access: .member.or(.services("sharing")), effect: .read,
+    summary: "Lists rooms, oldest first.")
   public static let example = ListRooms()
 
   public var limit: Int?

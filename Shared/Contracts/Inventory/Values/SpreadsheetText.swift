@@ -5,6 +5,16 @@ package enum SpreadsheetText {
     looksLikeFormula(text) ? "'" + text : text
   }
 
+  /// One record of a CSV file. The caller guards the cells that are users' text.
+  package static func csvLine(_ cells: [String]) -> [UInt8] {
+    let quoted = cells.map { cell -> [UInt8] in
+      // A spreadsheet set up for semicolons would split there, and could find a formula behind one.
+      guard cell.utf8.contains(where: ",;\t\"\r\n".utf8.contains) else { return Array(cell.utf8) }
+      return [0x22] + cell.utf8.flatMap { $0 == 0x22 ? [$0, $0] : [$0] } + [0x22]
+    }
+    return quoted.joined(separator: [0x2C]) + [13, 10]
+  }
+
   /// Undoes `guarded`, and the `="007"` by which some exports keep leading zeros.
   package static func unguarded(_ text: String) -> String {
     if text.utf8.first == UInt8(ascii: "'"), looksLikeFormula(text) {

@@ -1,55 +1,143 @@
 import GearbusDatabase
 
-/// What a column of a gear list can mean.
-enum Column: CaseIterable {
-  case tag, model, name, quantity, serial, location, notes, purchaseDate, purchaseCost, status
-  case category, manufacturer, dayRate, weekRate
-  /// Who has the unit. Only counted, for a warning.
-  case holder
+/// What a column can mean. Its name is what `map` takes.
+enum Column: Int, CaseIterable {
+  case tag, model, name, quantity, serial, location, notes, purchaseDate, purchaseCost, supplier
+  case status, conditionNote, bookable, kit, packedIn, consumption
+  case kind, category, manufacturer, description, contents, archived
+  case dayRate, weekRate, price, deposit, lateFee, replacementValue
+  case personId, person, firstName, lastName, email, number, username, place, holderType
+  case phone, address, renterType, priceClass, block
+  case `class`, section, term, role
+  case bookingId, booking, from, to, text, amount, paymentId, date, method
+  /// Worked out from the others, in an export. It is passed over without a word.
+  case derived
 
-  /// Its headings, best first, as `key` makes them. They include those of Snipe-IT, Shelf and AdamRMS.
-  private var headings: [String] {
-    switch self {
-    case .tag:
-      [
-        "assettag", "tag", "assetstag", "tagnumber", "tagno", "barcode", "inventorynumber",
-        "inventoryno", "assetnumber", "assetno", "assetid",
-      ]
-    case .model: ["model", "modelname", "assetmodel", "assettypesname"]
-    case .name:
-      [
-        "name", "assetname", "itemname", "unitname", "item", "title", "equipment", "gear",
-        "product",
-      ]
-    case .quantity: ["quantity", "qty", "stock", "count"]
-    case .serial: ["serial", "serialnumber", "serialno", "sn", "cfserialnumbertypetext"]
-    case .location: ["location", "place", "shelf", "assetsstoragelocation", "defaultlocation"]
-    case .notes: ["notes", "assetnotes", "note", "assetsnotes", "description", "comments"]
-    case .purchaseDate:
-      ["purchasedate", "purchased", "datepurchased", "dateofpurchase", "cfpurchasedatetypedate"]
-    case .purchaseCost: ["purchasecost", "purchaseprice", "cost"]
-    case .status: ["status", "condition"]
-    case .category: ["category"]
-    case .manufacturer: ["manufacturer", "make", "brand", "manufacturersname"]
-    case .dayRate: ["dayrate", "dailyrate", "rateperday", "assettypesdayrate"]
-    case .weekRate: ["weekrate", "weeklyrate", "rateperweek", "assettypesweekrate"]
-    case .holder: ["checkouttype", "checkedoutto", "checkedout", "custodian", "fullname"]
-    }
+  private static let byName = Dictionary(uniqueKeysWithValues: allCases.map { ($0.name, $0) })
+
+  init?(name: String) {
+    guard let column = Self.byName[name] else { return nil }
+    self = column
   }
 
-  /// Where each known column stands among these headings.
-  static func positions(in headings: [String]) -> [Column: Int] {
-    let keys = headings.map(key)
-    return allCases.reduce(into: [:]) { positions, column in
-      positions[column] = column.headings.lazy.compactMap(keys.firstIndex).first
-    }
-  }
+  var name: String { String(describing: self) }
+
+  /// The columns that say who has or books gear.
+  static let borrower: Set<Column> = [
+    .personId, .person, .firstName, .lastName, .email, .number, .username, .place,
+  ]
 
   /// A heading's letters and digits, without a remark in brackets such as "(USD)".
-  private static func key(_ heading: String) -> String {
+  static func key(_ heading: String) -> String {
     String(
-      String(heading.prefix(100)).searchKey.prefix { $0 != "(" && $0 != "[" }.filter {
-        $0.isLetter || $0.isNumber
-      })
+      String(heading.prefix(100)).searchKey.replacing("#", with: "no").prefix {
+        $0 != "(" && $0 != "["
+      }
+      .filter { $0.isLetter || $0.isNumber })
   }
+}
+
+/// The headings of each column, best first, as `Column.key` makes them. They include those of
+/// Snipe-IT's, Shelf's and AdamRMS's imports and exports.
+struct Vocabulary: Sendable {
+  private typealias Words = [Column: String]
+
+  static let all: [ImportFile.Content: Vocabulary] = [
+    .gear: .init(unit, model, holder), .models: .init(model, modelOnly), .people: .init(person),
+    .bookings: .init(holder, booking), .payments: .init(payment),
+  ]
+
+  let headings: [(column: Column, keys: [String])]
+
+  private init(_ parts: Words...) {
+    let words = parts.reduce(into: Words()) { $0.merge($1) { $1 } }
+    headings = Column.allCases.compactMap { column in
+      words[column].map { (column, $0.split(separator: " ").map(String.init)) }
+    }
+  }
+
+  var fields: [String] { headings.map(\.column).filter { $0 != .derived }.map(\.name) }
+
+  private static let model: Words = [
+    .model: "model modelname assetmodel assettypesname makemodel makeandmodel",
+    .category: "category categoryname",
+    .manufacturer: "manufacturer make brand manufacturersname cfbrandtypeoption",
+    .description: "modeldescription modelnotes assettypesdescription",
+    .dayRate: "dayrate dailyrate rateperday priceperday perday daily assettypesdayrate",
+    .weekRate: "weekrate weeklyrate rateperweek priceperweek perweek weekly assettypesweekrate",
+    .deposit: "deposit", .lateFee: "latefee",
+    .replacementValue: "replacementvalue replacementcost assettypesvalue",
+  ]
+
+  private static let unit: Words = [
+    .tag:
+      "assettag tag assetstag tagnumber tagno barcode inventorynumber inventoryno assetnumber assetno assetid qrid",
+    .name: "name assetname itemname unitname item title equipment gear product",
+    .quantity: "quantity totalquantity qty stock count instock",
+    .serial: "serial serialnumber serialno sn cfserialnumbertypetext",
+    .location: "defaultlocation location place shelf storagelocation assetsstoragelocation",
+    .notes: "notes assetnotes note assetsnotes description comments",
+    .purchaseDate:
+      "purchasedate purchased datepurchased dateofpurchase bought cfpurchasedatetypedate",
+    .purchaseCost: "purchasecost purchaseprice cost valuation value assetsvalue",
+    .supplier: "supplier vendor", .status: "condition status", .conditionNote: "conditionnote",
+    .bookable: "bookable availabletobook", .kit: "kit", .packedIn: "packedin",
+    .consumption: "consumptiontype consumable", .derived: "totalvalue",
+  ]
+
+  private static let modelOnly: Words = [
+    .model: "model modelname name item equipment product", .kind: "kind",
+    .description: "description notes", .quantity: "stock quantity qty", .price: "price",
+    .contents: "contents", .archived: "archived", .derived: "units",
+  ]
+
+  private static let holder: Words = [
+    .personId: "borrowerid",
+    .person:
+      "borrower borrowername checkedoutto checkedouttofullname checkedout assignedto lentto custodian custody fullname",
+    .firstName: "checkedouttofirstname firstname", .lastName: "checkedouttolastname lastname",
+    .email: "borroweremail checkedouttoemail email emailaddress",
+    .number: "borrowernumber studentid studentnumber studentno employeeno employeenumber",
+    .username: "checkedouttousername username", .place: "checkedouttolocation",
+    .holderType: "checkouttype type",
+    .from: "outsince checkoutdate lastcheckout checkedouton dateout lenton",
+    .to: "due duedate dueback expectedcheckin expectedcheckindate returnby",
+  ]
+
+  private static let person: Words = [
+    .personId: "personid", .person: "name fullname studentname student person borrower member",
+    .firstName: "firstname givenname first forename", .lastName: "lastname surname familyname last",
+    .email: "email emailaddress mail studentemail",
+    .number:
+      "number studentnumber studentno studentid idnumber employeenumber employeeno membernumber memberno memberid cardnumber sisuserid id",
+    .username: "username netid login loginid sisloginid",
+    .phone: "phone phonenumber mobile telephone tel cell",
+    .address: "address", .renterType: "rentertype", .priceClass: "priceclass",
+    .block: "block blocked",
+    .notes: "notes note comments", .archived: "archived",
+    .class: "class course classname coursename", .section: "section", .term: "term semester",
+    .role: "role",
+  ]
+
+  private static let booking: Words = [
+    .bookingId: "bookingid", .booking: "booking bookingnumber bookingno reservation reference ref",
+    .person:
+      "borrower borrowername person student studentname checkedoutto lentto bookedby customer fullname who name",
+    .number: "borrowernumber studentid studentnumber studentno personnumber membernumber number",
+    .from:
+      "from start startdate starts pickup pickupdate outsince checkoutdate checkout dateout out lenton",
+    .to: "to end enddate ends until due duedate dueback return returndate returnby expectedcheckin",
+    .model: "model modelname item itemname equipment gear", .text: "text",
+    .quantity: "quantity qty",
+    .tag: "tags tag assettag barcode", .status: "status", .amount: "amount",
+    .notes: "notes note comments",
+    .derived: "total balance currency",
+  ]
+
+  private static let payment: Words = [
+    .paymentId: "paymentid", .bookingId: "bookingid", .booking: "booking bookingnumber bookingno",
+    .date: "date paidon", .kind: "kind type", .amount: "amount", .method: "method",
+    .notes: "note notes",
+    .derived: "borrower currency takenby",
+  ]
 }

@@ -16,12 +16,13 @@ struct DateColumn {
   private let order: ImportFile.DateOrder?
   private let thisYear: Int
   private let isMixed: Bool
+  /// Each text is read once. A column seldom has more than a few thousand different ones.
+  private let readings: [String: Reading]
 
   init(_ cells: [String], stated: ImportFile.DateOrder?, thisYear: Int) {
     var shown: Set<ImportFile.DateOrder> = []
-    for case .ordered(let monthFirst, let dayFirst)? in cells.lazy.map({
-      Self.read($0, thisYear: thisYear)
-    }) {
+    readings = Set(cells).reduce(into: [:]) { $0[$1] = Self.read($1, thisYear: thisYear) }
+    for case .ordered(let monthFirst, let dayFirst) in readings.values {
       if (monthFirst == nil) != (dayFirst == nil) {
         shown.insert(dayFirst == nil ? .monthFirst : .dayFirst)
       }
@@ -33,8 +34,9 @@ struct DateColumn {
 
   /// Nil for a cell that says that there is no date.
   func day(_ text: String) throws(TextValueError) -> CalendarDay? {
-    guard !text.meansNothing else { return nil }
-    switch Self.read(text, thisYear: thisYear) {
+    let reading = readings[text] ?? Self.read(text, thisYear: thisYear)
+    guard reading != nil && !text.hasPrefix("0000") || !text.meansNothing else { return nil }
+    switch reading {
     case .certain(let day): return day
     case nil, .ordered(nil, nil):
       throw TextValueError("\(text.quoted) is not a date. Write it like 2031-03-08.")
@@ -54,16 +56,42 @@ struct DateColumn {
     }
   }
 
+  /// A date with a time of day, on the room's clock unless it has an offset. Nil if it has no time.
+  func time(_ text: String) throws(TextValueError) -> RoomTime? {
+    if let exact = try? RoomTime(parsing: text.replacing(" ", with: "T")) { return exact }
+    let (date, clock) = Self.split(text)
+    guard !clock.isEmpty else { return nil }
+    guard
+      let match = clock.wholeMatch(
+        of: /([0-9]{1,2})(?::([0-5][0-9])(?::[0-9.]+)?)?\s*(?:([ap])\.?m\.?)?/),
+      let hour = Int(match.1), (match.3 == nil ? 0...23 : 1...12).contains(hour),
+      let day = try day(String(date))
+    else {
+      throw TextValueError("\(text.quoted) is not a date and time. Write it like 2031-03-08 14:30.")
+    }
+    return RoomTime(
+      day, hour: match.3.map { hour % 12 + ($0 == "p" ? 12 : 0) } ?? hour,
+      minute: match.2.flatMap { Int($0) } ?? 0)
+  }
+
+  /// A time of day starts at the last run of digits before the first colon, or before "am" or "pm".
+  private static func split(_ text: String) -> (date: Substring, clock: Substring) {
+    let lower = text.lowercased()
+    let marker =
+      lower.hasSuffix("am") || lower.hasSuffix("pm")
+      ? lower.index(lower.endIndex, offsetBy: -2) : nil
+    guard let end = lower.firstIndex(of: ":") ?? marker else { return (lower[...], "") }
+    var date = lower[..<end]
+    while date.last?.isWhitespace == true { date.removeLast() }
+    while date.last?.isNumber == true { date.removeLast() }
+    return (date, lower[date.endIndex...])
+  }
+
   private static func read(_ text: String, thisYear: Int) -> Reading? {
     guard text.utf8.count <= 60 else { return nil }
+    if text.utf8.count == 10, let day = try? CalendarDay(parsing: text) { return .certain(day) }
     var (numbers, month): ([String], Int?) = ([], nil)
-    // A time of day starts at the last run of digits before the first colon.
-    var date = Substring(text.lowercased())
-    if let colon = date.firstIndex(of: ":") {
-      date = date[..<colon]
-      while date.last?.isNumber == true { date.removeLast() }
-    }
-    for word in date.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {
+    for word in split(text).date.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {
       let digits = word.prefix { $0.isASCII && $0.isNumber }
       if !digits.isEmpty, ["", "t", "st", "nd", "rd", "th"].contains(word.dropFirst(digits.count)) {
         numbers.append(String(digits))
@@ -112,10 +140,11 @@ struct DateColumn {
 extension String {
   /// Whether a cell in a column of dates or numbers says that there is none.
   var meansNothing: Bool {
-    utf8.count <= 10
-      && [
-        "", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "#n/a", "nan", "none", "null", "\\n",
-        "unknown", "tbd", "0000-00-00",
-      ].contains(lowercased())
+    utf8.count <= 10 && !(49...57).contains(utf8.first ?? 0) && Self.nothings.contains(lowercased())
   }
+
+  private static let nothings: Set = [
+    "", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "#n/a", "nan", "none", "null", "\\n",
+    "unknown", "tbd", "0000-00-00",
+  ]
 }

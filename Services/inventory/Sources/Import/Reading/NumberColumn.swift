@@ -69,6 +69,12 @@ struct NumberColumn {
 
   private static func read(_ text: String) -> Reading? {
     guard text.utf8.count <= 60 else { return nil }
+    // Nearly every cell is digits and marks, with at most a dollar sign.
+    let digits = Array(text.utf8.dropFirst(text.utf8.first == UInt8(ascii: "$") ? 1 : 0))
+    if digits.last.map(isMark) == false, digits.allSatisfy({ (48...57).contains($0) || isMark($0) })
+    {
+      return read(digits: digits)
+    }
     func isDigit(_ character: Character) -> Bool { character.isASCII && character.isNumber }
     // Full-width digits and marks become plain ones.
     let plain =
@@ -98,11 +104,20 @@ struct NumberColumn {
       return nil
     }
 
+    return read(digits: Array(number.utf8))
+  }
+
+  private static func isMark(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: ".") || byte == UInt8(ascii: ",")
+  }
+
+  private static func read(digits: [UInt8]) -> Reading? {
     let (marks, groups) = (
-      number.filter { !isDigit($0) },
-      number.split(omittingEmptySubsequences: false) { !isDigit($0) }
+      digits.filter(isMark), digits.split(omittingEmptySubsequences: false, whereSeparator: isMark)
     )
-    guard let last = marks.last else { return Reading(whole: String(number), fraction: "") }
+    guard let last = marks.last else {
+      return Reading(whole: String(decoding: digits, as: UTF8.self), fraction: "")
+    }
     let hasFraction = marks.count == 1 || marks.dropLast().allSatisfy { $0 != last }
     let whole = hasFraction ? groups.dropLast() : groups[...]
     // Thousands come in threes, or in India in twos before the last three.
@@ -111,11 +126,12 @@ struct NumberColumn {
         || (whole.last?.count == 3 && (1...3).contains(whole[0].count)
           && whole.dropFirst().allSatisfy { (2...3).contains($0.count) })
     else { return nil }
-    let fraction = hasFraction ? String(groups[groups.count - 1]) : ""
+    let fraction = hasFraction ? groups[groups.count - 1] : []
     return Reading(
-      whole: whole.joined(), fraction: fraction,
-      mark: (last == ".") == hasFraction ? .point : .comma,
+      whole: String(decoding: Array(whole.joined()), as: UTF8.self),
+      fraction: String(decoding: fraction, as: UTF8.self),
+      mark: (last == UInt8(ascii: ".")) == hasFraction ? .point : .comma,
       isAmbiguous: marks.count == 1 && fraction.count == 3 && (1...3).contains(groups[0].count)
-        && groups[0].first != "0")
+        && groups[0].first != 48)
   }
 }

@@ -30,7 +30,10 @@ struct RecordReader {
       if cells.count < Self.cellLimit { cells.append(cell) }
     }
     // CR, LF, CR LF, or the CR CR LF of a file that was converted twice.
-    offset += [[13, 13, 10], [13, 10]].first { bytes[offset...].starts(with: $0) }?.count ?? 1
+    let rest = bytes[min(offset, bytes.count)...]
+    offset +=
+      rest.first != 13
+      ? 1 : rest.starts(with: [13, 13, 10]) ? 3 : rest.starts(with: [13, 10]) ? 2 : 1
     return cells
   }
 
@@ -56,6 +59,11 @@ struct RecordReader {
       text.append(bytes[offset])
       offset += 1
     }
+    return Self.tidy(text)
+  }
+
+  /// A cell's text, without spaces around it.
+  static func tidy(_ text: [UInt8]) -> String {
     let cell = String(decoding: text, as: UTF8.self)
     guard let first = text.first, let last = text.last,
       first <= 32 || first > 127 || last <= 32 || last > 127

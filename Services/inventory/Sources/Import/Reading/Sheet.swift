@@ -1,103 +1,84 @@
 import GearbusDatabase
 
-/// A fault in a file, which becomes a line of the report.
-struct ImportFault: Error {
-  var finding: ImportReport.Finding
-
-  init(_ message: String, row: Int? = nil, column: String? = nil) {
-    finding = ImportReport.Finding(row: row, column: column, message: message)
-  }
-}
-
-/// A table of gear, found within a text: its delimiter, its header, and the rows below.
+/// A table, found within a grid: its header, and the rows below.
 struct Sheet {
-  struct Record {
-    let row: Int
-    fileprivate let cells: [String]
-  }
-
-  /// How far down the header may stand, below titles and blank rows.
-  private static let headerSearchRows = 50
-
-  private let headings: [String]
-  private let positions: [Column: Int]
-  private(set) var records: [Record] = []
-  private(set) var faults: [ImportFault] = []
+  let tab: String?
+  let header: Header
+  private(set) var records: [Grid.Row] = []
+  private(set) var errors: [ImportReport.Finding] = []
   private(set) var warnings: [ImportReport.Finding] = []
+  private var samples: [Int: String] = [:]
 
-  init(_ text: String) throws(ImportFault) {
-    guard case (var reader, let headings)? = Self.findHeader(in: Array(text.utf8)) else {
-      throw ImportFault(
-        text.allSatisfy(\.isWhitespace)
-          ? "The file is empty."
-          : "No header row names the gear. It needs a column Model or Name, best with Tag or Quantity."
-      )
+  /// Nil when no row is a header.
+  init?(_ grid: Grid, options: ImportFile) {
+    let candidates = grid.rows.prefix(Grid.headerSearchRows).enumerated().compactMap { index, row in
+      Header.best(row.cells, tab: grid.tab, options: options).map { (index: index, header: $0) }
     }
-    (self.headings, positions) = (headings, Column.positions(in: headings))
-    var filled: Set<Int> = []
-    while let cells = try reader.next() {
-      guard let last = cells.lastIndex(where: { !$0.isEmpty }) else { continue }
+    guard let (index, header) = candidates.max(by: { $0.header.score < $1.header.score }) else {
+      return nil
+    }
+    (tab, self.header) = (grid.tab, header)
+    let (width, repeated) = (header.headings.count, header.headings.filter { !$0.isEmpty })
+    var unseen = Array(0..<width)
+    for row in grid.rows[(index + 1)...] {
+      let cells = row.cells
       // Pasting two exports together repeats the header.
-      guard cells != headings else { continue }
-      guard records.count + faults.count < ImportFile.rowLimit else {
-        throw ImportFault("The file has more than \(ImportFile.rowLimit) rows. Import it in parts.")
-      }
-      if last >= headings.count {
-        faults.append(
-          ImportFault(
-            "The row has \(last + 1) cells and the header \(headings.count). Put a cell that holds the delimiter in quotes.",
-            row: reader.row))
-      } else if Self.isRemark(cells, width: headings.count) {
+      guard !cells.lazy.filter({ !$0.isEmpty }).elementsEqual(repeated) else { continue }
+      if let last = cells.lastIndex(where: { !$0.isEmpty }), last >= width, tab == nil {
+        errors.append(
+          .init(
+            row: row.number,
+            message:
+              "The row has \(last + 1) cells and the header \(width). Put a cell that holds the delimiter in quotes."
+          ))
+      } else if let remark = Self.remark(in: cells, width: width) {
         warnings.append(
           .init(
-            row: reader.row,
-            message: "Passed over \(cells.first { !$0.isEmpty }?.quoted ?? ""), which is not gear.")
-        )
+            tab: tab, row: row.number, message: "Passed over \(remark.quoted), which is a remark."))
       } else {
-        records.append(Record(row: reader.row, cells: cells))
-        filled.formUnion(cells.indices.filter { !cells[$0].isEmpty })
+        records.append(row)
+        unseen.removeAll { position in
+          guard position < cells.count, !cells[position].isEmpty else { return false }
+          samples[position] = String(cells[position].prefix(80))
+          return true
+        }
       }
     }
-    let unused = filled.subtracting(positions.values).sorted().map {
-      headings[$0].nonEmpty ?? "column \($0 + 1)"
-    }
-    if !unused.isEmpty {
-      warnings.append(
-        .init(message: "These columns were not used: \(unused.joined(separator: "; "))."))
-    }
+    let unused = outline.columns.filter { $0.field == nil && $0.sample != nil }.map(\.heading)
+    guard !unused.isEmpty else { return }
+    warnings.append(
+      .init(
+        tab: tab,
+        message:
+          "These columns were not used: \(unused.joined(separator: "; ")). --map HEADING=FIELD gives one a meaning."
+      ))
   }
 
-  func heading(of column: Column) -> String? { positions[column].map { headings[$0] } }
-
-  /// A cell's text. Nil when the file has no such column, and empty when the cell is.
-  func text(_ column: Column, in record: Record) -> String? {
-    positions[column].map {
-      $0 < record.cells.count ? SpreadsheetText.unguarded(record.cells[$0]) : ""
+  var outline: ImportReport.Table {
+    var fields = Dictionary(header.positions.map { ($1, $0.name) }) { $1 }
+    for position in header.ignored { fields[position] = "ignore" }
+    for position in header.customs.flatMap({ [$0.position, $0.namedAt ?? $0.position] }) {
+      fields[position] = "custom"
     }
-  }
-
-  /// The row that has the most known headings, under whichever delimiter shows them.
-  private static func findHeader(in bytes: [UInt8]) -> (RecordReader, [String])? {
-    var best: (score: Int, reader: RecordReader, headings: [String])?
-    for delimiter in ",;\t|".utf8 {
-      var reader = RecordReader(bytes, delimiter: delimiter)
-      while reader.row < headerSearchRows, let cells = try? reader.next() {
-        let positions = Column.positions(in: cells)
-        guard positions[.model] != nil || positions[.name] != nil,
-          positions.count > best?.score ?? 0
-        else { continue }
-        best = (positions.count, reader, cells)
-      }
-    }
-    return best.map { ($0.reader, $0.headings) }
+    return .init(
+      tab: tab, content: header.content, source: header.source?.rawValue, rows: records.count,
+      columns: header.headings.indices.map {
+        .init(heading: header.title(at: $0), field: fields[$0], sample: samples[$0])
+      },
+      fields: Vocabulary.all[header.content]?.fields ?? [])
   }
 
   /// A total under the table, or a note that stands alone in its row.
-  private static func isRemark(_ cells: [String], width: Int) -> Bool {
-    let texts = cells.filter { !$0.isEmpty }
+  private static func remark(in cells: [String], width: Int) -> String? {
+    guard let first = cells.first(where: { !$0.isEmpty }),
+      "#gGsStT".utf8.contains(first.utf8.first ?? 0)
+    else { return nil }
+    let others = cells.lazy.filter { !$0.isEmpty }.dropFirst()
     let isTotal = ["total", "totals", "grand total", "subtotal", "sum"].contains(
-      String(texts[0].prefix(20).lowercased().prefix { $0 != ":" }))
-    return (isTotal && !texts.dropFirst().joined().contains(where: \.isLetter))
-      || (cells.count == 1 && width > 2 && texts[0].hasPrefix("#"))
+      String(first.prefix(20).lowercased().prefix { $0 != ":" }))
+    let isRemark =
+      (isTotal && !others.joined().contains(where: \.isLetter))
+      || (others.isEmpty && width > 2 && first.hasPrefix("#"))
+    return isRemark ? first : nil
   }
 }

@@ -10,9 +10,7 @@ enum TextDecoding {
   /// The text, and a warning if its encoding had to be assumed.
   static func decode(_ data: Data) throws(ImportFault) -> (text: String, warning: String?) {
     var bytes = Array(data)
-    if bytes.starts(with: [0x50, 0x4B, 3, 4]) || bytes.starts(with: [0xD0, 0xCF, 0x11, 0xE0]) {
-      throw ImportFault("This is a workbook. Save the sheet as CSV, and import that.")
-    }
+
     if let isBigEndian = utf16Order(of: bytes) {
       let units = stride(from: 0, to: bytes.count - 1, by: 2).map {
         UInt16(bytes[$0 + (isBigEndian ? 0 : 1)]) << 8 | UInt16(bytes[$0 + (isBigEndian ? 1 : 0)])
@@ -23,7 +21,7 @@ enum TextDecoding {
     // Some old programs end a file with padding or a Ctrl-Z.
     while bytes.last == 0 || bytes.last == 0x1A { bytes.removeLast() }
     guard !bytes.contains(0) else {
-      throw ImportFault("This is not a text file. Save the sheet as CSV.")
+      throw ImportFault("This is not a text file. Save the sheet as CSV or .xlsx.")
     }
     if let text = String(validating: bytes, as: UTF8.self) { return (text, nil) }
     let scalars = bytes.map {

@@ -1,0 +1,112 @@
+import Foundation
+import GearbusServiceHost
+
+extension Command {
+  static let passwordHelp = "The password is read at a prompt, or else as a line of standard input."
+  static var clientName: String { "gear on \(ProcessInfo.processInfo.hostName.prefix(100))" }
+
+  static let login = Command(
+    "login", ["[USERNAME]"], summary: "Sign in, and stay signed in on this machine",
+    details: "The username is admin unless you give one.\n" + passwordHelp, options: [.json],
+    example: "gear login admin"
+  ) { arguments in
+    let session = try await Session(arguments, signedIn: false)
+    let username =
+      arguments.operands.first
+      ?? (Terminal.isInteractive ? Terminal.ask("Username [admin]: ")?.trimmed.nonEmpty : nil)
+      ?? "admin"
+    let request = Login(
+      username: username, password: try Terminal.password("Password: "), client: clientName,
+      clientKey: session.savedSignIn.secret(.client(username)))
+    try keep(await session.client.call(request), session, arguments)
+  }
+
+  static let logout = Command(
+    "logout", summary: "End this sign-in", options: [.json], example: "gear logout"
+  ) { arguments in
+    let session = try await Session(arguments)
+    do {
+      try await session.client.call(Logout())
+    } catch let error as ServiceError where error.status == .unauthenticated {
+      // It has ended already, which is what was asked for.
+    }
+    if Places.setting("GEAR_TOKEN") == nil { session.savedSignIn.forget() }
+    try Terminal.show(NoReply(), arguments) { "Signed out." }
+  }
+
+  static let password = Command(
+    "password", summary: "Change your password",
+    details:
+      "The present and the new password are read at a prompt, or else as two lines of standard input.",
+    options: [.json], example: "gear password"
+  ) { arguments in
+    let session = try await Session(arguments)
+    let request = try ChangePassword(
+      password: Terminal.password("Present password: "),
+      newPassword: Terminal.password("New password: ", confirms: true))
+    try Terminal.show(await session.client.call(request), arguments) {
+      "Changed. Your other sign-ins have ended."
+    }
+  }
+
+  static let signInList = Command(
+    "signin list", summary: "List where you are signed in", options: [.json],
+    example: "gear signin list"
+  ) { arguments in
+    let signIns = try await Session(arguments).client.items(ListSignIns()).all()
+    try Terminal.show(signIns, arguments) {
+      Table.render(
+        signIns, .text("ID") { $0.id.description }, .text("BY") { $0.method.name },
+        .text("CLIENT") { $0.client },
+        .text("FROM") { $0.address }, .text("STARTED (UTC)") { $0.startedAt.dayAndMinute },
+        .text("LAST RENEWED") { $0.refreshedAt.dayAndMinute },
+        .text("") { $0.isCurrent ? "this one" : nil })
+    }
+  }
+
+  static let signInEnd = Command(
+    "signin end", ["ID"], summary: "End one of your sign-ins", options: [.json],
+    example: "gear signin end sin_01c2"
+  ) { arguments in
+    try Terminal.show(
+      await Session(arguments).client.call(EndSignIn(id: .init(arguments.operands[0]))), arguments
+    ) { "It has ended." }
+  }
+
+  static let profile = Command(
+    "profile", summary: "Show or change your profile",
+    options: [
+      Option("name", "NAME", help: "what your crew sees"),
+      Option("email", "ADDRESS", help: "where a reset link is sent"),
+      Option("about", "TEXT", help: "a line about you"), .json,
+    ],
+    example: "gear profile --name 'Sample Student'"
+  ) { arguments in
+    let client = try await Session(arguments).client
+    let request = UpdateProfile(
+      name: arguments["name"], email: arguments["email"], about: arguments["about"])
+    let account =
+      try await (request.name ?? request.email ?? request.about) == nil
+      ? client.call(GetProfile()) : client.call(request)
+    let rooms = try await account.rooms.isEmpty ? [] : client.items(ListRooms()).all()
+    try Terminal.show(account, arguments) {
+      Facts.render([
+        "Username": account.username, "Name": account.name, "E-mail": account.email,
+        "About": account.about,
+        "Role": account.roles(in: rooms), "PIN": account.hasPin ? "set" : nil,
+        "Badge": account.hasBadge ? "set" : nil,
+      ])
+    }
+  }
+
+  /// Saves a sign-in, and says whose it is.
+  static func keep(_ signIn: SignIn, _ session: Session, _ arguments: Arguments) throws {
+    try session.savedSignIn.save(signIn)
+    if let key = signIn.clientKey {
+      try session.savedSignIn.save(key, as: .client(signIn.user.username))
+    }
+    try Terminal.show(signIn, arguments) {
+      "Signed in as \(signIn.user.username) (\(signIn.user.highestRole))."
+    }
+  }
+}

@@ -1,0 +1,177 @@
+import GearbusDatabase
+
+/// Invitations, resets and the first admin.
+struct AccountLinks: Sendable {
+  private static let refusal = ServiceError(
+    .unauthenticated, "This link has been used, has expired, or is not whole. Ask for a new one.")
+  private static let resetsPerHour = 3
+  /// How long a request for a reset takes, whether or not it had anything to write.
+  private static let resetTime = Duration.milliseconds(250)
+
+  let database: Database
+  let passwords: Passwords
+
+  /// While there is no admin, makes one with this password, or else returns the set-up link.
+  func ensureAdmin(password: String?) async throws -> AccountLink? {
+    guard try await !database.read({ try AccountTable($0).hasAdmin() }) else { return nil }
+    var hash: String?
+    if let password {
+      try Account.check(password: password, field: "GEAR_ADMIN_PASSWORD")
+      hash = try await passwords.hash(password)
+    }
+    return try await database.write { [hash] transaction in
+      guard try !AccountTable(transaction).hasAdmin() else { return nil }
+      let link = try Self.setUpLink(in: transaction)
+      guard let hash else { return link }
+      try Self.setPassword(hash, of: link.account, in: transaction)
+      try LinkTable(transaction).withdrawAll(of: link.account)
+      return nil
+    }
+  }
+
+  func recoverAdmin(_ request: RecoverAdmin, _ call: Call) async throws -> AccountLink {
+    try await database.write { transaction in
+      let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+      guard try accounts.hasAdmin() else { return try Self.setUpLink(in: transaction) }
+      guard request.onlyFirst != true else { throw ServiceError(.conflict, "There is an admin.") }
+      let admins = try accounts.all(
+        where: "status = 'active' AND role = 'admin' ORDER BY created_at"
+      )
+      .map(\.account)
+      let wanted = request.username?.matchKey
+      let admin = try admins.first { $0.username.matchKey == wanted ?? $0.username.matchKey }
+        .orNotFound(
+          "username",
+          "is not an admin's. There are: \(admins.map(\.username).joined(separator: ", "))")
+      return try links.issue(links.create(.reset, for: admin.id))
+    }
+  }
+
+  func check(_ request: CheckAccountLink, _ call: Call) async throws -> CheckAccountLink.Reply {
+    try await database.read { transaction in
+      guard let link = try LinkTable(transaction).find(text: request.link), link.usedAt == nil
+      else {
+        throw Self.refusal
+      }
+      let account = try AccountTable(transaction).get(link.account).account
+      return .init(kind: link.kind, username: account.username, name: account.name)
+    }
+  }
+
+  func use(_ request: UseAccountLink, _ call: Call) async throws -> SignIn {
+    let (isUsed, known) = try await database.read { transaction in
+      guard let link = try LinkTable(transaction).find(text: request.link) else {
+        throw Self.refusal
+      }
+      return try (link.usedAt != nil, AccountTable(transaction).get(link.account).passwordHash)
+    }
+    if isUsed, try await !passwords.matches(request.password, known) { throw Self.refusal }
+    let hash = try await passwords.hash(request.password)
+    return try await database.write { transaction in
+      guard let link = try LinkTable(transaction).find(text: request.link),
+        (link.usedAt != nil) == isUsed
+      else { throw Self.refusal }
+      if !isUsed {
+        try Self.setPassword(hash, of: link.account, in: transaction)
+        try LinkTable(transaction).markUsed(link)
+      }
+      return try SignIns.begin(
+        for: AccountTable(transaction).get(link.account).account, client: request.client,
+        knownBy: nil, call, in: transaction)
+    }
+  }
+
+  func requestReset(_ request: RequestReset, _ call: Call) async throws -> NoReply {
+    try await passwords.ration(for: call.caller)
+    let (key, done) = (request.username.matchKey, MonotonicTime.now + Self.resetTime)
+    try await database.write { transaction in
+      let links = LinkTable(transaction)
+      for stored in try AccountTable(transaction).all(
+        where:
+          "(claimed_name = \(key) OR email_key = \(key)) AND email IS NOT NULL AND status IN ('active', 'invited') LIMIT 5"
+      )
+      where try links.mailedLately(.reset, to: stored.account.id, within: .hours(1))
+        < Self.resetsPerHour
+      {
+        try links.create(.reset, for: stored.account.id, mailed: true)
+      }
+    }
+    try await Task.sleep(for: done - .now)
+    return NoReply()
+  }
+
+  func createResetLink(_ request: CreateResetLink, _ call: Call) async throws -> AccountLink {
+    try call.caller.requireInPerson()
+    return try await database.write { transaction in
+      let (account, links) = (
+        try AccountTable(transaction).get(request.id).account, LinkTable(transaction)
+      )
+      try call.caller.requireAuthority(over: account)
+      guard account.status == .active || account.status == .invited else {
+        throw ServiceError(
+          .conflict, "\(account.username) is \(account.status). Make the account active first.")
+      }
+      return try links.issue(
+        links.create(account.status == .invited ? .invitation : .reset, for: account.id))
+    }
+  }
+
+  func invite(_ request: CreateInvitations, _ call: Call) async throws -> CreateInvitations.Reply {
+    try await database.write { transaction in
+      let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+      let invitations = try request.people.map { person in
+        var stored =
+          try accounts.first(where: "id = \(person.account)")
+          ?? accounts.first(where: "origin = \(person.person)")
+          ?? StoredAccount(
+            username: accounts.freeUsername(from: person.username, person.email, person.name),
+            status: .invited, origin: person.person.description)
+        var invitation = Invitation(
+          person: person.person, name: person.name, account: stored.account.id)
+        // The link of an account that was given a role is for an admin to make.
+        guard stored.account.status == .invited, stored.account.identity.highestRole == .member
+        else { return invitation }
+        (stored.account.name, stored.account.email) = (person.name, person.email)
+        let id = try accounts.save(stored).id
+        invitation.mailed = request.mail && person.email != nil
+        // A repeat of the call must not mail twice.
+        let isMailed =
+          try invitation.mailed && links.mailedLately(.invitation, to: id, within: .minutes(1)) == 0
+        invitation.link = try links.issue(links.create(.invitation, for: id, mailed: isMailed))
+        return invitation
+      }
+      return .init(invitations: invitations)
+    }
+  }
+
+  func issueMailed(_ request: IssueMailedLink, _ call: Call) async throws -> AccountLink {
+    try await database.write { transaction in
+      let links = LinkTable(transaction)
+      return try links.issue(
+        links.find(id: request.id).orNotFound("id", "names no link that is still good"))
+    }
+  }
+
+  private static func setUpLink(in transaction: Transaction) throws -> AccountLink {
+    let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+    let id =
+      try accounts.find(username: AccountTable.firstAdmin)?.account.id
+      ?? accounts.save(
+        StoredAccount(username: AccountTable.firstAdmin, role: .admin, status: .invited)
+      ).id
+    return try links.issue(links.create(.setUp, for: id))
+  }
+
+  /// Whoever had the old password keeps nothing that they could make with it.
+  private static func setPassword(_ hash: String, of id: Account.ID, in transaction: Transaction)
+    throws
+  {
+    var stored = try AccountTable(transaction).get(id)
+    (stored.passwordHash, stored.pinHash) = (hash, nil)
+    if stored.account.status == .invited { stored.account.status = .active }
+    try AccountTable(transaction).save(stored)
+    try SignInTable(transaction).endAll(of: id)
+    try transaction.run("DELETE FROM api_keys WHERE account = \(id)")
+    try transaction.run("DELETE FROM known_clients WHERE account = \(id)")
+  }
+}

@@ -1,0 +1,97 @@
+import GearbusServiceHost
+
+/// Spaces out attempts that may be guesses. Failures never refuse the right secret: they only make
+/// an attempt wait, so nobody is locked out by a stranger's.
+struct Throttle {
+  /// One thing that failures are counted against.
+  struct Counter: Sendable {
+    var key: String
+    /// Failures that cost nothing.
+    var allowance: Int
+    /// The gap between attempts doubles with each further failure, up to this.
+    var longestGap: Duration
+    /// How many attempts may be under way, so that a burst cannot outrun the count. Nil for a
+    /// counter that the guesser shares with the owner: that one delays, and never holds anybody off.
+    var width: Int?
+    /// Whether a success wipes it. One for a whole address does not, or an own account would.
+    var isWiped = false
+  }
+
+  private struct Tally {
+    var failures = 0
+    var lastFailure = MonotonicTime.longAgo
+    var lastStart = MonotonicTime.longAgo
+    var underWay = 0
+  }
+
+  /// Failures are forgotten when none has followed for this long.
+  static let memory = Duration.minutes(15)
+  static let tallyLimit = 50_000
+
+  private var tallies: [String: Tally] = [:]
+
+  var count: Int { tallies.count }
+
+  /// Begins an attempt, and says how long it has to wait. Nil while too many are under way.
+  mutating func begin(_ counters: [Counter], at now: MonotonicTime) -> Duration? {
+    guard counters.allSatisfy({ tallies[$0.key]?.underWay ?? 0 < $0.width ?? .max }) else {
+      return nil
+    }
+    if tallies.count >= Self.tallyLimit { shed() }
+    return counters.reduce(.zero) { longest, counter in
+      var tally = tallies[counter.key] ?? Tally()
+      if now - tally.lastFailure > Self.memory { tally.failures = 0 }
+      let excess = tally.failures - counter.allowance
+      let gap = min(counter.longestGap, .milliseconds(125 << max(0, min(excess, 10))))
+      var wait = excess < 0 ? .zero : max(.zero, tally.lastStart + gap - now)
+      if counter.width == nil { wait = min(wait, gap) }
+      (tally.lastStart, tally.underWay) = (now + wait, tally.underWay + 1)
+      tallies[counter.key] = tally
+      return max(longest, wait)
+    }
+  }
+
+  mutating func end(_ counters: [Counter], succeeded: Bool, at now: MonotonicTime) {
+    for counter in counters {
+      guard var tally = tallies[counter.key] else { continue }
+      tally.underWay -= 1
+      if !succeeded { (tally.failures, tally.lastFailure) = (tally.failures + 1, now) }
+      if succeeded, counter.isWiped { tally.failures = 0 }
+      tallies[counter.key] = tally.failures == 0 && tally.underWay == 0 ? nil : tally
+    }
+  }
+
+  /// Keeps the half that has failed most, so that a flood of new names wipes no real count.
+  private mutating func shed() {
+    let kept = tallies.sorted {
+      ($0.value.underWay, $0.value.failures) > ($1.value.underWay, $1.value.failures)
+    }
+    tallies = Dictionary(
+      uniqueKeysWithValues: kept.prefix(Self.tallyLimit / 2).map { ($0.key, $0.value) })
+  }
+}
+
+extension [Throttle.Counter] {
+  /// For a secret that only somebody who already holds another can guess at.
+  static func guessing(at secret: String, isWiped: Bool = true) -> Self {
+    [.init(key: secret, allowance: 5, longestGap: .seconds(4), width: 2, isWiped: isWiped)]
+  }
+
+  /// For a sign-in from a client that the account has not used. A name counts whether or not it exists.
+  static func signingIn(as username: String, from address: String?) -> Self {
+    let (name, source) = (username.matchKey, NetworkAddress.source(address))
+    return guessing(at: "\(source) as \(name)") + [
+      .init(key: "from \(source)", allowance: 50, longestGap: .milliseconds(250), width: 8),
+      .init(key: "as \(name)", allowance: 20, longestGap: .seconds(4)),
+    ]
+  }
+
+  /// For what anybody may ask for, each of which counts as a failure.
+  static func asking(from address: String?) -> Self {
+    [
+      .init(
+        key: "asked by \(NetworkAddress.source(address))", allowance: 500, longestGap: .seconds(1),
+        width: 8)
+    ]
+  }
+}

@@ -1,0 +1,63 @@
+import GearbusDatabase
+
+/// A fault in a file, which becomes a line of the report.
+struct ImportFault: Error {
+  static let tooManyRows = ImportFault(
+    "The file has more than \(ImportFile.rowLimit) rows. Import it in parts.")
+
+  var finding: ImportReport.Finding
+
+  init(_ message: String, row: Int? = nil, column: String? = nil) {
+    finding = ImportReport.Finding(row: row, column: column, message: message)
+  }
+}
+
+/// The cells of a text file or of one tab, without the rows that are empty.
+struct Grid {
+  struct Row {
+    /// As a spreadsheet numbers it.
+    var number: Int
+    var cells: [String]
+    /// The places of a workbook's numbers that as text could be taken for thousands.
+    var exact: [Int] = []
+  }
+
+  /// How far down the header may stand, below titles.
+  static let headerSearchRows = 50
+  /// In a whole file.
+  static let cellLimit = 10_000_000
+
+  var tab: String?
+  var rows: [Row] = []
+}
+
+extension Grid {
+  /// Reads delimited text, with whichever delimiter shows the most known headings.
+  init(text: [UInt8], score: ([String]) -> Int) throws(ImportFault) {
+    var best = (score: 0, delimiter: UInt8(ascii: ","))
+    for delimiter in ",;\t|".utf8 {
+      var reader = RecordReader(text, delimiter: delimiter)
+      while reader.row < Self.headerSearchRows, let cells = try? reader.next() {
+        if case let found = score(cells), found > best.score { best = (found, delimiter) }
+      }
+    }
+    var (reader, count) = (RecordReader(text, delimiter: best.delimiter), 0)
+    while var cells = try reader.next() {
+      guard cells.contains(where: { !$0.isEmpty }) else { continue }
+      if reader.row > Self.headerSearchRows { while cells.last == "" { cells.removeLast() } }
+      count += cells.count
+      try append(Row(number: reader.row, cells: cells), before: (0, count))
+    }
+  }
+
+  /// `before` counts the rows of earlier tabs, and all cells so far.
+  mutating func append(_ row: Row, before: (rows: Int, cells: Int)) throws(ImportFault) {
+    guard before.rows + rows.count < ImportFile.rowLimit + Self.headerSearchRows else {
+      throw .tooManyRows
+    }
+    guard before.cells <= Self.cellLimit else {
+      throw ImportFault("The file has more than \(Self.cellLimit) cells. Import it in parts.")
+    }
+    rows.append(row)
+  }
+}

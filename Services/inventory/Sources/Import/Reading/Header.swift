@@ -1,0 +1,133 @@
+import GearbusDatabase
+
+/// A row read as the headings of one kind of table.
+struct Header {
+  /// A custom field's column. In AdamRMS's files another column names the field, row by row.
+  struct Custom {
+    var name: String
+    var position: Int
+    var namedAt: Int?
+  }
+
+  let content: ImportFile.Content
+  let headings: [String]
+  private(set) var positions: [Column: Int] = [:]
+  private(set) var customs: [Custom] = []
+  /// Columns that are passed over on purpose.
+  private(set) var ignored: Set<Int> = []
+  private(set) var source: Source?
+  private(set) var score = 0
+  private(set) var namesBorrower = false
+
+  /// The likeliest reading of a row. Nil if it is no header.
+  static func best(_ cells: [String], tab: String?, options: ImportFile) -> Header? {
+    let keys = cells.map(Column.key)
+    let choices = Dictionary((options.map ?? [:]).map { ($0.matchKey, $1) }) { $1 }
+    let mapped = cells.enumerated().map { choices[$1.matchKey] ?? choices["column \($0 + 1)"] }
+    let contents = options.content.map { [$0] } ?? [.gear, .bookings, .people, .models, .payments]
+    return contents.compactMap { content -> Header? in
+      var header = Header(content: content, headings: cells)
+      header.place(keys, mapped: mapped)
+      guard header.isComplete, options.content != nil || header.isPlausible else { return nil }
+      header.weigh(keys, tab: tab)
+      return header
+    }.max { $0.score < $1.score }
+  }
+
+  func has(_ columns: Column...) -> Bool { columns.contains { positions[$0] != nil } }
+
+  /// What messages call a column.
+  func title(at position: Int) -> String { headings[position].nonEmpty ?? "column \(position + 1)" }
+
+  private mutating func place(_ keys: [String], mapped: [String?]) {
+    guard let vocabulary = Vocabulary.all[content] else { return }
+    var free = keys
+    for case (let position, let field?) in mapped.enumerated() {
+      free[position] = ""
+      if field == "custom" {
+        customs.append(Custom(name: title(at: position), position: position))
+      } else if field == "ignore" {
+        ignored.insert(position)
+      } else if let column = Column(name: field), vocabulary.fields.contains(field) {
+        positions[column] = position
+      }
+    }
+    for (column, words) in vocabulary.headings where positions[column] == nil {
+      if column == .derived {
+        ignored.formUnion(free.indices.filter { words.contains(free[$0]) })
+      } else if let position = words.lazy.compactMap(free.firstIndex).first {
+        (positions[column], free[position]) = (position, "")
+      }
+    }
+    source = Source(keys: keys)
+    // Elsewhere `Type` is the kind of gear, and `Checked Out` a yes or no.
+    for (column, word) in [(Column.holderType, "type"), (.person, "checkedout")]
+    where source != .snipeIT
+      && positions[column].map({ keys[$0] == word && mapped[$0] == nil }) == true
+    {
+      positions[column] = nil
+    }
+    namesBorrower = Column.borrower.contains { positions[$0] != nil }
+    guard content == .gear || content == .models else { return }
+    for position in free.indices where !free[position].isEmpty && !ignored.contains(position) {
+      if let custom = Source.custom(at: position, of: headings, keys: keys, in: source) {
+        customs.append(custom)
+      }
+    }
+  }
+
+  private var isComplete: Bool {
+    switch content {
+    case .gear: has(.model, .name, .tag)
+    case .models: has(.model)
+    case .people: namesBorrower
+    case .bookings:
+      has(.bookingId) || (namesBorrower && has(.from, .to) && has(.model, .tag, .text))
+    default: has(.amount) && has(.booking, .bookingId, .paymentId)
+    }
+  }
+
+  private var isPlausible: Bool {
+    switch content {
+    case .people:
+      has(.personId, .firstName, .lastName, .email, .username, .phone, .class)
+        || (has(.person) && has(.number))
+    case .models: has(.kind, .dayRate, .weekRate, .price)
+    default: true
+    }
+  }
+
+  /// The more headings a reading explains the likelier it is, with a few signs that count for more.
+  private mutating func weigh(_ keys: [String], tab: String?) {
+    let gear = Vocabulary.all[.gear]?.headings ?? []
+    func shows(_ columns: Column...) -> Bool {
+      gear.contains { columns.contains($0.column) && $0.keys.contains(where: keys.contains) }
+    }
+    let showsPieces = shows(
+      .tag, .serial, .quantity, .location, .purchaseDate, .purchaseCost, .status)
+    let isSign =
+      switch content {
+      case .people:
+        !shows(.tag, .serial, .quantity, .model)
+          && (has(.email, .username, .firstName, .class)
+            || keys.contains { $0.hasPrefix("student") } || !showsPieces)
+      case .models:
+        has(.kind) && has(.contents) || (!showsPieces && !(shows(.model) && shows(.name)))
+      case .bookings:
+        !shows(.serial, .purchaseDate, .purchaseCost) && !(shows(.tag) && shows(.model, .name))
+      case .gear: source != nil
+      default: has(.paymentId, .method)
+      }
+    let tabWords: [ImportFile.Content: [String]] = [
+      .people: ["people", "student", "user", "class", "roster", "member"],
+      .models: ["model", "rate"],
+      .bookings: ["booking", "loan", "reservation"], .payments: ["payment"],
+    ]
+    let isNamed = tabWords[content]?.contains { tab?.searchKey.contains($0) == true } == true
+    // A list of gear says who has it, but that does not make a list of people one of gear.
+    let explained = positions.keys.count {
+      content != .gear || has(.tag) || !Column.borrower.contains($0)
+    }
+    score = 2 * explained + (isSign ? 3 : 0) + (isNamed ? 1 : 0)
+  }
+}

@@ -1,0 +1,90 @@
+import GearbusDatabase
+
+/// One line of a booking or a loan. `CellReader` says what a double optional means.
+struct BookingRow: Sendable {
+  var row: Int
+  var id: Booking.ID?
+  /// What the file calls the booking.
+  var reference: String?
+  var borrower: PersonRow?
+  var from: RoomTime?
+  var to: RoomTime??
+  var status: Booking.State?
+  var model: String?
+  var text: String?
+  var quantity: Int?
+  var tags: [String]
+  var amount: Money?
+  var notes: String??
+
+  init(_ cells: CellReader) {
+    (row, id, reference) = (
+      cells.row, cells.word(.bookingId).map { Booking.ID($0) }, cells.word(.booking)
+    )
+    (borrower, from, to) = (PersonRow(borrower: cells), cells.time(.from) ?? nil, cells.time(.to))
+    (model, text, quantity) = (cells.word(.model), cells.word(.text), cells.quantity())
+    (amount, notes) = (cells.amount(.amount) ?? nil, cells.note(.notes))
+    tags =
+      (cells.note(.tag, maxLength: 100_000) ?? nil)?.split(whereSeparator: \.isNewline).map {
+        String($0).trimmed
+      } ?? []
+    if let word = cells.word(.status) {
+      status = Self.statuses.first { $0.value.contains(Column.key(word)) }?.key
+      if status == nil {
+        cells.fail(
+          .status,
+          "\(word.quoted) is not one of \(Booking.State.known.map(\.name).joined(separator: ", "))."
+        )
+      }
+    }
+    guard id == nil else { return }
+    if borrower == nil { cells.fail(.person, "The row names no borrower.") }
+    if model == nil, text == nil, tags.isEmpty {
+      cells.fail(cells.has(.model) ? .model : .tag, "The row names no gear.")
+    }
+  }
+
+  private static let statuses: [Booking.State: Set<String>] = [
+    .requested: ["requested", "pending", "draft"],
+    .confirmed: ["confirmed", "reserved", "booked", "approved"],
+    .out: ["out", "checkedout", "onloan", "ongoing", "overdue", "late"],
+    .returned: ["returned", "complete", "completed", "checkedin", "closed", "archived"],
+    .cancelled: ["cancelled", "canceled"], .declined: ["declined", "rejected"],
+  ]
+}
+
+/// A ledger entry.
+struct PaymentRow: Sendable {
+  var row: Int
+  var id: LedgerEntry.ID?
+  var booking: Booking.ID?
+  var reference: String?
+  var date: RoomTime?
+  var kind = LedgerEntry.Kind.payment
+  var amount: Money
+  var method: String?
+  var note: String?
+
+  init?(_ cells: CellReader) {
+    guard case let amount?? = cells.amount(.amount, isSigned: true), amount != 0 else {
+      if cells.errors.last?.row != cells.row { cells.fail(.amount, "The row has no amount.") }
+      return nil
+    }
+    (row, id, self.amount) = (cells.row, cells.word(.paymentId).map { LedgerEntry.ID($0) }, amount)
+    (booking, reference) = (cells.word(.bookingId).map { Booking.ID($0) }, cells.word(.booking))
+    (date, method, note) = (
+      cells.time(.date) ?? nil, cells.word(.method), cells.note(.notes) ?? nil
+    )
+    guard let word = cells.word(.kind) else { return }
+    guard
+      let kind = LedgerEntry.Kind.known.first(where: { Column.key($0.name) == Column.key(word) })
+    else {
+      cells.fail(
+        .kind,
+        "\(word.quoted) is not one of \(LedgerEntry.Kind.known.map(\.name).joined(separator: ", "))."
+      )
+      return nil
+    }
+    self.kind = kind
+  }
+}

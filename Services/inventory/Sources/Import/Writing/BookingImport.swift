@@ -1,0 +1,200 @@
+import GearbusCrypto
+import GearbusDatabase
+
+/// Writes future bookings and open loans, and takes over edits to an export of bookings.
+struct BookingImport {
+  let run: ImportRun
+
+  private var ledger: Ledger { run.ledger }
+
+  /// Under this, a booking that a file calls so is known to later imports.
+  static func key(_ reference: some CustomStringConvertible) -> String { "booking \(reference)" }
+
+  func apply(_ rows: [BookingRow]) throws {
+    let bookings = rows.groups { row -> [String?] in
+      guard row.id == nil, row.reference == nil else {
+        return [row.id?.description ?? row.reference]
+      }
+      return [
+        row.borrower?.name, row.borrower?[.number], row.borrower?[.email], row.borrower?[.username],
+        row.from?.description, (row.to ?? nil)?.description,
+      ]
+    }
+    // Loans come first, so that a booking is checked against what is out.
+    var over = 0
+    for rows in bookings.filter(isLoan) + bookings.filter({ !isLoan($0) }) {
+      try run.attempt(rows[0].row, .model) {
+        let (outcome, change) = try write(rows, over: &over)
+        for row in rows { run.count(row.row, outcome, row.row == rows[0].row ? change : "") }
+      }
+    }
+    if over > 0 {
+      run.warn(
+        nil, nil,
+        "Passed over \(counted(over, "booking")) that had ended. Only open loans and bookings to come are imported."
+      )
+    }
+  }
+
+  /// Without a status, a row is a loan if it has begun and names its units, or has no start at all.
+  private func isLoan(_ rows: [BookingRow]) -> Bool {
+    if let status = rows[0].status { return status == .out }
+    guard let start = rows[0].from?.moment(in: run.room.zone) else { return true }
+    return start <= ledger.now && rows.contains { !$0.tags.isEmpty }
+  }
+
+  private func write(_ rows: [BookingRow], over: inout Int) throws -> (ImportRun.Outcome, String) {
+    let first = rows[0]
+    if let id = first.id, try ledger.exists("bookings WHERE id = \(id) AND room = \(run.room.id)") {
+      return try edit(ledger.booking(id), to: rows)
+    }
+    let hasEnded =
+      !isLoan(rows) && (first.to ?? nil)?.moment(in: run.room.zone).map { $0 <= ledger.now } == true
+    guard let named = first.borrower else {
+      throw ServiceError.invalid(field: "bookingId", "names no booking of this room")
+    }
+    guard first.status?.isOpen != false, !hasEnded else {
+      over += 1
+      return (.unchanged, "")
+    }
+    let person = try run.people.borrower(named)
+    let (from, to) = (first.from?.description ?? "", (first.to ?? nil)?.description ?? "")
+    let key = Self.key(first.id?.description ?? first.reference ?? "\(person.id) \(from) \(to)")
+    let lines = try rows.map(line)
+    let content = Digest.sha256(text: try "\(from) \(to) \(Ledger.encode(lines))")
+    if let made = try run.made(key) {
+      // Rows that are as they were leave alone what staff have changed since.
+      guard made.content != content else { return (.unchanged, "") }
+      let booking = try ledger.booking(Booking.ID(made.id))
+      guard booking.person == person.id else {
+        throw ServiceError(
+          .conflict, field: "booking",
+          "is what an earlier import called booking \(booking.number), which is somebody else's")
+      }
+      try run.remember(key, made: made.id, content: content)
+      return try edit(booking, to: rows)
+    }
+    guard
+      let (id, number) = try isLoan(rows)
+        ? lend(lines, rows: rows, to: person) : book(lines, first, for: person)
+    else {
+      return (.unchanged, "")
+    }
+    try run.remember(key, made: id, content: content)
+    return (.created, "New \(isLoan(rows) ? "loan" : "booking") \(number) for \(person.name)")
+  }
+
+  private func book(_ lines: [LineRequest], _ row: BookingRow, for person: Person) throws -> (
+    Booking.ID, Int
+  ) {
+    guard let from = row.from else {
+      throw ServiceError.invalid(field: "from", "is empty, and a booking needs a start")
+    }
+    let request = CreateBooking(
+      person: person.id, from: from, to: (row.to ?? nil).map(PeriodEnd.at) ?? .open, lines: lines,
+      notes: row.notes ?? nil, override: "imported")
+    try request.validate()
+    let booking = try ledger.createBooking(request)
+    return (booking.id, booking.number)
+  }
+
+  /// Nil when all of it is out already.
+  private func lend(_ lines: [LineRequest], rows: [BookingRow], to person: Person) throws -> (
+    Booking.ID, Int
+  )? {
+    let loans = LoanImport(run: run)
+    var (units, stock) = ([GearUnit](), [StockCount]())
+    for (line, row) in zip(lines, rows) {
+      guard let model = try line.model.map(ledger.model) else { continue }
+      if !model.kind.hasUnits { stock.append(StockCount(model: model.id, quantity: line.quantity)) }
+      guard !model.kind.hasUnits || line.tags?.isEmpty == false else {
+        run.fail(
+          row.row, .tag, "Gear that is out needs its tags: which \(model.name.quoted) is it?")
+        continue
+      }
+      units += try (line.tags ?? []).map { try ledger.unit(tagged: $0, field: "tag") }.filter {
+        try !loans.isOutAlready($0, to: person, row: row.row)
+      }
+    }
+    guard !units.isEmpty || !stock.isEmpty else { return nil }
+    let summed = stock.map { GearModel.Content(model: $0.model, quantity: $0.quantity) }.summed
+    let booking = try loans.lend(
+      units.withoutRepeats,
+      stock: summed.map { StockCount(model: $0.model, quantity: $0.quantity) }, to: person,
+      from: rows[0].from, until: rows[0].to ?? nil, notes: rows[0].notes ?? nil)
+    return (booking.id, booking.number)
+  }
+
+  private func line(_ row: BookingRow) throws -> LineRequest {
+    // A cell has a tag to a line, or several with commas between them.
+    let tags = try row.tags.flatMap { text in
+      try ledger.room(ofTag: text) == nil
+        ? text.split { $0 == "," || $0 == ";" }.map { String($0).trimmed } : [text]
+    }
+    let units = try tags.map { tag in
+      try (ledger.room(ofTag: tag) == run.room.id ? ledger.unit(tagged: tag) : nil).orNotFound(
+        "tag", "\(tag.quoted) is not the tag of a unit of this room")
+    }
+    let model = try row.model.map { name in
+      try ledger.model(named: name, in: run.room.id).orNotFound(
+        "model", "\(name.quoted) is not a model of this room"
+      ).id
+    }
+    return LineRequest(
+      model: model ?? units.first?.model, text: row.text,
+      quantity: row.quantity ?? max(1, tags.count),
+      tags: tags.isEmpty ? nil : units.map(\.tag), amount: row.amount)
+  }
+
+  private func edit(_ before: BookingRecord, to rows: [BookingRow]) throws -> (
+    ImportRun.Outcome, String
+  ) {
+    let (first, zone, shown) = (rows[0], run.room.zone, try ledger.present(before))
+    // A spreadsheet keeps neither seconds nor which of a repeated hour it was.
+    func differs(_ time: RoomTime?, _ stored: Timestamp?) -> Bool {
+      time?.moment(in: zone)?.dayAndMinute != stored?.in(zone).dayAndMinute
+    }
+    var request = ChangeBooking(id: before.id, override: "imported")
+    if first.from != nil, differs(first.from, shown.from) { request.from = first.from }
+    if let to = first.to, differs(to, shown.to) { request.to = to.map(PeriodEnd.at) ?? .open }
+    if let notes = first.notes, notes != before.notes { request.notes = notes ?? "" }
+    let isCancelled =
+      first.status == .cancelled && (before.status == .requested || before.status == .confirmed)
+    let stored = shown.lines.filter { $0.partOf == nil }
+    if run.table.headings[.model] != nil, run.table.headings[.quantity] != nil, before.status.isOpen
+    {
+      var lines = try rows.map(line)
+      var isSame = lines.count == stored.count
+      for (index, line) in lines.enumerated() {
+        let old = stored.first {
+          $0.model == line.model && ($0.model != nil || $0.name == line.text)
+        }
+        if run.table.headings[.tag] == nil { lines[index].tags = old?.tags }
+        if line.amount == old?.amount, line.model != nil { lines[index].amount = nil }
+        isSame =
+          isSame && old?.quantity == line.quantity && line.amount ?? old?.amount == old?.amount
+          && (before.hasCrossedDesk || Set(old?.tags ?? []) == Set(lines[index].tags ?? []))
+      }
+      if !isSame { request.lines = lines }
+    }
+    let changed = [
+      ("from", request.from != nil), ("to", request.to != nil), ("notes", request.notes != nil),
+      ("lines", request.lines != nil),
+    ]
+    .filter(\.1).map(\.0)
+    if isCancelled {
+      _ = try ledger.cancelBooking(CancelBooking(id: before.id))
+      return (.updated, "Booking \(before.number) is cancelled")
+    }
+    guard !changed.isEmpty else { return (.unchanged, "") }
+    guard before.status.isOpen else {
+      run.warn(
+        first.row, nil,
+        "Booking \(before.number) is \(before.status), so the edit was not taken over.")
+      return (.unchanged, "")
+    }
+    try request.validate()
+    _ = try ledger.changeBooking(request)
+    return (.updated, "Booking \(before.number): \(changed.joined(separator: ", "))")
+  }
+}

@@ -1,0 +1,247 @@
+import GearbusDatabase
+
+/// Writes models, counted stock and units.
+final class GearImport {
+  private typealias Model = WritableKeyPath<GearModel, String?>
+  private typealias Amount = WritableKeyPath<GearModel, Money?>
+
+  /// For each table, the units of the rows that later steps come back to.
+  private(set) var units: [Int: [Int: GearUnit.ID]] = [:]
+  private unowned let run: ImportRun
+  private let ledger: Ledger
+  private let tables: [ImportedFile.Table]
+  private lazy var fileTags = Set(
+    tables.lazy.flatMap(\.gear).compactMap {
+      if case .tagged(let tag) = $0.kind { tag.matchKey } else { nil }
+    })
+  /// On a first import no tag has to be looked up: a table has none twice.
+  private var hadNoUnits = false
+  private var tagsMade: [String] = []
+  private var newModels: [String] = []
+  private var disagreements: [Column: Int] = [:]
+  /// The tab that had each tag first, when several have gear.
+  private var tabsByTag: [String: String] = [:]
+
+  init(_ run: ImportRun, tables: [ImportedFile.Table]) {
+    (self.run, ledger, self.tables) = (run, run.ledger, tables)
+  }
+
+  func apply(_ given: [GearRow]) throws {
+    var rows = given
+    hadNoUnits = try !ledger.exists("units")
+    if run.table.headings[.model] == nil || rows.contains(where: { $0.model == nil }) {
+      rows = try rows.compactMap(withKnownModel)
+    }
+    var (models, modelOfRow) = ([GearModel](), [Int?](repeating: nil, count: rows.count))
+    for places in rows.indices.groups(by: { rows[$0].model?.matchKey }) {
+      try run.attempt(rows[places[0]].row) {
+        models.append(try importModel(places.map { rows[$0] }))
+        for place in places { modelOfRow[place] = models.count - 1 }
+      }
+    }
+    // In the file's order, which is mostly that of the tags' index.
+    ledger.deferredCounts = [:]
+    for case (let row, let place?) in zip(rows, modelOfRow) where row.isUnit {
+      try run.attempt(row.row) { try importUnit(row, of: models[place]) }
+      run.advance()
+    }
+    for (model, change) in ledger.deferredCounts ?? [:] { try ledger.count(change, of: model) }
+    ledger.deferredCounts = nil
+    for column in Column.allCases {
+      guard let models = disagreements.removeValue(forKey: column) else { continue }
+      run.warn(
+        nil, column,
+        "The rows of \(counted(models, "model")) disagree in this column. A model keeps one value.")
+    }
+  }
+
+  func finish() throws {
+    if let first = tagsMade.first, let last = tagsMade.last {
+      run.remark(
+        "\(counted(tagsMade.count, "row")) had no tag, and got \(first == last ? first : "\(first) to \(last)")."
+      )
+    }
+    guard !newModels.isEmpty else { return }
+    let names: [String] = try ledger.transaction.rows(
+      "SELECT name FROM models WHERE room = \(run.room.id) ORDER BY id"
+    ) { try $0["name"] }
+    for (one, other) in SimilarNames.pairs(among: names, touching: Set(newModels)) {
+      run.remark(
+        "The models \(one.quoted) and \(other.quoted) have nearly the same name. If they are one, `gear model merge` joins them."
+      )
+    }
+  }
+
+  /// Where a row has no model of its own, a unit that is there keeps the one that it has.
+  private func withKnownModel(_ given: GearRow) throws -> GearRow? {
+    var row = given
+    if case .tagged(let tag) = row.kind, row.name == nil,
+      try ledger.room(ofTag: tag) == run.room.id,
+      let unit = try ledger.unit(tagged: tag), row.model == nil || unit.name != nil
+    {
+      if run.table.headings[.name] != nil { row.name = .some(row.model) }
+      row.model = unit.modelName
+    }
+    if row.model == nil {
+      run.fail(
+        row.row, run.table.headings[.model] == nil ? .tag : .model,
+        "The row names no model, and no unit has its tag yet.")
+    }
+    return row.model == nil ? nil : row
+  }
+
+  private func importModel(_ rows: [GearRow]) throws -> GearModel {
+    let (name, first) = (rows[0].model ?? "", rows[0].row)
+    let before = try ledger.model(named: name, in: run.room.id)
+    var model =
+      before ?? GearModel(id: .unique(prefix: "mod"), room: run.room.id, name: name, version: 0)
+    let facts = rows.reduce(into: [GearRow.Facts]()) {
+      if $0.last != $1.facts { $0.append($1.facts) }
+    }
+    for (column, field): (Column, Model) in [
+      (.category, \.category), (.manufacturer, \.manufacturer), (.description, \.description),
+    ] {
+      // A category has one spelling, whatever its case in the file.
+      let stored = model[keyPath: field]
+      let texts = facts.compactMap { $0.texts[column] }.map {
+        column == .category && $0.matchKey == stored?.matchKey ? stored ?? $0 : $0
+      }
+      settle(column, texts, &model[keyPath: field])
+    }
+    for (column, field): (Column, Amount) in [
+      (.dayRate, \.dayRate), (.weekRate, \.weekRate), (.price, \.price), (.deposit, \.deposit),
+      (.lateFee, \.lateFee),
+      (.replacementValue, \.replacementValue),
+    ] { settle(column, facts.compactMap { $0.amounts[column] }, &model[keyPath: field]) }
+    try setStock(of: &model, from: rows, stated: facts.lazy.compactMap(\.kind).first)
+
+    if before == nil {
+      newModels.append(name)
+      model.archived = facts[0].isArchived ?? false
+    }
+    var outcome = ImportRun.Outcome(from: before, to: model)
+    model = try ledger.save(model, replacing: before)
+    if let isArchived = facts[0].isArchived, isArchived != model.archived {
+      (model, outcome) = (
+        try ledger.updateModel(UpdateModel(id: model.id, archived: isArchived)), .updated
+      )
+    }
+    try run.count(
+      first, min(outcome, .updated),
+      before.map { "Model \(name.quoted): \(try model.changes(from: $0, withValues: true))" }
+        ?? "New model \(name.quoted)\(model.stock.map { ", \($0) in stock" } ?? "")")
+    for row in rows { run.count(row.row, row.isUnit ? min(outcome, .updated) : outcome) }
+    return model
+  }
+
+  /// A model has one value where its rows may have several: the stored one if any row has it, so
+  /// that the order of the rows does not matter in a later import, and otherwise the first. In a
+  /// list of models, an empty cell clears it.
+  private func settle<Value: Equatable>(_ column: Column, _ values: [Value], _ stored: inout Value?)
+  {
+    guard let first = values.first else {
+      if run.table.content == .models, run.table.headings[column] != nil { stored = nil }
+      return
+    }
+    if values.contains(where: { $0 != first }) { disagreements[column, default: 0] += 1 }
+    if !values.contains(where: { $0 == stored }) { stored = first }
+  }
+
+  private func setStock(of model: inout GearModel, from rows: [GearRow], stated: GearModel.Kind?)
+    throws
+  {
+    var (counts, hasUnitRows) = ([Int](), false)
+    for row in rows {
+      switch row.kind {
+      case .counted(let quantity): counts.append(quantity)
+      case .modelOnly: break
+      default: hasUnitRows = true
+      }
+    }
+    let kind =
+      stated.flatMap { $0.hasUnits || !hasUnitRows ? $0 : nil }
+      ?? (!counts.isEmpty && model.kind.hasUnits ? .counted : model.kind)
+    guard try kind.hasUnits ? counts.isEmpty : !hasUnitRows && !ledger.hasUnits(model.id) else {
+      throw ServiceError(
+        .conflict, field: "quantity",
+        "\(model.name.quoted) would have both single units and a counted stock. Give the two different names"
+      )
+    }
+    guard model.kind != .kit || stated != nil || kind == .kit else {
+      throw ServiceError(
+        .conflict, field: "quantity",
+        "\(model.name.quoted) is a kit, so it cannot become counted stock")
+    }
+    try ledger.change(&model, to: kind)
+    if !kind.hasUnits {
+      model.stock = counts.isEmpty ? model.stock ?? (kind == .space ? 1 : 0) : counts.reduce(0, +)
+    }
+    guard model.stock ?? 0 <= GearModel.quantityLimit else {
+      throw ServiceError(
+        .conflict, field: "quantity",
+        "The rows of \(model.name.quoted) add up to more than \(GearModel.quantityLimit)")
+    }
+    guard !hasUnitRows else { return }
+    // Counted stock has no units to keep these on.
+    let details: [(String, (GearRow) -> String?)] = [
+      ("Location", { $0.location ?? nil }), ("Supplier", { $0.supplier ?? nil }),
+      ("Notes", { $0.notes ?? nil }),
+      ("Purchase date", { ($0.purchaseDate ?? nil)?.description }),
+      ("Purchase cost", { [run] in ($0.purchaseCost ?? nil).map(run.room.currency.decimal) }),
+    ]
+    for (name, detail) in details {
+      if let text = rows.compactMap(detail).withoutRepeats.joined(separator: "; ").nonEmpty {
+        model.custom[name] = String(text.prefix(2000))
+      }
+    }
+    try model.custom.edit(Dictionary(rows.flatMap(\.custom)) { $0.nonEmpty ?? $1 })
+  }
+
+  private func importUnit(_ row: GearRow, of model: GearModel) throws {
+    var (tag, key): (String?, String?)
+    if case .tagged(let text) = row.kind { tag = text }
+    if case .untagged(let text) = row.kind { key = text }
+    var before = try key.flatMap { try ledger.unit(importKey: $0, in: model.room) }
+    if let tag, !hadNoUnits, let room = try ledger.room(ofTag: tag) {
+      guard room == model.room else {
+        return run.fail(row.row, .tag, "The tag \(tag.quoted) is in use in another room.")
+      }
+      before = try ledger.unit(tagged: tag)
+    }
+    if let tag, let tab = run.table.tab,
+      let first = tabsByTag.updateValue(tab, forKey: tag.matchKey)
+    {
+      return run.fail(row.row, .tag, "The tag \(tag.quoted) is also in the tab \(first.quoted).")
+    }
+    if let before, before.model != model.id, let reason = try ledger.obstacleToMoving(before) {
+      return run.fail(row.row, .model, "Its model cannot change now: \(reason).")
+    }
+    var unit = try before ?? GearUnit(tag: tag ?? makeTag(), of: model)
+    (unit.model, unit.modelName) = (model.id, model.name)
+    try row.apply(to: &unit)
+    if let before, let reason = try ledger.obstacle(to: unit.condition, of: before) {
+      (unit.condition, unit.conditionNote) = (before.condition, before.conditionNote)
+      run.warn(row.row, .status, "The status was not taken over: \(reason).")
+    }
+    _ = try ledger.save(unit, replacing: before)
+    if before == nil, let key {
+      try ledger.transaction.run("UPDATE units SET import_key = \(key) WHERE id = \(unit.id)")
+    }
+    if !row.loans.isEmpty || (row.packedIn ?? nil) != nil || unit.packedIn != nil {
+      units[run.tableIndex, default: [:]][row.row] = unit.id
+    }
+    try run.count(
+      row.row, .init(from: before, to: unit),
+      before.map { "\(unit.tag): \(try unit.changes(from: $0, withValues: true))" }
+        ?? "New unit \(unit.tag), a \(model.name.quoted)")
+  }
+
+  private func makeTag() throws -> String {
+    while true {
+      let tag = "GB-" + (try ledger.nextNumber(in: "tags")).padded(to: 5)
+      guard try !fileTags.contains(tag.matchKey) && ledger.room(ofTag: tag) == nil else { continue }
+      tagsMade.append(tag)
+      return tag
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import GearbusDatabase
+
+/// Writes a file's tables into a room, and reports on it. The caller decides whether to commit.
+final class ImportRun {
+  enum Outcome: Comparable { case unchanged, updated, created }
+
+  let ledger: Ledger
+  let room: Room
+  let isDryRun: Bool
+  lazy var people = PeopleIndex(self)
+  /// The models of which this import has lent something.
+  var lent: Set<GearModel.ID> = []
+
+  private let tables: [ImportedFile.Table]
+  private let onRow: (Int) -> Void
+  private var report: ImportReport
+  private var current = 0
+  private var outcomes: [[Int: Outcome]]
+  private var done = 0
+
+  init(
+    _ file: ImportedFile, into room: Room, in ledger: Ledger, isDryRun: Bool,
+    onRow: @escaping (Int) -> Void
+  ) {
+    (tables, report, self.room, self.ledger) = (file.tables, file.report, room, ledger)
+    (self.isDryRun, self.onRow) = (isDryRun, onRow)
+    outcomes = tables.map { Dictionary(minimumCapacity: $0.count) }
+    ledger.isImporting = true
+  }
+
+  var table: ImportedFile.Table { tables[current] }
+
+  /// Each kind of table comes after those that it can refer to, in whatever order the tabs are.
+  func apply() throws -> ImportReport {
+    if tables.contains(where: { $0.count > 10_000 }) { try ledger.transaction.expectBulk() }
+    let gear = GearImport(self, tables: tables)
+    try each(.people) { try PeopleImport(self).apply($0.people) }
+    try each(.models, .gear) { try gear.apply($0.gear) }
+    try each(.models, .gear) {
+      try KitImport(run: self, units: gear.units[current] ?? [:]).apply($0.gear)
+    }
+    try each(.bookings) { try BookingImport(run: self).apply($0.bookings) }
+    try each(.gear) { try LoanImport(run: self).apply($0.gear, units: gear.units[current] ?? [:]) }
+    try each(.payments) { try PaymentImport(run: self).apply($0.payments) }
+    try gear.finish()
+    try LoanImport(run: self).warnOfClashes()
+
+    let counts = outcomes.lazy.flatMap(\.values).reduce(into: [Outcome: Int]()) {
+      $0[$1, default: 0] += 1
+    }
+    if report.errors.isEmpty {
+      (report.created, report.updated, report.unchanged) = (
+        counts[.created] ?? 0, counts[.updated] ?? 0, counts[.unchanged] ?? 0
+      )
+    }
+    let order = Dictionary(tables.enumerated().map { ($1.tab, $0) }) { first, _ in first }
+    for list in [\ImportReport.errors, \.warnings, \.changes] {
+      let sorted = report[keyPath: list].sorted {
+        (order[$0.tab] ?? -1, $0.row ?? 0) < (order[$1.tab] ?? -1, $1.row ?? 0)
+      }
+      report[keyPath: list] = Array(sorted.prefix(ImportReport.findingLimit))
+    }
+    return report
+  }
+
+  var tableIndex: Int { current }
+
+  /// Tells of one more row that has been written.
+  func advance() {
+    done += 1
+    if done % 500 == 0 { onRow(done) }
+  }
+
+  /// Notes what became of a row. It counts as the most that any step did to it.
+  func count(_ row: Int, _ outcome: Outcome) { count(row, outcome, "") }
+
+  /// The same, with the words for a dry run.
+  func count(_ row: Int, _ outcome: Outcome, _ change: @autoclosure () throws -> String) rethrows {
+    let before = outcomes[current][row]
+    outcomes[current][row] = max(outcome, before ?? outcome)
+    if before == nil, table.content != .gear { advance() }
+    guard isDryRun, outcome != .unchanged, report.changes.count < ImportReport.findingLimit,
+      let message = try change().nonEmpty
+    else { return }
+    report.changes.append(finding(row, nil, message))
+  }
+
+  /// Runs one row's step. What the room's rules refuse becomes that row's error.
+  func attempt(_ row: Int, _ column: Column? = nil, _ step: () throws -> Void) throws {
+    do {
+      try step()
+    } catch let error as ServiceError
+      where [.invalid, .conflict, .notFound, .tooLarge].contains(error.status)
+    {
+      let field = error.details["field"]?.string ?? ""
+      let name = field.split(separator: ".").last.map { String($0.prefix { $0 != "[" }) } ?? ""
+      let named = name == "tags" ? .tag : Column(name: name)
+      let message = error.message.trimmingPrefix("`\(field)` ")
+      fail(
+        row, named.flatMap { table.headings[$0] == nil ? nil : $0 } ?? column,
+        (message.first?.isLowercase == true ? "It " : "") + message)
+    }
+  }
+
+  func fail(_ row: Int, _ column: Column?, _ message: String) {
+    report.errors.append(finding(row, column, message))
+  }
+
+  func warn(_ row: Int?, _ column: Column?, _ message: String) {
+    if report.warnings.count < ImportReport.findingLimit {
+      report.warnings.append(finding(row, column, message))
+    }
+  }
+
+  /// A warning about the room, and no table in particular.
+  func remark(_ message: String) { report.warnings.append(.init(message: message)) }
+
+  /// What an earlier import made under this key, and what its rows said.
+  func made(_ key: String) throws -> (id: String, content: String)? {
+    try ledger.transaction.first(
+      "SELECT made, content FROM imported WHERE room = \(room.id) AND key = \(key)"
+    ) {
+      try ($0["made"], $0["content"])
+    }
+  }
+
+  func remember(_ key: String, made id: some CustomStringConvertible, content: String = "") throws {
+    try ledger.transaction.run(
+      """
+      INSERT INTO imported VALUES (\(room.id), \(key), \(id.description), \(content))
+      ON CONFLICT (room, key) DO UPDATE SET content = excluded.content
+      """)
+  }
+
+  private func each(_ contents: ImportFile.Content..., step: (ImportedFile.Table) throws -> Void)
+    rethrows
+  {
+    for content in contents {
+      for index in tables.indices where tables[index].content == content {
+        current = index
+        try step(tables[index])
+      }
+    }
+  }
+
+  private func finding(_ row: Int?, _ column: Column?, _ message: String) -> ImportReport.Finding {
+    .init(tab: table.tab, row: row, column: column.flatMap { table.headings[$0] }, message: message)
+  }
+}
+
+extension ImportRun.Outcome {
+  init<Thing: Equatable>(from before: Thing?, to after: Thing) {
+    self = before == nil ? .created : before == after ? .unchanged : .updated
+  }
+}
+
+extension Sequence {
+  /// The groups in the order of their first elements.
+  func groups<Key: Hashable>(by key: (Element) throws -> Key) rethrows -> [[Element]] {
+    var (groups, places) = ([[Element]](), [Key: Int]())
+    for element in self {
+      let key = try key(element)
+      if places[key] == nil {
+        places[key] = groups.count
+        groups.append([])
+      }
+      groups[places[key, default: 0]].append(element)
+    }
+    return groups
+  }
+}

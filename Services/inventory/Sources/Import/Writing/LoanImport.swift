@@ -1,0 +1,128 @@
+import GearbusDatabase
+
+/// Records gear that is out already. That is a fact and no request, so no rule refuses it; it is
+/// free of charge, and has no signed hand-over.
+struct LoanImport {
+  private static let unitsPerLoan = 500
+
+  let run: ImportRun
+
+  private var ledger: Ledger { run.ledger }
+
+  /// The loans that a list of gear names.
+  func apply(_ rows: [GearRow], units: [Int: GearUnit.ID]) throws {
+    var wanted: [(row: Int, unit: GearUnit, person: Person, loan: GearRow.Loan, key: String)] = []
+    var passedOver = (gone: 0, counted: 0)
+    for row in rows {
+      guard let loan = row.loans.first else { continue }
+      guard let unit = try units[row.row].map({ try ledger.find(GearUnit.self, $0) }) else {
+        passedOver.counted += 1
+        continue
+      }
+      guard unit.booking != nil || (unit.condition != .lost && unit.condition != .retired) else {
+        passedOver.gone += 1
+        continue
+      }
+      try run.attempt(row.row, .person) {
+        let person = try run.people.borrower(loan.holder)
+        // So a unit that has come back since is not lent again by the same file.
+        let key = "loan \(unit.id) \(person.id) \(loan.from?.description ?? "")"
+        guard try run.made(key) == nil, try !isOutAlready(unit, to: person, row: row.row),
+          try !wasLent(unit, to: person, since: loan.from)
+        else { return }
+        wanted.append((row.row, unit, person, loan, key))
+      }
+    }
+    for group in wanted.groups(by: {
+      [$0.person.id.description, $0.loan.from?.description, $0.loan.to?.description]
+    }) {
+      for start in stride(from: 0, to: group.count, by: Self.unitsPerLoan) {
+        let (part, first) = (group[start...].prefix(Self.unitsPerLoan), group[start])
+        try run.attempt(first.row, .to) {
+          let booking = try lend(
+            part.map(\.unit), stock: [], to: first.person, from: first.loan.from,
+            until: first.loan.to, notes: nil)
+          for item in part {
+            try run.remember(item.key, made: booking.id)
+            run.count(item.row, .updated, "\(item.unit.tag) is out to \(first.person.name)")
+          }
+        }
+      }
+    }
+    if passedOver.gone > 0 {
+      run.warn(
+        nil, .status,
+        "\(counted(passedOver.gone, "unit")) that the file has as lost or retired also had a borrower. No loan was made for those."
+      )
+    }
+    if passedOver.counted > 0 {
+      run.warn(
+        nil, .person,
+        "\(counted(passedOver.counted, "row")) of counted stock named a borrower, but not how many are out. No loan was made for those."
+      )
+    }
+  }
+
+  /// Whether a unit is out, with a warning if that is to somebody else.
+  func isOutAlready(_ unit: GearUnit, to person: Person, row: Int) throws -> Bool {
+    guard let other = try unit.booking.map(ledger.outline) else { return false }
+    if other.person != person.id {
+      run.warn(
+        row, .person,
+        "Clash: the file has \(unit.tag) with \(person.name), but it is out on booking \(other.number) (\(try ledger.person(other.person).name)). That stands."
+      )
+    }
+    return true
+  }
+
+  /// An export names loans that may have come back since.
+  private func wasLent(_ unit: GearUnit, to person: Person, since from: RoomTime?) throws -> Bool {
+    guard let start = from?.moment(in: run.room.zone) else { return false }
+    return try ledger.exists(
+      """
+      holds WHERE unit = \(unit.id) AND ends >= \(start) AND stage IN ('in', 'shelved', 'lost', 'swapped')
+        AND booking IN (SELECT id FROM bookings WHERE person = \(person.id))
+      """)
+  }
+
+  func lend(
+    _ units: [GearUnit], stock: [StockCount], to person: Person, from: RoomTime?,
+    until to: RoomTime?, notes: String?
+  )
+    throws -> BookingRecord
+  {
+    let due = try to.map { try run.room.moment($0, field: "to") }
+    let start =
+      try from.map { try run.room.moment($0, field: "from") }
+      ?? min(ledger.now, (due ?? Period.never) - .days(1))
+    guard start <= ledger.now else {
+      throw ServiceError.invalid(field: "from", "is in the future, and the gear is said to be out")
+    }
+    var booking = try ledger.draft(
+      for: person,
+      during: Period(from: RoomTime(start), to: to.map(PeriodEnd.at) ?? .open, in: run.room),
+      notes: notes)
+    let scans = units.map { Scan(unit: $0, field: "tag") }
+    try ledger.addUnbooked(scans, stock: stock, to: &booking)
+    for index in booking.lines.indices { booking.lines[index].rates = Rates() }
+    let (step, stamp) = (try DeskStep(on: booking, in: ledger), Stamp(at: start.in(run.room.zone)))
+    try ledger.place(scans, on: &booking, as: .out) { $0.out = stamp }
+    try booking.moveStock(nil, from: [.held]) { piece, _ in (piece.stage, piece.out) = (.out, stamp)
+    }
+    try step.finish(&booking, as: .out, note: "imported")
+    run.lent.formUnion(booking.lines.compactMap(\.model))
+    return booking
+  }
+
+  func warnOfClashes() throws {
+    let booked = try run.lent.sorted().filter {
+      try ledger.exists(
+        "holds WHERE model = \($0) AND ends > \(ledger.now) AND stage IN ('held', 'prepped')")
+    }
+    for booking in try ledger.affected(byLossOf: booked) {
+      run.remark(
+        "Clash: with the imported loans there may not be enough for booking \(booking.number) (\(booking.personName))."
+      )
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import GearbusDatabase
+
+/// A report as it is worked out.
+struct Figures: Sendable {
+  /// The most rows in a reply. An export has all.
+  static let rowLimit = 20_000
+
+  var table: Table
+  var kind: Report.Kind
+  var days: ClosedRange<CalendarDay>?
+  var contents: [Report.Column.Content]
+  /// The headings of the columns that have a sum.
+  var summed: Set<String>
+  var notes: [String]
+
+  /// A heading that ends in `+` has a sum.
+  init(
+    _ kind: Report.Kind, _ title: String, in room: Room, days: ClosedRange<CalendarDay>? = nil,
+    columns: KeyValuePairs<String, Report.Column.Content>, rows: [[Table.Cell]], notes: String...
+  ) {
+    let headings = columns.map { $0.key.replacing("+", with: "") }
+    table = Table(name: title, currency: room.currency, headings: headings, rows: rows)
+    summed = Set(columns.filter { $0.key.hasSuffix("+") }.map { String($0.key.dropLast()) })
+    (self.kind, self.days, contents, self.notes) = (kind, days, columns.map(\.value), notes)
+  }
+
+  var report: Report {
+    let columns = zip(table.headings, contents).map { title, content in
+      let words = title.lowercased().split(separator: " ")
+      return Report.Column(
+        name: words[0] + words.dropFirst().map(\.capitalized).joined(), title: title,
+        content: content)
+    }
+    var totals: [String: JSONValue] = [:]
+    for (index, column) in columns.enumerated() where summed.contains(column.title) {
+      totals[column.name] = .integer(
+        table.rows.reduce(0) { sum, row in
+          if case .integer(let number) = row[index].json { sum &+ number } else { sum }
+        })
+    }
+    let isCut = table.rows.count > Self.rowLimit
+    return Report(
+      kind: kind, title: table.name, from: days?.lowerBound, to: days?.upperBound,
+      currency: table.currency, columns: columns,
+      rows: table.rows.prefix(Self.rowLimit).map {
+        Dictionary(zip(columns.map(\.name), $0.map(\.json))) { $1 }
+      }, totals: totals,
+      notes: notes
+        + (isCut
+          ? [
+            "These are the first \(Self.rowLimit) of \(table.rows.count) rows. The totals and an export have all."
+          ] : []))
+  }
+}
+
+extension Table.Cell {
+  fileprivate var json: JSONValue {
+    switch self {
+    case .text(let text?): .string(text)
+    case .number(let number?): .integer(Int64(number))
+    case .decimal(let number): .number(number)
+    case .money(let amount?): .integer(amount.minorUnits)
+    case .day(let day?): .string(day.description)
+    case .time(let time?): .string(time.description)
+    default: .null
+    }
+  }
+}
+
+/// A booking that was refused for lack of one model.
+struct Refusal: Sendable {
+  private let row: SQL
+
+  init(of booking: BookingRecord, model: GearModel.ID, short: Int, in room: Room) {
+    row =
+      "\(room.id), \(booking.period.start.in(room.zone).day), \(model), \(booking.person), \(short)"
+  }
+
+  @Sendable func save(in transaction: Transaction) throws {
+    try transaction.run("INSERT INTO refusals VALUES (\(row)) ON CONFLICT DO NOTHING")
+  }
+}
