@@ -28,7 +28,9 @@ func shared(_ name: String, _ uses: [String] = []) -> Target {
 func service(_ name: String, _ uses: [String]) -> [Target] {
   let folder = "Services/\(name.lowercased())"
   return [
-    .target(name: "Gearbus\(name)", dependencies: targets(uses), path: "\(folder)/Sources"),
+    .target(
+      name: "Gearbus\(name)", dependencies: targets(uses), path: "\(folder)/Sources",
+      resources: name == "Gateway" ? [.copy("Web")] : nil),
     .executableTarget(
       name: "Gearbus\(name)Main", dependencies: targets([name, "ServiceHost"]),
       path: "\(folder)/Main"),
@@ -46,8 +48,8 @@ let services: KeyValuePairs<String, [String]> = [
   "Auth": ["Database", "Crypto"],
   "Inventory": ["Database", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter"],
   "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
-  "Sharing": ["Database", "Crypto", "Drawing", "Ink"],
-  "Gateway": ["ServiceHost", "CGearbusMicroHTTPD"],
+  "Sharing": ["Database", "Crypto", "Drawing", "Ink", "CGearbusCurl", "CGearbusQREncode"],
+  "Gateway": ["ServiceHost", "Crypto", "ZeroMQ", "CGearbusMicroHTTPD", "CGearbusGnuTLS"],
 ]
 
 let libraries: [Target] = [
@@ -62,14 +64,18 @@ let libraries: [Target] = [
   system("Zip", pkgConfig: "libzip", apt: "libzip-dev", brew: "libzip"),
   system("Expat", pkgConfig: "expat", apt: "libexpat1-dev", brew: "expat"),
   system("XLSXWriter", pkgConfig: "xlsxwriter", apt: "libxlsxwriter-dev", brew: "libxlsxwriter"),
+  system("Curl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
+  system("QREncode", pkgConfig: "libqrencode", apt: "libqrencode-dev", brew: "qrencode"),
+  system("GnuTLS", pkgConfig: "gnutls", apt: "libgnutls28-dev", brew: "gnutls"),
   system("QPDF", pkgConfig: "libqpdf", apt: "libqpdf-dev", brew: "qpdf"),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
 
-  // These four have no C, and are what an iOS app imports.
+  // These five have no C, and are what an iOS app imports.
   shared("Messaging"),
   shared("Ink"),
   shared("Contracts", ["Messaging", "Ink"]),
   shared("Client", ["Messaging", "Contracts"]),
+  shared("HTTP", ["Client"]),
 
   shared("Crypto", ["Messaging", "CGearbusSodium"]),
   shared("ZeroMQ", ["Client", "CGearbusZMQ"]),
@@ -104,11 +110,13 @@ let testTargets: [Target] = [
   tests("Gateway", ["Gateway"]),
   tests("CLI", ["CLI"]),
   tests("Access", ["Registry", "Auth", "Inventory", "Smoothing", "Sharing", "Gateway"]),
-  tests("System", ["CLI", "ZeroMQ"], exclude: ["outside_client.py"]),
+  tests(
+    "System", ["CLI", "ZeroMQ", "HTTP", "Auth", "Inventory", "Smoothing", "Sharing"],
+    exclude: ["Outside"]),
 ]
 
 let libraryProducts: [Product] = [
-  "Messaging", "Ink", "Contracts", "Client", "ZeroMQ", "ServiceHost", "Database",
+  "Messaging", "Ink", "Contracts", "Client", "HTTP", "ZeroMQ", "ServiceHost", "Database",
 ].map {
   .library(name: "Gearbus\($0)", targets: ["Gearbus\($0)"])
 }

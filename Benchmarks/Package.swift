@@ -15,6 +15,7 @@ let package = Package(
   targets: [
     program("gearbus-echo", in: "bus", uses: ["GearbusServiceHost", "GearbusZeroMQ"]),
     program("gearbus-ink", in: "ink", uses: ["GearbusInk"]),
+    program("gearbus-caller", in: "gateway", uses: ["GearbusClient", "GearbusZeroMQ"]),
     program("gearbus-desk", in: "inventory", uses: ["GearbusClient", "GearbusZeroMQ"]),
   ]
 )

@@ -4,7 +4,10 @@ import GearbusServiceHost
 /// The `gear` command.
 package enum Gear {
   static let sections: [(title: String, commands: [Command])] = [
-    ("Running a room", [.up, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]),
+    (
+      "Running a room",
+      [.up, .connect, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]
+    ),
     (
       "You",
       [
@@ -60,6 +63,21 @@ package enum Gear {
       ]
     ),
     ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
+    (
+      "Sharing",
+      [
+        .share, .linkList, .linkRevoke, .received, .calendar, .document, .labels, .stationeryShow,
+        .stationerySet,
+      ]
+    ),
+    (
+      "Mail and webhooks",
+      [
+        .settingsShow, .settingsSet, .mailText, .mailTest, .deliveryList, .deliveryRetry,
+        .deliveryDrop, .webhookAdd, .webhookList,
+        .webhookSet, .webhookDelete,
+      ]
+    ),
     ("Reports", [.report, .stockTakeStart, .stockTakeScan, .stockTakeShow, .stockTakeFinish]),
     ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe]),
   ]

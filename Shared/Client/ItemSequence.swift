@@ -54,6 +54,15 @@ extension InventoryService {
   }
 }
 
+extension SharingService {
+  /// Every item of a list, across its pages. The request's `limit` is the size of a page.
+  public func items<Request: ListRequest & SharingRequest>(
+    _ request: Request, options: CallOptions = .init()
+  ) -> ItemSequence<Request> {
+    ItemSequence(request) { try await call($0, options: options) }
+  }
+}
+
 extension AuthenticationService {
   /// Every item of a list, across its pages. The request's `limit` is the size of a page.
   public func items<Request: ListRequest & AuthenticationRequest>(

@@ -10,6 +10,17 @@ package enum Digest {
     return digest
   }
 
+  package static func hmacSHA256(_ bytes: [UInt8], key: [UInt8]) -> [UInt8] {
+    Sodium.prepare()
+    var (state, code) = (
+      crypto_auth_hmacsha256_state(), [UInt8](repeating: 0, count: crypto_auth_hmacsha256_bytes())
+    )
+    crypto_auth_hmacsha256_init(&state, key, key.count)
+    crypto_auth_hmacsha256_update(&state, bytes, UInt64(bytes.count))
+    crypto_auth_hmacsha256_final(&state, &code)
+    return code
+  }
+
   /// The digest of a text's UTF-8, in hexadecimal.
   package static func sha256(text: String) -> String { sha256(Array(text.utf8)).hex }
 }

@@ -83,7 +83,7 @@ public final class Service {
     _ handler: @escaping @Sendable (Request, Call) async throws -> Response<Request.Reply>
   ) {
     add(
-      Endpoint(type, in: name) { call in
+      Endpoint(type, in: name, hasAttachments: true) { call in
         let response = try await handler(Endpoint.request(of: call), call)
         return try Endpoint.reply(response.reply, attachments: response.attachments)
       })

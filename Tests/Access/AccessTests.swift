@@ -31,7 +31,7 @@ private enum Audience: CaseIterable {
       *.changes auth.logout auth.changePassword auth.profile auth.updateProfile auth.listSignIns auth.createKey
       auth.listKeys auth.inviteCrew auth.listCrew inventory.listRooms inventory.listGroups inventory.listModels
       inventory.getPhoto inventory.availability smoothing.smooth smoothing.simplify smoothing.draw smoothing.sign
-      sharing.qrCode sharing.listChannels
+      sharing.qrCode sharing.listChannels sharing.beginUpload
       """
     case .owner:
       """
@@ -39,6 +39,7 @@ private enum Audience: CaseIterable {
       inventory.createBooking inventory.copyBooking inventory.changeBooking inventory.cancelBooking
       inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate sharing.agreement
       sharing.document sharing.share sharing.createLink sharing.revokeLink sharing.listLinks sharing.listReceived
+      sharing.uploadChunk sharing.downloadChunk sharing.deleteFile
       """
     case .desk:
       """
@@ -137,7 +138,19 @@ private struct Stage {
   }
 
   private mutating func addSharedThings() async throws {
-    //SHARING
+    let owner = campus.owner.client
+    // It asks for no kind of change, so it is never called.
+    ids["fil_2"] = try await owner.upload(Data([1]), named: "Private file", to: "sharing").id
+    ids["whk_1"] = try await campus.admin.call(CreateWebhook.example).id
+    ids["lnk_1"] = try await owner.call(
+      CreateLink(kind: .booking, booking: campus.booking, title: "Private link")
+    ).id
+    let mail = Share(
+      content: ShareContent(kind: .booking, booking: campus.booking), channel: .email)
+    ids["dlv_1"] = try await owner.call(mail).deliveries[0]
+    try await campus.signIn("sample.friend").call(
+      Share(
+        content: ShareContent(kind: .text, text: "Hello"), channel: .crew, title: "Private note"))
   }
 
   /// The operation's own example, about the things that are here.
@@ -145,6 +158,7 @@ private struct Stage {
     error: ServiceError?, body: String
   ) {
     var body = String(decoding: try JSON.encode(operation.example), as: UTF8.self)
+    if operation.name.hasPrefix("sharing.") { body.replace("fil_1", with: "fil_2") }
     for (placeholder, id) in ids { body.replace("\"\(placeholder)\"", with: "\"\(id)\"") }
     // These would narrow a list to nothing, whoever asks.
     for filter in [#""search":"student""#, #""status":"out""#] where operation.effect == .read {
@@ -152,7 +166,7 @@ private struct Stage {
     }
     let attached = [
       "inventory.import": "Tag,Model\nX,Y", "inventory.addPhoto": "GIF89a",
-      "inventory.uploadChunk": "x",
+      "inventory.uploadChunk": "x", "sharing.uploadChunk": "x",
     ][operation.name]
     let message = RequestMessage(
       operation: operation.name, body: Array(body.utf8),

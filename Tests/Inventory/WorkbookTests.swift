@@ -3,18 +3,10 @@ import GearbusServiceHost
 import GearbusTestSupport
 import Testing
 
-/// Runs Python on a file at `path`, and gives the file as it is afterwards with what was printed.
 private func python(_ script: String, on file: Data = Data()) async throws -> (
   file: Data, output: String
 ) {
-  let folder = try TemporaryFolder()
-  let path = try folder.write("book.xlsx", file)
-  let outcome = try await execute([
-    "/usr/bin/python3", "-c",
-    "import openpyxl, datetime, sys, zipfile\npath = sys.argv[1]\n" + script, path,
-  ])
-  try #require(outcome.status == 0, "\(outcome.errors)")
-  return try withExtendedLifetime(folder) { (try Files.read(path, limit: 1 << 26), outcome.output) }
+  try await python("import openpyxl, datetime, zipfile\n" + script, on: file, named: "book.xlsx")
 }
 
 @Suite struct WorkbookTests {

@@ -183,7 +183,7 @@ private func randomValue(_ random: inout SeededGenerator, depth: Int = 0) -> JSO
       fields.map { "\($0.name) \($0.schema.type) \($0.required)" } == [
         "role string false", "children array true", "orders array true", "label string false",
       ])
-    #expect(fields.first?.schema.values == ["member", "staff", "admin"])
+    #expect(fields.first?.schema.values == ["member", "desk", "staff", "admin"])
     #expect(fields.last?.note == "shown")
     #expect(
       fields.dropFirst(2).first?.schema.items?.fields?.map(\.name) == ["name", "lines", "small"])

@@ -39,6 +39,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     bus = InProcessBus(fallback: peers)
     member = bus.client(as: .member)
     peers.stub(Smooth.self) { _ in Smooth.Reply(paths: ["M0 0 C30 40 60 -10 90 30"]) }
+    peers.stub(ReadChanges.self) { _ in try await Latch<ReadChanges.Reply>().wait() }
     try await bus.start(.sharing, environment: .init(TestStorage()))
   }
 
@@ -75,6 +76,14 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     #expect(
       pages > 10 && text.contains("Page \(pages) of \(pages)") && text.contains("13650.00 USD"))
     #expect(text.matches(of: /Handed over: TAG-\d+/).count == 300)
+  }
+
+  @Test(arguments: [("USD", "612 x 792"), ("EUR", "595.276 x 841.89")]) func thePaperFollowsTheRoom(
+    currency: String, size: String
+  ) async throws {
+    var signed = try handOver()
+    signed.room.currency = try Currency(parsing: currency)
+    #expect(try await ReadPDF(agreement(of: signed).attachments[0]).facts.contains(size))
   }
 
   @Test func aRoomWithoutPricesShowsNoMoney() async throws {

@@ -5,6 +5,9 @@ package enum Project {
   package static let root = URL(filePath: #filePath).deletingLastPathComponent()
     .deletingLastPathComponent().deletingLastPathComponent().path
 
+  /// A Python that has Debian's packages and those that `scripts/install test` takes from PyPI.
+  package static let python = root + "/.build/python/bin/python"
+
   /// Public sample data, which lies beside the checkout and is not part of it.
   package static func publicData(_ name: String) -> String { root + "/../shared/data/" + name }
   package static var hasPublicData: Bool {
@@ -61,18 +64,43 @@ package func execute(_ words: [String], input: String = "", environment: [String
   return Outcome(status: status, output: texts[1], errors: texts[2])
 }
 
+/// Runs Python on a file at `path`. Gives the file as it is afterwards, and what was printed.
+package func python(_ script: String, on file: Data = Data(), named name: String = "file")
+  async throws -> (file: Data, output: String)
+{
+  let folder = try TemporaryFolder()
+  let path = try folder.write(name, file)
+  let outcome = try await execute([
+    Project.python, "-c", "import sys\npath = sys.argv[1]\n" + script, path,
+  ])
+  guard outcome.status == 0 else { throw ServiceError(.internal, outcome.errors) }
+  return try withExtendedLifetime(folder) { (try Files.read(path, limit: 1 << 26), outcome.output) }
+}
+
 /// A PDF, as a program that did not write it reads it.
 package struct ReadPDF: Sendable {
   package var text: String
   /// The first page, whose ink shows as paths.
   package var svg: String
+  /// Its page size and its pictures.
+  package var facts: String
 
   package init(_ pdf: Data) async throws {
     let folder = try TemporaryFolder()
     let path = try folder.write("document.pdf", pdf)
     text = try await execute(["pdftotext", "-layout", path, "-"]).output
     svg = try await execute(["pdftocairo", "-svg", "-f", "1", "-l", "1", path, "-"]).output
+    facts = try await execute(["sh", "-c", "pdfinfo $0; pdfimages -list $0", path]).output
     withExtendedLifetime(folder) {}
+  }
+
+  /// What a decoder reads in it, printed at 300 dots an inch.
+  package static func codes(in pdf: Data) async throws -> [String] {
+    let folder = try TemporaryFolder()
+    let script =
+      "pdftoppm -r 300 -gray $0 $0-page && zbarimg --quiet --raw --nodbus -Sdisable -Sqrcode.enable $0-page*"
+    let output = try await execute(["sh", "-c", script, folder.write("document.pdf", pdf)]).output
+    return withExtendedLifetime(folder) { output.split(separator: "\n").map(String.init).sorted() }
   }
 
   package var hasVectorInk: Bool {

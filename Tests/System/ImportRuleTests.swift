@@ -25,8 +25,11 @@ import Testing
   }
 
   @Test func whatAnAppImportsHasNoC() throws {
-    let pure = ["Messaging", "Ink", "Contracts", "Client"]
-    let allowed = Set(pure.map { "Gearbus" + $0 } + ["Foundation", "Dispatch", "Darwin", "Glibc"])
+    let pure = ["Messaging", "Ink", "Contracts", "Client", "HTTP"]
+    let allowed = Set(
+      pure.map { "Gearbus" + $0 } + [
+        "Foundation", "FoundationNetworking", "Dispatch", "Darwin", "Glibc",
+      ])
     for name in pure { #expect(try #require(imports["Shared/" + name]).subtracting(allowed) == []) }
   }
 

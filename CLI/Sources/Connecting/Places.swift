@@ -14,7 +14,12 @@ enum Places {
 
   /// The `client.json` to use. Nil when no room is configured.
   static var configuration: String? {
-    setting("GEAR_CONFIG") ?? [defaultRoom + "/client.json"].first(where: Files.exists)
+    setting("GEAR_CONFIG") ?? [connection, defaultRoom + "/client.json"].first(where: Files.exists)
+  }
+
+  /// Where `gear connect` keeps the room that it was pointed at.
+  static var connection: String {
+    (setting("XDG_CONFIG_HOME") ?? home + "/.config") + "/gearbus/client.json"
   }
 
   /// The path of an executable that lies beside `gear`.

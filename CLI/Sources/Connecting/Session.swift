@@ -13,7 +13,7 @@ struct Session {
     guard let path = Places.configuration else {
       throw ServiceError(
         .unavailable,
-        "No room is configured. Start one with `gear up`, or set GEAR_CONFIG to a room's client.json."
+        "No room is configured. Start one with `gear up`, reach one with `gear connect URL`, or set GEAR_CONFIG to a room's client.json."
       )
     }
     configuration = try BusConfiguration(contentsOfFile: path)
@@ -52,7 +52,7 @@ private struct SignInKeeper: ClientInterceptor {
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
   ) async throws -> ReplyMessage {
     let reply = try await next(request, delivery)
-    if reply.status == .unauthenticated, request.headers.token != nil,
+    if reply.status == .unauthenticated, reply.error?.details["refusedToken"] == true,
       Places.setting("GEAR_TOKEN") == nil,
       let token = try await saved.token(renewingWith: auth, isRefused: true),
       token != request.headers.token

@@ -11,9 +11,9 @@ struct PortPlan: Equatable {
 
   let places: [Place]
   let httpAddress: String
+  let relayPort: Int
 
-  /// The first registry has the first port and HTTP the eleventh. The one after that is kept for
-  /// the gateway.
+  /// The first registry has the first port HTTP the eleventh, and the gateway's relay the twelfth.
   init(firstPort: Int, replicas: [String]) throws {
     var counts: [String: Int] = [:]
     for setting in replicas.flatMap({ $0.split(separator: ",") }) {
@@ -40,7 +40,7 @@ struct PortPlan: Equatable {
     places = zip(processes, offsets).map {
       Place(service: $0.0, replica: $0.1, endpoint: "tcp://127.0.0.1:\(firstPort + $1)")
     }
-    httpAddress = "127.0.0.1:\(firstPort + 10)"
+    (httpAddress, relayPort) = ("127.0.0.1:\(firstPort + 10)", firstPort + 11)
   }
 
   func endpoints(of service: String) -> [String] {

@@ -6,18 +6,28 @@ import GearbusZeroMQ
 struct Supervisor {
   private static let startLimit = Duration.seconds(120)
 
+  /// The starts of the names of the settings that every service is given, and that only one is.
+  private static let sharedSettings = ["GEAR_LOG", "GEAR_SCHEMA_PREFIX"]
+  private static let ownSettings = [
+    "sharing": ["GEAR_SMTP_", "GEAR_MAIL_", "GEAR_WEBHOOK_", "GEAR_CA_FILE"],
+    "gateway": ["GEAR_TLS_", "GEAR_HTTP", "GEAR_TRUSTED_", "GEAR_CAMPUS_", "GEAR_RELAY_"],
+  ]
+
   private let folder: RoomFolder
   private let configuration: BusConfiguration
   private let services: [SupervisedService]
 
-  init(folder: RoomFolder, plan: PortPlan, adminPassword: String?, database: String?) throws {
+  init(
+    folder: RoomFolder, plan: PortPlan, adminPassword: String?, database: String?,
+    publicAddress: WebAddress?
+  ) throws {
     self.folder = folder
     configuration = try folder.prepare(
       registries: plan.endpoints(of: "registry"), web: "http://\(plan.httpAddress)")
     let logs = folder.path + "/logs"
     try Files.makeDirectory(logs)
     let inherited = ProcessInfo.processInfo.environment.filter {
-      !$0.key.hasPrefix("GEAR_") || ["GEAR_LOG", "GEAR_SCHEMA_PREFIX"].contains($0.key)
+      !$0.key.hasPrefix("GEAR_") || Self.sharedSettings.contains(where: $0.key.hasPrefix)
     }
     services = try plan.places.map { place in
       let executable = try Places.sibling("gear-\(place.service)")
@@ -27,10 +37,25 @@ struct Supervisor {
       ]) { $1 }
       environment["GEAR_DATABASE"] = database
       environment["GEAR_PUBLIC_URL"] =
-        Places.setting("GEAR_PUBLIC_URL") ?? "http://\(plan.httpAddress)"
+        publicAddress?.origin ?? "http://\(plan.httpAddress)"
+      environment.merge(
+        ProcessInfo.processInfo.environment.filter {
+          Self.ownSettings[place.service]?.contains(where: $0.key.hasPrefix) == true
+        }
+      ) { $1 }
       if place.service == "auth" { environment["GEAR_ADMIN_PASSWORD"] = adminPassword }
       if place.service == "gateway" {
-        environment["GEAR_HTTP"] = plan.httpAddress
+        // Behind a proxy on this machine, HTTP has no need to leave it.
+        let host =
+          publicAddress.map { NetworkAddress.isLoopback(host: $0.host) } == false
+          ? "0.0.0.0" : "127.0.0.1"
+        environment["GEAR_HTTP"] =
+          environment["GEAR_HTTP"]
+          ?? (environment["GEAR_TRUSTED_PROXIES"] == nil
+            ? plan.httpAddress.replacing("127.0.0.1", with: host) : plan.httpAddress)
+        environment["GEAR_HTTPS"] =
+          environment["GEAR_HTTPS"] ?? "\(host):\(publicAddress?.port ?? 443)"
+        environment["GEAR_RELAY"] = place.replica == 1 ? "tcp://\(host):\(plan.relayPort)" : nil
         environment["GEAR_HTTP_SHARED"] = plan.endpoints(of: "gateway").count > 1 ? "1" : nil
       }
       return SupervisedService(

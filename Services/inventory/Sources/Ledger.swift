@@ -10,8 +10,7 @@ final class Ledger {
   let role: Role
   /// Whether its writes are an import's.
   var isImporting = false
-  /// While it is not nil, changes to models' counts of units are added up here, to be written at once.
-  var deferredCounts: [GearModel.ID: Int]?
+
   /// Demand that did not fit, to be noted once this transaction has been undone.
   var turnedAway: Refusal?
 

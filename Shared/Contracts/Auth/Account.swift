@@ -72,6 +72,13 @@ public struct Account: Codable, Hashable, Sendable {
     self.version = version
   }
 
+  /// What a token would say of it now.
+  public var identity: Identity {
+    Identity(
+      id: id, username: username, role: role,
+      rooms: Dictionary(rooms.map { ($0.room.description, $0.role) }) { $1 })
+  }
+
   /// Usernames are compared without regard to case.
   package static func check(username: String?, field: String = "username") throws {
     try Check.name(username, field: field, maxLength: 100)

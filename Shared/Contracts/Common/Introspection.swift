@@ -62,6 +62,11 @@ public struct OperationDescription: Codable, Sendable {
   public var request: Schema
   public var reply: Schema
   public var example: JSONValue
+  /// Whether it is only for services. The gateway does not offer such a one.
+  public var isInternal: Bool?
+  public var needsToken: Bool?
+  /// Whether its reply can have attachments.
+  public var hasAttachments: Bool?
 
   public init(
     name: String, summary: String, access: String, effect: Route.Effect, request: Schema,

@@ -14,15 +14,16 @@ struct ChangeLog {
     let head: Int64 =
       try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head")
     { try $0["head"] } ?? state().head
-    // Long lists go in batches of one size, so that they share a prepared statement.
-    var rest = changes[...]
-    while !rest.isEmpty {
-      let (batch, first) = (rest.prefix(rest.count >= 100 ? 100 : 1), head - Int64(rest.count) + 1)
-      let rows = zip(first..., batch).map { position, change -> SQL in
-        "(\(position), \(change.kind), \(change.id), \(change.version), \(change.room), \(transaction.now))"
+    let (now, first) = (transaction.now.sqlValue, head - Int64(changes.count) + 1)
+    for start in stride(from: 0, to: changes.count, by: 1000) {
+      let rows = zip((first + Int64(start))..., changes[start...].prefix(1000)).map {
+        [
+          SQLValue.integer($0), .text($1.kind), .text($1.id), $1.version.sqlValue, $1.room.sqlValue,
+          now,
+        ]
       }
-      try transaction.run("INSERT INTO gearbus_changes VALUES \(.list(rows))")
-      rest.removeFirst(batch.count)
+      try transaction.insert(
+        rows, into: "gearbus_changes", columns: ["position", "kind", "id", "version", "room", "at"])
     }
     return head
   }

@@ -29,7 +29,8 @@ private struct FeedConsumer: Sendable {
     let cursor = try await database.read(storedCursor)
     var reply: ReadChanges.Reply
     do {
-      let request = ReadChanges(service: source, cursor: cursor, waitMs: 25_000)
+      let request = ReadChanges(
+        service: source, cursor: cursor, limit: Limits.pageItems, waitMs: 25_000)
       reply = try await client.call(request, options: CallOptions(waitsForService: true))
       guard !reply.items.isEmpty else { return try await Task.sleep(for: .milliseconds(50)) }
     } catch let error as ServiceError where error.status == .conflict {

@@ -47,6 +47,10 @@ public struct FileStore {
     try transaction.run("DELETE FROM gearbus_files WHERE id = \(id)")
   }
 
+  package func deleteUploads(of account: Account.ID) throws {
+    try transaction.run("DELETE FROM gearbus_files WHERE owner = \("user:\(account)")")
+  }
+
   func begin(named name: String, contentType: String, size: Int64, owner: String) throws
     -> StoredFile
   {
@@ -69,7 +73,7 @@ public struct FileStore {
   }
 
   /// The bytes from `offset` to the end of the chunk that holds it.
-  func chunk(of file: StoredFile, from offset: Int64) throws -> Data {
+  package func chunk(of file: StoredFile, from offset: Int64) throws -> Data {
     try transaction.first(
       "SELECT * FROM gearbus_chunks WHERE file = \(file.id) AND start <= \(offset) ORDER BY start DESC LIMIT 1"
     ) {

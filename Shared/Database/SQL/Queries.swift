@@ -28,6 +28,21 @@ extension Transaction {
       """)
   }
 
+  /// Inserts rows a hundred to a statement, and the rest singly, so that two statements serve all.
+  package func insert(_ rows: [[SQLValue]], into table: SQL, columns: [String]) throws {
+    var rest = rows[...]
+    for size in [100, 1] where rest.count >= size {
+      let places = "(" + repeatElement("?", count: columns.count).joined(separator: ",") + ")"
+      var statement: SQL =
+        "INSERT INTO \(table) \(SQL(stringLiteral: "(\(columns.joined(separator: ","))) VALUES \(repeatElement(places, count: size).joined(separator: ","))"))"
+      while rest.count >= size {
+        statement.values = Array(rest.prefix(size).joined())
+        try run(statement)
+        rest.removeFirst(size)
+      }
+    }
+  }
+
   /// Says that this transaction will write a great deal, for which the engine may take more memory.
   package func expectBulk() throws { try connection.expectBulk() }
 
@@ -43,6 +58,18 @@ extension Transaction {
     }
     for case (let caller, let key)? in keys {
       try run("DELETE FROM gearbus_keys WHERE caller = \(caller) AND key = \(key)")
+    }
+  }
+}
+
+extension Row {
+  /// A column that holds JSON. A fault in it is the service's, and must not reach a caller as `invalid`.
+  package func json<Value: Decodable>(_ column: String) throws -> Value {
+    do {
+      return try JSON.decode(Value.self, from: Array((self[column] as String).utf8))
+    } catch let error as ServiceError {
+      throw DatabaseError(
+        description: "The column \(column) holds no \(Value.self): \(error.message)")
     }
   }
 }

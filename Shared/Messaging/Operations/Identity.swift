@@ -38,6 +38,15 @@ public struct Identity: Codable, Hashable, Sendable {
     self.rooms = rooms
   }
 
+  public init(from decoder: any Decoder) throws {
+    let members = try decoder.container(keyedBy: CodingKeys.self)
+    try self.init(
+      id: members.decode(ID.self, forKey: .id),
+      username: members.decode(String.self, forKey: .username),
+      role: members.decode(Role.self, forKey: .role),
+      rooms: members.decodeIfPresent([String: Role].self, forKey: .rooms) ?? [:])
+  }
+
   /// The most that they are anywhere. An operation's `Access` goes by this, so a handler whose
   /// data belongs to a room has to ask `role(in:)` as well.
   public var highestRole: Role { rooms.values.reduce(role) { $0.includes($1) ? $0 : $1 } }

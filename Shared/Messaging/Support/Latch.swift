@@ -60,3 +60,12 @@ package func withTimeLimit<Value: Sendable>(
     return try await group.next() ?? nil
   }
 }
+
+extension Optional {
+  package func asyncMap<Value>(_ transform: (Wrapped) async throws -> Value) async rethrows
+    -> Value?
+  {
+    guard let self else { return nil }
+    return try await transform(self)
+  }
+}

@@ -17,8 +17,17 @@ public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLite
 
   /// A new id: the prefix, the time (which keeps an index compact) and 64 random bits.
   public static func unique(prefix: String) -> Self {
-    let time = withUnsafeBytes(of: Timestamp.now.millisecondsSince1970.bigEndian) { $0[2...].hex }
-    return Self("\(prefix)_\(time)\([UInt8].random(count: 8).hex)")
+    let (time, random) = (
+      UInt64(Timestamp.now.millisecondsSince1970), UInt64.random(in: 0 ... .max)
+    )
+    var text = Array(prefix.utf8) + [UInt8(ascii: "_")]
+    for (number, digits) in [(time, 12), (random, 16)] {
+      for place in (0..<digits).reversed() {
+        let digit = UInt8(number >> (place * 4) & 15)
+        text.append(digit + (digit < 10 ? 48 : 87))
+      }
+    }
+    return Self(String(decoding: text, as: UTF8.self))
   }
 
   // Written out so that other modules can specialise them: ids are the keys of hot dictionaries.

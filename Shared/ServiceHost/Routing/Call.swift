@@ -44,6 +44,11 @@ public struct Call: Sendable {
 
   public var attachments: [Data] { request.attachments }
 
+  /// Tells a repeat of this call from another call, for a write whose reply is not kept.
+  package var origin: String? {
+    request.headers.idempotencyKey?.nonEmpty.map { "\(caller.owner) \($0)" }
+  }
+
   /// Options for a nested call that is made as the same user.
   public var asCaller: CallOptions {
     CallOptions(headers: request.headers.token.map { ["token": $0] } ?? [:])

@@ -12,7 +12,7 @@ final class Endpoint: Sendable {
   let describe: @Sendable () throws -> OperationDescription
 
   init<Request: ServiceRequest>(
-    _ type: Request.Type, in service: String,
+    _ type: Request.Type, in service: String, hasAttachments: Bool = false,
     invoke: @escaping @Sendable (Call) async throws -> ReplyMessage
   ) {
     let (route, name) = (Request.route, Request.route.name(in: service))
@@ -27,10 +27,15 @@ final class Endpoint: Sendable {
           note: "only these fields of each item")
         request = Schema(.object, fields: (request.fields ?? []) + [fields])
       }
-      return OperationDescription(
+      var description = OperationDescription(
         name: name, summary: route.summary, access: route.access.description, effect: route.effect,
         request: request, reply: .of(Request.Reply.self),
         example: try JSONValue(encoding: Request.example))
+      (description.isInternal, description.needsToken) = (
+        !route.access.isOpen && route.access.role == nil, !route.access.isOpen
+      )
+      description.hasAttachments = hasAttachments
+      return description
     }
   }
 

@@ -1,4 +1,5 @@
 import Foundation
+import GearbusClient
 
 /// An IPv4 or IPv6 address. An IPv4 one is held in its mapped form, so each has one spelling.
 package struct NetworkAddress: Hashable, Sendable, CustomStringConvertible {
@@ -41,6 +42,12 @@ package struct NetworkAddress: Hashable, Sendable, CustomStringConvertible {
     return String(decoding: text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 
+  /// Whether a host's name or address means this machine.
+  package static func isLoopback(host: some StringProtocol) -> Bool {
+    host == "localhost" || host.hasSuffix(".localhost")
+      || NetworkAddress(String(host.filter { $0 != "[" && $0 != "]" }))?.isLoopback == true
+  }
+
   /// What limits count a caller as: an IPv4 address, or the network of an IPv6 one, since one
   /// machine has a whole network.
   package static func source(_ address: String?) -> String {
@@ -63,6 +70,18 @@ package struct NetworkRange: Sendable {
       let length = parts.count == 2 ? Int(parts[1]) : width, (0...width).contains(length)
     else { return nil }
     (self.start, bits) = (start, length + 128 - width)
+  }
+
+  /// The ranges in a setting, which has commas between them.
+  package static func list(_ setting: String?, named name: String) throws -> [NetworkRange] {
+    try (setting ?? "").split { $0 == "," || $0.isWhitespace }.map { text in
+      guard let range = NetworkRange(text) else {
+        throw ServiceError(
+          .invalid,
+          "\(name) must list addresses or networks such as 10.0.0.0/8, not \(text.quoted).")
+      }
+      return range
+    }
   }
 
   package func contains(_ address: NetworkAddress) -> Bool {

@@ -39,13 +39,13 @@ final class TokenVerifier: Sendable {
       if let last = state.last, last.text == text { return last.claims }
       guard let claims = state.checked[text] else { return nil }
       guard !state.ended.contains(claims.sid) else {
-        throw ServiceError(.unauthenticated, "This sign-in has ended. Sign in again.")
+        throw Self.refusal("This sign-in has ended. Sign in again.")
       }
       state.last = (text, claims)
       return claims
     }
     if let claims, claims.hasLapsed(at: now()) {
-      throw ServiceError(.unauthenticated, "The token has expired. Refresh it, or sign in again.")
+      throw Self.refusal("The token has expired. Refresh it, or sign in again.")
     }
     return claims
   }
@@ -60,7 +60,7 @@ final class TokenVerifier: Sendable {
       // Nil only if the cache was emptied this instant.
       if let claims = try recognize(text) { return claims }
     }
-    throw ServiceError(.unauthenticated, "The token is not valid. Sign in again.")
+    throw Self.refusal("The token is not valid. Sign in again.")
   }
 
   /// Keeps the rules fresh until the task is cancelled.
@@ -85,6 +85,11 @@ final class TokenVerifier: Sendable {
         try await Task.sleep(for: .milliseconds(250))
       }
     }
+  }
+
+  /// The detail tells a client that another token may help, as it would not with a wrong password.
+  private static func refusal(_ message: String) -> ServiceError {
+    ServiceError(.unauthenticated, message, details: ["refusedToken": true])
   }
 
   private func signedClaims(of text: String) async throws -> TokenClaims? {

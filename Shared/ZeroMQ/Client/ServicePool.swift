@@ -192,9 +192,13 @@ final class ServicePool {
       let call = PendingCall(
         RequestMessage(operation: Resolve.route.name, body: body),
         Delivery(deadline: now + Self.patience, endpoint: registry.endpoint))
-      call.completion = { [self] result in
-        guard let reply = try? JSON.decode(Resolve.Reply.self, from: result.get().body) else {
+      call.completion = { [self, key = registry.publicKey, endpoint = registry.endpoint] result in
+        guard var reply = try? JSON.decode(Resolve.Reply.self, from: result.get().body) else {
           return
+        }
+        // A relay names itself, and cannot know by which address it was reached.
+        for (index, instance) in reply.instances.enumerated() where instance.publicKey == key {
+          reply.instances[index].endpoint = endpoint
         }
         learn(reply)
       }

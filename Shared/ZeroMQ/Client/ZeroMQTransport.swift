@@ -13,6 +13,7 @@ public final class ZeroMQTransport: Transport {
     private var others: [String: ServicePool] = [:]
     private var last: (operation: String, pool: ServicePool)?
     private var isClosed = false
+    var reportsKeys = false
 
     init(registries: ServicePool) { self.registries = registries }
 
@@ -70,6 +71,8 @@ public final class ZeroMQTransport: Transport {
 
   deinit { stop() }
 
+  package var publicKey: String { keys.publicKey }
+
   /// The thread that polls the sockets. A task that prefers it makes calls without a hop between
   /// threads: `withTaskExecutorPreference(transport.executor) { ... }`.
   public var executor: any TaskExecutor { loop }
@@ -104,8 +107,11 @@ public final class ZeroMQTransport: Transport {
   package func listen(on endpoint: String, handler: @escaping BusServer.Handler) async throws
     -> BusServer
   {
-    try await loop.ask { [loop, keys] in
-      try BusServer(loop: loop, endpoint: endpoint, keys: keys, handler: handler)
+    try await loop.ask { [loop, keys, pools] in
+      // One serves all of a context's listeners.
+      if !pools.reportsKeys { try KeyReporter.start(on: loop) }
+      pools.reportsKeys = true
+      return try BusServer(loop: loop, endpoint: endpoint, keys: keys, handler: handler)
     }
   }
 

@@ -34,7 +34,7 @@ package final class BusServer: @unchecked Sendable {
 
   /// For the loop's leader.
   init(loop: EventLoop, endpoint: String, keys: CurveKeyPair, handler: @escaping Handler) throws {
-    try KeyReporter.start(on: loop)
+
     socket = try Socket(ZMQ_ROUTER, in: loop.context)
     socket.set(ZMQ_CURVE_SERVER, 1)
     try socket.set(ZMQ_CURVE_SECRETKEY, keys.secretKey)

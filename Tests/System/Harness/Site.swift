@@ -21,6 +21,7 @@ final class Site: @unchecked Sendable {
     [
       "PATH": "\(Self.binaries):/usr/bin:/bin", "HOME": folder.path,
       "GEAR_CONFIG": configurationFile, "GEAR_ADMIN_PASSWORD": Self.password,
+      "TEST_PORT": String(port),
     ]
   }
 
@@ -121,11 +122,11 @@ final class Site: @unchecked Sendable {
     String(decoding: (try? Files.read("\(folder.path)/\(name).log")) ?? Data(), as: UTF8.self)
   }
 
-  /// Runs one of the scenarios in `outside_client.py`.
-  func python(_ scenario: String) async throws {
-    let script = Project.root + "/Tests/System/outside_client.py"
+  /// Runs one of the scenarios in a script of `Outside`.
+  func python(_ scenario: String, in name: String = "bus") async throws {
+    let script = Project.root + "/Tests/System/Outside/\(name).py"
     let outcome = try await execute(
-      ["/usr/bin/python3", "-B", script, scenario], environment: environment)
+      [Project.python, "-B", script, scenario], environment: environment)
     #expect(outcome.output == "\(scenario): done\n", "\(outcome.errors)")
   }
 

@@ -12,6 +12,11 @@ extension Command {
       """,
     options: [
       .data, Option("port", "N", help: "use ports N to N+19 (default: 7400)"),
+      Option(
+        "public", "URL",
+        help:
+          "let other machines in, at an address such as https://cage.local:7443 (default: GEAR_PUBLIC_URL)"
+      ),
       Option("replicas", "SERVICE=N", help: "run several instances of a service", repeats: true),
       Option(
         "database", "URL",
@@ -25,6 +30,12 @@ extension Command {
       firstPort: arguments.number("port", in: 1...65_516) ?? 7400,
       replicas: arguments.all("replicas"))
     let folder = RoomFolder(arguments["data"] ?? Places.defaultRoom)
+    let address = try (arguments["public"] ?? Places.setting("GEAR_PUBLIC_URL")).map { text in
+      guard let address = WebAddress(text, schemes: "http", "https"), address.isBare else {
+        throw UsageError("--public must look like https://cage.local:7443, not \(text.quoted).")
+      }
+      return address
+    }
     try folder.lock()
     let database = arguments["database"] ?? Places.setting("GEAR_DATABASE")
     let hasFiles = Files.exists(folder.folder(of: "auth") + "/auth.sqlite")
@@ -43,26 +54,29 @@ extension Command {
       password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
       try Account.check(password: password ?? "")
     }
-    try await Supervisor(folder: folder, plan: plan, adminPassword: password, database: database)
-      .run { configuration in
-        if database != nil { try? Files.write([], to: postgresMark) }
-        let isFound = Places.configuration.map { RoomFolder($0).path } == folder.configurationFile
-        let file = folder.configurationFile.replacing("'", with: "'\\''")
-        Terminal.print(
-          """
-          The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
-            Data and logs: \(folder.path)
-            Health:        \(configuration.web ?? "")/healthz
-          In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
-            gear login
-          """)
-        // It is refused once there is an admin.
-        guard let link = try? await folder.client(as: "auth").call(RecoverAdmin(onlyFirst: true))
-        else { return }
-        Terminal.print(
-          "There is no admin yet. Open this link, or give it to `gear account accept`:\n  \(configuration.web ?? "")\(link.path)"
-        )
-      }
+    try await Supervisor(
+      folder: folder, plan: plan, adminPassword: password, database: database,
+      publicAddress: address
+    )
+    .run { configuration in
+      if database != nil { try? Files.write([], to: postgresMark) }
+      let isFound = Places.configuration.map { RoomFolder($0).path } == folder.configurationFile
+      let file = folder.configurationFile.replacing("'", with: "'\\''")
+      Terminal.print(
+        """
+        The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
+          Data and logs: \(folder.path)
+          Web:           \(configuration.web ?? "")\(address.map { ", and for other machines \($0.origin)" } ?? "")
+        In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
+          gear login
+        """)
+      // It is refused once there is an admin.
+      guard let link = try? await folder.client(as: "auth").call(RecoverAdmin(onlyFirst: true))
+      else { return }
+      Terminal.print(
+        "There is no admin yet. Open this link, or give it to `gear account accept`:\n  \(configuration.web ?? "")\(link.path)"
+      )
+    }
     Terminal.print("The room has stopped.")
   }
 

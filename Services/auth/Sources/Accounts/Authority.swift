@@ -1,14 +1,6 @@
 import GearbusDatabase
 
 // Who may act on whose account.
-extension Account {
-  var identity: Identity {
-    Identity(
-      id: id, username: username, role: role,
-      rooms: Dictionary(rooms.map { ($0.room.description, $0.role) }) { $1 })
-  }
-}
-
 extension Caller {
   /// Whoever can reset an account can become it, so staff manage only those who can do less than
   /// they can in every room.
@@ -33,9 +25,4 @@ extension Caller {
     }
     return try requireUser()
   }
-}
-
-extension Call {
-  /// Tells a repeat of this call from another call, for a write whose reply is not kept.
-  var origin: String? { request.headers.idempotencyKey?.nonEmpty.map { "\(caller.owner) \($0)" } }
 }

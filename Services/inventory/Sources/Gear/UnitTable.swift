@@ -1,3 +1,4 @@
+import Dispatch
 import GearbusDatabase
 
 extension GearUnit: Stored {
@@ -84,14 +85,41 @@ extension Ledger {
 
   func count(_ unit: GearUnit, by change: Int) throws {
     guard unit.condition.isLendable else { return }
-    if deferredCounts == nil {
-      try count(change, of: unit.model)
-    } else {
-      deferredCounts?[unit.model, default: 0] += change
-    }
+    try count(change, of: unit.model)
   }
 
-  func count(_ change: Int, of model: GearModel.ID) throws {
+  /// Saves many new units as `save` would, in a few statements. Their records are encoded on every core.
+  func add(_ units: [(unit: GearUnit, importKey: String?)]) throws {
+    guard let first = units.first?.unit else { return }
+    let parts = Locked([Int: [[SQLValue]]]())
+    DispatchQueue.concurrentPerform(iterations: 8) { part in
+      let rows = try? units[(units.count * part / 8)..<(units.count * (part + 1) / 8)].map {
+        given, key in
+        var unit = given
+        unit.version = 1
+        return try unit.columns.map(\.value.sqlValue) + [
+          key.sqlValue, .text(Self.encode(unit)), unit.id.sqlValue,
+        ]
+      }
+      parts.withLock { $0[part] = rows }
+    }
+    let rows = parts.value.sorted { $0.key < $1.key }.flatMap(\.value)
+    guard rows.count == units.count else {
+      throw ServiceError(.internal, "A unit could not be encoded.")
+    }
+    try transaction.insert(
+      rows, into: "units", columns: first.columns.map(\.key) + ["import_key", "record", "id"])
+    try recordCreation(of: units.map(\.unit))
+    var counts: [GearModel.ID: Int] = [:]
+    for (unit, _) in units {
+      transaction.recordChange(GearUnit.noun, id: unit.id, room: unit.room)
+      if unit.condition.isLendable { counts[unit.model, default: 0] += 1 }
+    }
+    for (model, change) in counts { try count(change, of: model) }
+    risks = [:]
+  }
+
+  private func count(_ change: Int, of model: GearModel.ID) throws {
     models[model]?.units += change
     try transaction.run(
       "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(model)")

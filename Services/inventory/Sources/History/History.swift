@@ -24,6 +24,22 @@ extension Ledger {
     try record(action, in: booking.room, booking: booking.id, unit: unit, note: note)
   }
 
+  func recordCreation(of units: [GearUnit]) throws {
+    let last: Int =
+      try transaction.first("SELECT COALESCE(MAX(sequence), 0) AS last FROM history") {
+        try $0["last"]
+      } ?? 0
+    let common = [
+      now.sqlValue, .text(HistoryEvent.Action.created.name), (caller?.user?.id).sqlValue,
+      (caller?.user?.username).sqlValue,
+    ]
+    try transaction.insert(
+      zip((last + 1)..., units).map {
+        [$0.sqlValue, $1.room.sqlValue, $1.id.sqlValue, $1.tag.sqlValue] + common
+      }, into: "history",
+      columns: ["sequence", "room", "unit", "tag", "at", "action", "account", "username"])
+  }
+
   /// Makes the history of a thing that is merged away a part of the survivor's.
   func recordMerge<Entity>(of id: Identifier<Entity>, into survivor: Identifier<Entity>) throws {
     try transaction.run("UPDATE merges SET survivor = \(survivor) WHERE survivor = \(id)")

@@ -69,7 +69,8 @@ extension Ledger {
   func listPeople(_ request: ListPeople) throws -> Page<Person> {
     let include = try Inclusion(request.include, among: "classes")
     let filter = try SQL.all(
-      own("id"), roomFilter(request.room, unlessAnyOf: request.id, request.enrolledIn),
+      own("id"), request.account.map { "account = \($0)" },
+      roomFilter(request.room, unlessAnyOf: request.id, request.enrolledIn, request.account),
       .archived(request.archived, id: request.id),
       .search(request.search), request.number.map { "number_key = \($0.matchKey)" },
       request.renterType.map { "renter_type_key = \($0.matchKey)" },

@@ -9,14 +9,14 @@ final class PageFlow {
     var text: String
     var style: TextStyle
     var x = 0.0
-    var width = PageFlow.width
+    /// To the right margin if nil.
+    var width: Double?
   }
 
-  // A4's width with Letter's height, so that it prints whole on either paper.
-  private static let page = (width: 595.0, height: 792.0)
   private static let margin = 54.0
-  private static let bottom = page.height - 66
-  static let width = page.width - 2 * margin
+
+  let width: Double
+  private let bottom: Double
 
   let canvas: PDFCanvas
   /// Starts each new page, such as with a table's headings.
@@ -24,17 +24,19 @@ final class PageFlow {
   private var pages: [[() -> Void]] = [[]]
   private var y = margin
 
-  init(title: String, created: Timestamp, fonts: FontLibrary) {
+  init(title: String, created: Timestamp, on letterhead: Letterhead) {
+    let page = letterhead.paper.size
+    (width, bottom) = (page.width - 2 * Self.margin, page.height - 66)
     canvas = PDFCanvas(
-      width: Self.page.width, height: Self.page.height, title: title, created: created, fonts: fonts
-    )
+      width: page.width, height: page.height, title: title, created: created,
+      fonts: letterhead.fonts)
   }
 
   func space(_ height: Double) { y += height }
 
   /// Goes to a new page unless this one has `height` left.
   func keepTogether(_ height: Double) {
-    guard y + height > Self.bottom else { return }
+    guard y + height > bottom else { return }
     pages.append([])
     y = Self.margin
     onNewPage?()
@@ -42,20 +44,24 @@ final class PageFlow {
 
   func strip(height: Double, _ draw: @escaping (Box) -> Void) {
     keepTogether(height)
-    let box = Box(x: Self.margin, y: y, width: Self.width, height: height)
+    let box = Box(x: Self.margin, y: y, width: width, height: height)
     pages[pages.count - 1].append { draw(box) }
     y += height
   }
 
-  func rule(gray: Double, width: Double = PageFlow.width) {
-    let (canvas, y) = (canvas, y)
+  func rule(gray: Double, width: Double? = nil) {
+    let (canvas, y, width) = (canvas, y, width ?? self.width)
     pages[pages.count - 1].append { canvas.rule(x: Self.margin, y: y, width: width, gray: gray) }
   }
 
   /// Cells side by side. A short row stays on one page, and a long one breaks between lines.
   func row(_ cells: Cell...) {
-    let columns = cells.map {
-      (x: $0.x, lines: TextBlock($0.text, style: $0.style, width: $0.width, on: canvas).lines)
+    let columns = cells.filter { !$0.text.isEmpty }.map {
+      (
+        x: $0.x,
+        lines: TextBlock($0.text, style: $0.style, width: $0.width ?? width - $0.x, on: canvas)
+          .lines
+      )
     }
     let strips = (0..<(columns.map(\.lines.count).max() ?? 0)).map { index in
       columns.filter { index < $0.lines.count }.map { (x: $0.x, line: $0.lines[index]) }
@@ -73,8 +79,8 @@ final class PageFlow {
       for draw in page { draw() }
       for (text, alignsRight) in [(footer, false), ("Page \(index + 1) of \(pages.count)", true)] {
         let style = TextStyle(size: 8, gray: 0.45, alignsRight: alignsRight)
-        TextBlock(text, style: style, width: Self.width, on: canvas).lines.first?.draw(
-          x: Self.margin, y: Self.bottom + 20)
+        TextBlock(text, style: style, width: width, on: canvas).lines.first?.draw(
+          x: Self.margin, y: bottom + 20)
       }
       canvas.endPage()
     }

@@ -152,6 +152,7 @@ public struct ListPeople: InventoryRequest, ListRequest {
   public var id: Person.ID?
   public var search: String?
   public var number: String?
+  public var account: Account.ID?
   public var renterType: String?
   public var enrolledIn: RoomClass.ID?
   public var blocked: Bool?
@@ -163,6 +164,7 @@ public struct ListPeople: InventoryRequest, ListRequest {
 
   public init(
     room: Room.ID? = nil, id: Person.ID? = nil, search: String? = nil, number: String? = nil,
+    account: Account.ID? = nil,
     renterType: String? = nil, enrolledIn: RoomClass.ID? = nil, blocked: Bool? = nil,
     archived: Bool? = nil, sort: String? = nil, include: [String]? = nil, limit: Int? = nil,
     cursor: String? = nil
@@ -171,6 +173,7 @@ public struct ListPeople: InventoryRequest, ListRequest {
     self.id = id
     self.search = search
     self.number = number
+    self.account = account
     self.renterType = renterType
     self.enrolledIn = enrolledIn
     self.blocked = blocked

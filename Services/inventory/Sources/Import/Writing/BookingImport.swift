@@ -170,9 +170,19 @@ struct BookingImport {
           $0.model == line.model && ($0.model != nil || $0.name == line.text)
         }
         if run.table.headings[.tag] == nil { lines[index].tags = old?.tags }
-        if line.amount == old?.amount, line.model != nil { lines[index].amount = nil }
+        // A model's amount follows its rates and the period, so the file's may only be out of date.
+        if let old, line.model != nil {
+          lines[index].amount = nil
+          if line.amount ?? old.amount != old.amount {
+            run.warn(
+              rows[index].row, .amount,
+              "The amount is not the booking's, and was not taken over. `gear booking price` sets one."
+            )
+          }
+        }
         isSame =
-          isSame && old?.quantity == line.quantity && line.amount ?? old?.amount == old?.amount
+          isSame && old?.quantity == line.quantity
+          && lines[index].amount ?? old?.amount == old?.amount
           && (before.hasCrossedDesk || Set(old?.tags ?? []) == Set(lines[index].tags ?? []))
       }
       if !isSame { request.lines = lines }

@@ -16,6 +16,7 @@ final class GearImport {
     })
   /// On a first import no tag has to be looked up: a table has none twice.
   private var hadNoUnits = false
+  private var newUnits: [(unit: GearUnit, importKey: String?)] = []
   private var tagsMade: [String] = []
   private var newModels: [String] = []
   private var disagreements: [Column: Int] = [:]
@@ -40,13 +41,13 @@ final class GearImport {
       }
     }
     // In the file's order, which is mostly that of the tags' index.
-    ledger.deferredCounts = [:]
+
     for case (let row, let place?) in zip(rows, modelOfRow) where row.isUnit {
       try run.attempt(row.row) { try importUnit(row, of: models[place]) }
       run.advance()
+      if newUnits.count == 10_000 { try saveNewUnits() }
     }
-    for (model, change) in ledger.deferredCounts ?? [:] { try ledger.count(change, of: model) }
-    ledger.deferredCounts = nil
+    try saveNewUnits()
     for column in Column.allCases {
       guard let models = disagreements.removeValue(forKey: column) else { continue }
       run.warn(
@@ -223,9 +224,10 @@ final class GearImport {
       (unit.condition, unit.conditionNote) = (before.condition, before.conditionNote)
       run.warn(row.row, .status, "The status was not taken over: \(reason).")
     }
-    _ = try ledger.save(unit, replacing: before)
-    if before == nil, let key {
-      try ledger.transaction.run("UPDATE units SET import_key = \(key) WHERE id = \(unit.id)")
+    if before == nil {
+      newUnits.append((unit, key))
+    } else {
+      _ = try ledger.save(unit, replacing: before)
     }
     if !row.loans.isEmpty || (row.packedIn ?? nil) != nil || unit.packedIn != nil {
       units[run.tableIndex, default: [:]][row.row] = unit.id
@@ -234,6 +236,11 @@ final class GearImport {
       row.row, .init(from: before, to: unit),
       before.map { "\(unit.tag): \(try unit.changes(from: $0, withValues: true))" }
         ?? "New unit \(unit.tag), a \(model.name.quoted)")
+  }
+
+  private func saveNewUnits() throws {
+    try ledger.add(newUnits)
+    newUnits.removeAll(keepingCapacity: true)
   }
 
   private func makeTag() throws -> String {

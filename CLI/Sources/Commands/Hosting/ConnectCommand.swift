@@ -1,0 +1,84 @@
+import Foundation
+import GearbusServiceHost
+import GearbusZeroMQ
+
+extension Command {
+  static let connect = Command(
+    "connect", ["URL"], summary: "Reach a room on another machine, through its gateway",
+    details: """
+      It asks the gateway at URL for its relay's port and key, and saves them in GEAR_CONFIG, or else
+      in ~/.config/gearbus/client.json. From then on only that key is trusted. It uses curl.
+      """,
+    options: [
+      Option("ca", "FILE", help: "the room's own authority, from its /trust page"),
+      Option("key", "KEY", help: "the key that the room must have, as its operator gave it to you"),
+      Option("replace", help: "take the place of a saved room that has another key"), .json,
+    ],
+    example: "gear connect https://gear.example.edu"
+  ) { arguments in
+    guard let address = WebAddress(arguments.operands[0], schemes: "http", "https") else {
+      throw UsageError(
+        "URL must look like https://gear.example.edu, not \(arguments.operands[0].quoted).")
+    }
+    let notice = try await fetchNotice(from: address, arguments)
+    guard let port = notice.relayPort, let key = notice.relayKey else {
+      throw ServiceError(
+        .unavailable,
+        "The gateway at \(address.origin) has no relay. Its operator can set GEAR_RELAY.")
+    }
+    guard arguments["key"] ?? key == key else {
+      throw ServiceError(
+        .forbidden, "The room's key is \(key), which is not the one that you gave.")
+    }
+    let path = Places.setting("GEAR_CONFIG") ?? Places.connection
+    if let saved = try? BusConfiguration(contentsOfFile: path), saved.registryKey != key,
+      !arguments.has("replace")
+    {
+      throw ServiceError(
+        .conflict,
+        "\(path) holds a room with another key. If that room is to be forgotten, or its key was really changed, add --replace."
+      )
+    }
+    let configuration = BusConfiguration(
+      registry: ["tcp://\(address.bracketedHost):\(port)"], registryKey: key, web: address.origin)
+    try await ServiceClient(transport: ZeroMQTransport(configuration: configuration)).call(
+      Ping(service: "gateway"))
+    try Files.makeDirectory(URL(filePath: path).deletingLastPathComponent().path)
+    try JSON.write(configuration, toFile: path)
+    if address.scheme == "http", !arguments.has("key"),
+      !NetworkAddress.isLoopback(host: address.host)
+    {
+      Terminal.warn("warning: The key came over plain HTTP. Check it with the room's operator.")
+    }
+    try Terminal.show(configuration, arguments) {
+      "Connected to \(address.origin), whose key is \(key)\nSaved in \(path). Next: gear login"
+    }
+  }
+
+  /// By curl, since an HTTP library linked into `gear` would slow the start of every command.
+  private static func fetchNotice(from address: WebAddress, _ arguments: Arguments) async throws
+    -> RelayNotice
+  {
+    let (process, output) = (Process(), Pipe())
+    // With the key known, it is the key that proves the room.
+    let trust =
+      arguments["ca"].map { ["--cacert", $0] } ?? (arguments.has("key") ? ["--insecure"] : [])
+    process.executableURL = URL(filePath: "/usr/bin/env")
+    process.arguments =
+      [
+        "curl", "--disable", "--silent", "--show-error", "--fail", "--globoff", "--max-time", "20",
+        "--max-filesize", "65536",
+      ] + trust + ["--url", address.origin + RelayNotice.path]
+    (process.standardOutput, process.standardError) = (output, output)
+    try process.run()
+    let data = try Files.read(
+      descriptor: output.fileHandleForReading.fileDescriptor, named: "The gateway's answer",
+      limit: 1 << 20)
+    if let notice = try? JSON.decode(RelayNotice.self, from: Array(data)) { return notice }
+    let words = String(decoding: data.prefix(300).prefix { $0 != 10 }, as: UTF8.self)
+    let hint =
+      words.contains("(60)") ? " If the room makes its own certificates, give --ca or --key." : ""
+    throw ServiceError(
+      .unavailable, "No Gearbus gateway answers at \(address.origin): \(words).\(hint)")
+  }
+}

@@ -1,0 +1,71 @@
+import GearbusServiceHost
+
+extension Command {
+  private static let kind = Option(
+    "kind", "KIND", help: "a kind of change to tell of (default: booking and handOver)",
+    repeats: true)
+
+  static let webhookAdd = Command(
+    "webhook add", ["NAME", "URL"], summary: "Tell an address of changes",
+    details: "It prints the secret with which calls are signed, once. The kinds are:\n"
+      + Webhook.knownKinds.joined(separator: ", "),
+    options: [kind, Option("room", "ROOM", help: "only this room's changes"), .json],
+    example: "gear webhook add Dashboard https://example.edu/hook"
+  ) { arguments in
+    let session = try await Session(arguments)
+    let request = CreateWebhook(
+      name: arguments.operands[0], url: arguments.operands[1], kinds: arguments.options["kind"],
+      onlyRoom: try await arguments.has("room") ? session.room(arguments).id : nil)
+    let hook = try await session.client.call(request)
+    try Terminal.show(hook, arguments) { hook.secret ?? "" }
+  }
+
+  static let webhookList = Command(
+    "webhook list", summary: "List webhooks", options: [.json], example: "gear webhook list"
+  ) { arguments in
+    let hooks = try await Session(arguments).client.items(ListWebhooks()).all()
+    try Terminal.show(hooks, arguments) {
+      Table.render(
+        hooks, empty: "No webhooks.", .text("NAME") { $0.name }, .text("URL") { $0.url },
+        .text("KINDS") { $0.kinds.joined(separator: ", ") },
+        .text("STATE") { $0.enabled ? "on" : "off" })
+    }
+  }
+
+  static let webhookSet = Command(
+    "webhook set", ["NAME"], summary: "Change a webhook, or turn it off or on",
+    options: [
+      Option("url", "URL", help: "its address"), kind,
+      Option("state", "on|off", help: "whether it is called"), .json,
+    ], example: "gear webhook set Dashboard --state off"
+  ) { arguments in
+    let client = try await Session(arguments).client
+    let request = try await UpdateWebhook(
+      id: webhook(arguments, client).id, url: arguments["url"], kinds: arguments.options["kind"],
+      enabled: arguments.choice("state", among: ["on", "off"]).map { $0 == "on" })
+    let hook = try await client.call(request)
+    try Terminal.show(hook, arguments) {
+      "\(hook.name) is \(hook.enabled ? "on" : "off"), for \(hook.url)."
+    }
+  }
+
+  static let webhookDelete = Command(
+    "webhook delete", ["NAME"], summary: "Delete a webhook", options: [.json],
+    example: "gear webhook delete Dashboard"
+  ) { arguments in
+    let client = try await Session(arguments).client
+    let hook = try await webhook(arguments, client)
+    try Session.requireWhole(arguments.operands[0], among: [hook.name, hook.id.description])
+    try Terminal.show(await client.call(DeleteWebhook(id: hook.id)), arguments) {
+      "Deleted \(hook.name)."
+    }
+  }
+
+  private static func webhook(_ arguments: Arguments, _ client: ServiceClient) async throws
+    -> Webhook
+  {
+    try await Session.pick(
+      "webhook", arguments.operands[0], from: client.items(ListWebhooks()).all()
+    ) { [$0.name, $0.id.description] }
+  }
+}

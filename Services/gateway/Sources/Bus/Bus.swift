@@ -1,0 +1,97 @@
+import GearbusServiceHost
+import GearbusZeroMQ
+
+/// The room's services, as the gateway knows them from their own `describe` replies.
+final class Bus: Sendable {
+  private struct State {
+    var services: [String: ServiceDescription] = [:]
+    var operations: [String: OperationDescription] = [:]
+    var askedAt = MonotonicTime.longAgo
+    var asking: Task<Void, Never>?
+  }
+
+  /// How old the descriptions may get while calls are made.
+  private static let lifetime = Duration.seconds(30)
+
+  /// It has the gateway's own rights.
+  let client: ServiceClient
+  private let state = Locked(State())
+
+  init(client: ServiceClient) { self.client = client }
+
+  var executor: (any TaskExecutor)? { (client.transport as? ZeroMQTransport)?.executor }
+
+  /// A client whose calls are those of an outsider at this address.
+  func client(for address: String) -> ServiceClient {
+    ServiceClient(transport: client.transport, headers: ["caller-address": address])
+  }
+
+  /// Every service's public operations. One that is down is described as it last was.
+  func descriptions() async -> [ServiceDescription] {
+    await refresh().value
+    return state.value.services.values.sorted { $0.service < $1.service }
+  }
+
+  /// A public operation, or why there is none.
+  func operation(_ name: String) async throws -> OperationDescription {
+    let (known, age) = state.withLock { ($0.operations[name], .now - $0.askedAt) }
+    if let known {
+      if age > Self.lifetime { refresh() }
+      return known
+    }
+    await refresh().value
+    let (service, now) = (Route.service(of: name), state.value)
+    if let found = now.operations[name] { return found }
+    guard now.services[service] != nil || !coreServices.contains(service) else {
+      throw ServiceError(
+        .unavailable, "No instance of the \(service) service is running.",
+        details: ["service": .string(service)])
+    }
+    throw ServiceError(
+      .notFound,
+      "There is no public operation \(name.quoted)."
+        + Spelling.hint(for: name, among: now.operations.keys),
+      details: ["operation": .string(String(name.prefix(200)))])
+  }
+
+  /// Asks at most five times a second, however many unknown names arrive.
+  @discardableResult
+  private func refresh() -> Task<Void, Never> {
+    state.withLock { state in
+      if let asking = state.asking { return asking }
+      let pause = state.askedAt + .milliseconds(200) - .now
+      let asking = Task.detached { [self] in
+        try? await Task.sleep(for: pause)
+        let found = await describeAll()
+        self.state.withLock { state in
+          state.services.merge(found.map { ($0.service, $0) }) { $1 }
+          state.operations = Dictionary(
+            state.services.values.flatMap(\.operations).map { ($0.name, $0) }
+          ) { $1 }
+          (state.askedAt, state.asking) = (.now, nil)
+        }
+      }
+      state.asking = asking
+      return asking
+    }
+  }
+
+  private func describeAll() async -> [ServiceDescription] {
+    let options = CallOptions(timeout: .seconds(3))
+    let listed =
+      (try? await client.call(Resolve(), options: options).instances.map(\.service)) ?? []
+    return await withTaskGroup(of: ServiceDescription?.self) { group in
+      for name in Set(listed + coreServices) {
+        group.addTask { [client] in
+          var description = try? await client.call(Describe(service: name), options: options)
+          description?.operations.removeAll {
+            $0.isInternal == true || Route.service(of: $0.name) != name
+          }
+          description?.service = name
+          return description
+        }
+      }
+      return await group.reduce(into: []) { all, found in all += found.map { [$0] } ?? [] }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import Foundation
+import GearbusServiceHost
+
+/// `POST /api/v1/SERVICE.OPERATION`.
+struct OperationRoute {
+  /// What a reply says of its attachment.
+  private struct Described: Decodable {
+    var fileName: String?
+    var name: String?
+    var contentType: String?
+  }
+
+  /// Clients that are not told otherwise send JSON under these types.
+  private static let jsonTypes: Set = [
+    "", HTTPResponse.json, "application/x-www-form-urlencoded", "text/plain",
+  ]
+
+  let visitor: Visitor
+  let operation: OperationDescription
+
+  private var request: HTTPRequest { visitor.request }
+
+  func respond() async throws -> HTTPResponse {
+    let (message, options) = try (message(), options())
+    let format = request.preferred(
+      among: [HTTPResponse.json, MessageFrames.contentType] + ListStream.Format.byType.keys)
+    if let format, let style = ListStream.Format.byType[format], let columns = operation.itemFields
+    {
+      return try await ListStream(
+        visitor: visitor, message: message, options: options, format: style, columns: columns
+      ).open(as: format)
+    }
+    let reply = try await visitor.calling {
+      try await $0.exchange(message, writes: operation.effect != .read, options: options)
+    }
+    if format == MessageFrames.contentType {
+      return HTTPResponse(
+        contentType: MessageFrames.contentType,
+        body: MessageFrames.pack(body: reply.body, attachments: reply.attachments))
+    }
+    guard let attachment = reply.attachments.first else {
+      return HTTPResponse(contentType: HTTPResponse.json, body: reply.body)
+    }
+    guard reply.attachments.count == 1 else {
+      throw ServiceError(
+        .invalid,
+        "The reply has \(reply.attachments.count) attachments. Ask for them with `Accept: \(MessageFrames.contentType)`."
+      )
+    }
+    let about =
+      (try? JSON.decode([String: [Described]?].self, from: reply.body)["files"]??.first)
+      ?? (try? JSON.decode(Described.self, from: reply.body))
+    let response = HTTPResponse(
+      file: about?.fileName ?? about?.name, type: about?.contentType, body: Array(attachment))
+    return reply.body.count <= 4096
+      ? response.with("Gearbus-Reply", reply.body.base64URL) : response
+  }
+
+  /// A body of any other type is the attachment, and then the fields are in the query.
+  private func message() throws -> RequestMessage {
+    var message = RequestMessage(
+      operation: operation.name, body: request.body.isEmpty ? Array("{}".utf8) : request.body)
+    let type = request.mediaType
+    if type == MessageFrames.contentType {
+      (message.body, message.attachments) = try MessageFrames.unpack(request.body)
+    } else if !Self.jsonTypes.contains(type) {
+      (message.body, message.attachments) = (
+        try JSON.encode(operation.request.object(from: request.parameters)), [Data(request.body)]
+      )
+    }
+    (message.headers.idempotencyKey, message.headers.traceParent) = (
+      request.headers["idempotency-key"], request.headers["traceparent"]
+    )
+    return message
+  }
+
+  private func options() throws -> CallOptions {
+    // An attachment is mostly an import's, which can be long at work.
+    guard let text = request.headers["gearbus-timeout-ms"] else {
+      return CallOptions(timeout: Self.jsonTypes.contains(request.mediaType) ? nil : .minutes(10))
+    }
+    guard let milliseconds = UInt32(text), milliseconds > 0 else {
+      throw ServiceError(
+        .invalid,
+        "The header Gearbus-Timeout-Ms must be a number of milliseconds, not \(text.quoted).")
+    }
+    return CallOptions(timeout: .milliseconds(milliseconds))
+  }
+}
+
+extension Schema {
+  /// A request from a query's parameters. A field that is no string is written as JSON there.
+  func object(from parameters: [String: String]) throws -> JSONValue {
+    .object(
+      try parameters.reduce(into: [:]) { members, parameter in
+        guard let field = fields?.first(where: { $0.name == parameter.key }) else { return }
+        guard
+          let value = field.schema.type == .string
+            ? .string(parameter.value)
+            : try? JSON.decode(JSONValue.self, from: Array(parameter.value.utf8))
+        else {
+          throw ServiceError.invalid(
+            field: field.name,
+            "must be JSON for \(field.schema.type == .integer || field.schema.type == .array || field.schema.type == .object ? "an" : "a") \(field.schema.type)"
+          )
+        }
+        members[field.name] = value
+      })
+  }
+}
+
+extension OperationDescription {
+  /// The fields of a list's items. Nil for an operation that is no list.
+  var itemFields: [String]? {
+    guard reply.fields?.map(\.name) == ["items", "next"],
+      request.fields?.contains(where: { $0.name == "fields" }) == true
+    else { return nil }
+    return reply.fields?[0].schema.items?.fields?.map(\.name)
+  }
+}

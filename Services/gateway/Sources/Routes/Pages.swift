@@ -1,0 +1,97 @@
+import Foundation
+import GearbusCrypto
+import GearbusServiceHost
+
+/// The pages that the gateway writes itself.
+enum Pages {
+  static func failure(_ error: ServiceError) -> HTTPResponse {
+    let title =
+      error.status == .notFound
+      ? "Nothing here" : error.status.isInDoubt ? "Try again in a moment" : "That did not work"
+    return HTTPResponse(
+      page: HTML.page(title: title, "<p>\(error.message)</p>").markup.utf8,
+      status: error.status.httpCode)
+  }
+
+  /// A request's path and query, fit for a `Location`.
+  static func target(of request: HTTPRequest) -> String {
+    let path = request.path.addingPercentEncoding(withAllowedCharacters: .urlPathAllowed) ?? "/"
+    return (path.hasPrefix("/") ? path : "/") + (request.query.isEmpty ? "" : "?" + request.query)
+  }
+
+  /// How to make a device trust the local authority, or its certificate.
+  static func trust(_ authority: String?, at address: WebAddress?, asFile: Bool) throws
+    -> HTTPResponse
+  {
+    guard let authority, let address,
+      let certificate = Data(
+        base64Encoded: authority.split(whereSeparator: \.isNewline).filter { !$0.hasPrefix("-") }
+          .joined())
+    else {
+      throw ServiceError(
+        .notFound, "This room has no authority of its own, so there is nothing to trust.")
+    }
+    guard !asFile else {
+      return HTTPResponse(contentType: "application/x-x509-ca-cert", body: Array(authority.utf8))
+    }
+    let fingerprint = Digest.sha256(Array(certificate)).map { [$0].hex.uppercased() }.joined(
+      separator: " ")
+    let body: HTML = """
+      <p>A browser allows the camera and offline use only over HTTPS. This room makes its own certificates, so each device
+      has to be told once to trust them. They are good for <strong>\(address.host)</strong> and no other site.</p>
+      <p><a class="button primary" href="/trust/authority.crt">Download the certificate</a></p>
+      <section class="card">
+      <h2>iPad and iPhone</h2>
+      <ol>
+      <li>Open this page in Safari, tap the button above, and tap <strong>Allow</strong>.</li>
+      <li>Open <strong>Settings</strong>, tap <strong>Profile Downloaded</strong>, and tap <strong>Install</strong>.</li>
+      <li>In Settings, go to <strong>General</strong>, <strong>About</strong>, <strong>Certificate Trust Settings</strong>, and turn on <strong>Gearbus authority</strong>.</li>
+      </ol>
+      </section>
+      <section class="card">
+      <h2>Other devices</h2>
+      <p>Download the certificate and install it as a trusted authority: on Android under Security, as a CA certificate; on
+      Windows among the Trusted Root Certification Authorities; on a Mac in Keychain Access, with Always Trust.</p>
+      </section>
+      <p>Before you install it, compare its SHA-256 fingerprint with the one that this page shows on the room's own machine:</p>
+      <p><code>\(fingerprint)</code></p>
+      <p><a class="button" href="\(address.origin)/">Continue to \(address.origin)</a></p>
+      """
+    return HTTPResponse(page: HTML.page(title: "Trust this room", body).markup.utf8)
+  }
+}
+
+/// The gateway's own pages, styles and scripts. They are read once, so no request names a path on disk.
+struct WebFiles: Sendable {
+  private static let types = [
+    "html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml",
+  ]
+
+  private var responses: [String: (response: HTTPResponse, tag: String)] = [:]
+
+  init(folder: String) throws {
+    guard let names = try? FileManager.default.subpathsOfDirectory(atPath: folder) else {
+      throw ServiceError(
+        .invalid, "The web files are not in \(folder). Set GEAR_WEB to their folder.")
+    }
+    for name in names {
+      guard let type = Self.types[String(name.split(separator: ".").last ?? "")] else { continue }
+      let bytes = Array(try Files.read("\(folder)/\(name)"))
+      let tag = "\"\(Digest.sha256(bytes).prefix(12).hex)\""
+      let response =
+        type == "text/html"
+        ? HTTPResponse(page: bytes)
+        : HTTPResponse(contentType: type + "; charset=utf-8", body: bytes)
+      let path = "/" + (name == "index.html" ? "" : name.replacing(/\.html$/, with: ""))
+      responses[path] = (response.with("ETag", tag).with("Cache-Control", "no-cache"), tag)
+    }
+  }
+
+  func respond(to request: HTTPRequest) throws -> HTTPResponse {
+    guard case (var response, let tag)? = responses[request.path] else {
+      throw ServiceError(.notFound, "There is nothing at this address.")
+    }
+    if request.headers["if-none-match"] == tag { (response.status, response.body) = (304, []) }
+    return response
+  }
+}

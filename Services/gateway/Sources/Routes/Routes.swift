@@ -1,0 +1,118 @@
+import GearbusServiceHost
+
+/// What the gateway answers over HTTP.
+struct Routes: HTTPApplication {
+  private static let api = "/api/v1/"
+  private static let filesPath = api + "files/"
+
+  let bus: Bus
+  let settings: GatewaySettings
+  let files: WebFiles
+  /// The local authority's certificate, if there is one.
+  let authority: String?
+  let notice: RelayNotice
+  private let rate: RateLimit
+  private let keys = KeyTokens()
+
+  init(
+    bus: Bus, settings: GatewaySettings, files: WebFiles, authority: String?, notice: RelayNotice
+  ) {
+    (self.bus, self.settings, self.files, self.authority, self.notice) = (
+      bus, settings, files, authority, notice
+    )
+    rate = RateLimit(perSecond: settings.rate ?? RateLimit.standardRate)
+  }
+
+  var executor: (any TaskExecutor)? { bus.executor }
+
+  func streamsBody(of request: HTTPRequest) -> Bool {
+    request.method == "PUT" && request.path.hasPrefix(Self.filesPath)
+  }
+
+  func respond(to request: HTTPRequest) async -> HTTPResponse {
+    let visitor = Visitor(request, bus: bus, settings: settings, keys: keys)
+    var response: HTTPResponse
+    do {
+      guard
+        (visitor.isLocal && settings.rate == nil)
+          || rate.admits(NetworkAddress.source(visitor.address))
+      else {
+        throw ServiceError(
+          .rateLimited, "There are too many requests from this address. Try again soon.")
+      }
+      response = try await route(request, for: visitor)
+    } catch {
+      let failure = error as? ServiceError ?? ServiceError(.timeout, "The request was given up.")
+      let wantsPage = request.method == "GET" && request.preferred(among: ["text/html"]) != nil
+      response = wantsPage ? Pages.failure(failure) : HTTPResponse(failure)
+    }
+    response.headers += visitor.cookiesToSet.map { ("Set-Cookie", $0) }
+    return response
+  }
+
+  private func route(_ request: HTTPRequest, for visitor: Visitor) async throws -> HTTPResponse {
+    let path = request.path
+    if let place = secureAddress(for: request, visitor) {
+      guard request.method == "GET" else {
+        throw ServiceError(.forbidden, "This has to be sent over HTTPS, to \(place).")
+      }
+      return HTTPResponse(
+        redirectTo: path == "/" && authority != nil ? "/trust" : place + Pages.target(of: request))
+    }
+    if path.hasPrefix(Self.filesPath) {
+      let parts = path.dropFirst(Self.filesPath.count).split(separator: "/").map(String.init)
+      let transfers = FileRoutes(bus: bus, visitor: visitor, service: parts.first ?? "")
+      return try await parts.count == 2
+        ? only("GET", request) { try await transfers.download(.init(parts[1])) }
+        : only("PUT", request, transfers.upload)
+    }
+    if path.hasPrefix(Self.api) {
+      let operation = try await bus.operation(String(path.dropFirst(Self.api.count)))
+      if request.method == "GET", operation.name.hasSuffix(".changes") {
+        return try await EventStream(visitor: visitor, operation: operation).open()
+      }
+      return try await only(
+        "POST", request, OperationRoute(visitor: visitor, operation: operation).respond)
+    }
+    if path.hasPrefix("/session") {
+      return try await SessionRoutes(bus: bus, visitor: visitor, settings: settings).respond()
+    }
+    return try await only("GET", request) {
+      switch path {
+      case "/healthz": return try await Health(client: bus.client).respond()
+      case "/metrics": return try await Metrics(bus: bus, visitor: visitor).respond()
+      case "/openapi.json":
+        return try HTTPResponse(json: OpenAPI(services: await bus.descriptions()).document)
+      case RelayNotice.path: return try HTTPResponse(json: notice)
+      case "/trust", "/trust/authority.crt":
+        return try Pages.trust(authority, at: settings.publicAddress, asFile: path != "/trust")
+      case _ where path.hasPrefix("/s/"): return try await LinkRoute(visitor: visitor).respond()
+      default: return try files.respond(to: request)
+      }
+    }
+  }
+
+  /// Where a plain request from another machine belongs instead, when the gateway speaks TLS. A
+  /// client that names this machine as its host is taken at its word: a container cannot tell
+  /// otherwise, and one that lies exposes only itself.
+  private func secureAddress(for request: HTTPRequest, _ visitor: Visitor) -> String? {
+    guard settings.https != nil, !visitor.isSecure, let address = settings.publicAddress,
+      address.scheme == "https",
+      !NetworkAddress.isLoopback(
+        host: WebAddress("http://\(request.headers["host"] ?? "")", schemes: "http")?.host ?? ""),
+      !["/healthz", "/trust", "/assets/", RelayNotice.path].contains(where: request.path.hasPrefix)
+    else { return nil }
+    return address.origin
+  }
+}
+
+/// Answers a request that has this method, and refuses any other.
+func only(_ method: String, _ request: HTTPRequest, _ respond: () async throws -> HTTPResponse)
+  async throws -> HTTPResponse
+{
+  guard request.method != method, (method, request.method) != ("GET", "HEAD") else {
+    return try await respond()
+  }
+  return HTTPResponse(ServiceError(.invalid, "\(request.path.quoted) takes \(method)."), code: 405)
+    .with("Allow", method == "GET" ? "GET, HEAD" : method)
+}

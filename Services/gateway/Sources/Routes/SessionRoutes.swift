@@ -1,0 +1,119 @@
+import GearbusServiceHost
+
+/// `/session`: a browser's sign-in, whose tokens stay in cookies that no script can read.
+struct SessionRoutes: Sendable {
+  /// A username and password, a link and password, a username and PIN, or a badge.
+  private struct Proof: Decodable {
+    var username: String?
+    var password: String?
+    var link: String?
+    var pin: String?
+    var badge: String?
+  }
+
+  private struct Session: Encodable {
+    var account: Account?
+    /// Whether the campus's sign-on can be used, at `/session/campus`.
+    var hasCampus: Bool
+    /// On an enrolled device.
+    var desk: ListWorkers.Reply?
+  }
+
+  let bus: Bus
+  let visitor: Visitor
+  let settings: GatewaySettings
+
+  private var request: HTTPRequest { visitor.request }
+  private var browser: String? {
+    request.headers["user-agent"].map { String($0.filter(\.isASCII).prefix(200)) }
+  }
+
+  func respond() async throws -> HTTPResponse {
+    if request.method != "GET", request.method != "HEAD" { try visitor.requireOwnPage() }
+    switch (request.path, request.method) {
+    case ("/session", "POST"): return try await signIn()
+    case ("/session", "DELETE"): return try await signOut()
+    case ("/session", _): return try await only("GET", request, show)
+    case ("/session/campus", _): return try await only("GET", request, signInThroughCampus)
+    case ("/session/device", _): return try await only("POST", request, enrol)
+    default: throw ServiceError(.notFound, "There is nothing at this address.")
+    }
+  }
+
+  private func show() async throws -> HTTPResponse {
+    let account = try await unlessRefused {
+      try await visitor.calling { try await $0.call(GetProfile()) }
+    }
+    let desk = try await unlessRefused {
+      try await visitor[.device].asyncMap {
+        try await visitor.stranger.call(ListWorkers(device: $0))
+      }
+    }
+    return try HTTPResponse(
+      json: Session(account: account, hasCampus: settings.campusHeader != nil, desk: desk))
+  }
+
+  private func signIn() async throws -> HTTPResponse {
+    let (proof, auth) = (try JSON.decode(Proof.self, from: request.body), visitor.stranger)
+    let signIn =
+      if let link = proof.link {
+        try await auth.call(
+          UseAccountLink(link: link, password: proof.password ?? "", client: browser))
+      } else if let password = proof.password {
+        try await auth.call(
+          Login(
+            username: proof.username ?? "", password: password, client: browser,
+            clientKey: visitor[.client]))
+      } else {
+        try await auth.call(
+          SwitchWorker(
+            device: visitor[.device] ?? "", username: proof.username, pin: proof.pin,
+            badge: proof.badge))
+      }
+    visitor.keep(signIn)
+    return try HTTPResponse(json: ["user": signIn.user])
+  }
+
+  private func signOut() async throws -> HTTPResponse {
+    defer { for cookie in [Visitor.Cookie.token, .refresh] { visitor.set(cookie, to: nil) } }
+    _ = try await unlessRefused { try await visitor.calling { try await $0.call(Logout()) } }
+    return try HTTPResponse(json: NoReply())
+  }
+
+  private func enrol() async throws -> HTTPResponse {
+    let enrol = try JSON.decode(EnrolDevice.self, from: request.body)
+    var device = try await visitor.calling { try await $0.call(enrol) }
+    visitor.set(.device, to: device.secret)
+    device.secret = nil
+    return try HTTPResponse(json: device)
+  }
+
+  /// The only calls that the gateway makes with its own rights: it vouches for the proxy's header.
+  private func signInThroughCampus() async throws -> HTTPResponse {
+    guard let header = settings.campusHeader else {
+      throw ServiceError(.notFound, "This room has no campus sign-in.")
+    }
+    // A header that was sent twice arrives joined, and one of the two is the client's own.
+    guard visitor.isFromProxy, let name = request.headers[header]?.trimmed.nonEmpty,
+      !name.contains(",")
+    else {
+      throw ServiceError(.unauthenticated, "The campus's sign-on did not say who you are.")
+    }
+    let login = CampusLogin(campusId: name, client: browser, address: visitor.address)
+    do {
+      visitor.keep(try await bus.client.call(login))
+    } catch let error as ServiceError where error.status == .notFound {
+      try await bus.client.call(MatchCampusUser(campusId: name))
+      visitor.keep(try await bus.client.call(login))
+    }
+    return HTTPResponse(redirectTo: "/")
+  }
+
+  private func unlessRefused<Value>(_ work: () async throws -> Value?) async throws -> Value? {
+    do {
+      return try await work()
+    } catch let error as ServiceError where error.status == .unauthenticated {
+      return nil
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import Foundation
+import GearbusServiceHost
+
+/// The tokens that API keys have been traded for, so that a program can send its key as it is.
+final class KeyTokens: Sendable {
+  private let tokens = Locked<[String: String]>([:])
+
+  subscript(key: String) -> String? {
+    get { tokens.withLock { $0[key] } }
+    set {
+      tokens.withLock { tokens in
+        if tokens.count >= 10_000 { tokens = [:] }
+        tokens[key] = newValue
+      }
+    }
+  }
+}
+
+/// Whoever sent a request: where they are, and the sign-in that their calls go on with.
+final class Visitor: Sendable {
+  /// The browser's cookies. Scripts can read none of them.
+  enum Cookie: String {
+    case token = "gear_token"
+    case refresh = "gear_refresh"
+    case client = "gear_client"
+    case device = "gear_device"
+  }
+
+  /// A page of another site cannot send a header of its choosing, since the gateway allows no CORS.
+  static let csrfHeader = "gearbus-csrf"
+
+  let request: HTTPRequest
+  let address: String
+  let isSecure: Bool
+  /// Whether it comes from this machine, and not by way of a proxy on it.
+  let isLocal: Bool
+  let isFromProxy: Bool
+  /// Calls as nobody, from the visitor's address.
+  let stranger: ServiceClient
+  private let keys: KeyTokens
+  private let state = Locked((token: String?.none, cookies: [String]()))
+
+  init(_ request: HTTPRequest, bus: Bus, settings: GatewaySettings, keys: KeyTokens) {
+    (self.request, self.keys, isFromProxy) = (request, keys, settings.trusts(request.peer))
+    // Each proxy appends whom it heard from, so the last that is no proxy is the client.
+    var client = request.peer
+    for hop in isFromProxy
+      ? request.headers["x-forwarded-for"]?.split(separator: ",").reversed() ?? [] : []
+    {
+      guard settings.trusts(client), let next = NetworkAddress(String(hop).trimmed) else { break }
+      client = next
+    }
+    (address, isLocal) = (client.description, client.isLoopback)
+    isSecure = request.isSecure || (isFromProxy && request.headers["x-forwarded-proto"] == "https")
+    stranger = bus.client(for: address)
+  }
+
+  var cookiesToSet: [String] { state.withLock { $0.cookies } }
+
+  subscript(cookie: Cookie) -> String? { request.cookie(name(of: cookie)) }
+
+  /// Nil removes it.
+  func set(_ cookie: Cookie, to value: String?) {
+    let days = value == nil ? 0 : cookie == .token || cookie == .refresh ? 30 : 400
+    let line =
+      "\(name(of: cookie))=\(value ?? ""); Path=/; Max-Age=\(days * 86_400); HttpOnly; SameSite=Strict\(isSecure ? "; Secure" : "")"
+    state.withLock { $0.cookies.append(line) }
+  }
+
+  func keep(_ signIn: SignIn) {
+    state.withLock { $0.token = signIn.token }
+    set(.token, to: signIn.token)
+    set(.refresh, to: signIn.refreshToken)
+    if let key = signIn.clientKey { set(.client, to: key) }
+  }
+
+  func requireOwnPage() throws {
+    let origin = request.headers["origin"].map { $0.drop { $0 != "/" }.dropFirst(2) }
+    let hosts = [request.headers["host"], isFromProxy ? request.headers["x-forwarded-host"] : nil]
+      .compactMap { $0?[...] }
+    guard request.headers[Self.csrfHeader] != nil, origin.map(hosts.contains) ?? true else {
+      throw ServiceError(
+        .forbidden,
+        "A request that goes by the cookie needs the header Gearbus-CSRF, and has to come from the room's own pages."
+      )
+    }
+  }
+
+  /// Makes calls as the visitor. A token from a cookie or an API key is renewed when it is refused.
+  func calling<Value>(_ work: (ServiceClient) async throws -> Value) async throws -> Value {
+    let bearer = try bearer()
+    let key = bearer?.hasPrefix(ExchangeKey.prefix) == true ? bearer : nil
+    let refresh = bearer == nil ? self[.refresh] : nil
+    guard key != nil || refresh != nil else { return try await work(stranger.withToken(bearer)) }
+    if refresh != nil, request.method != "GET", request.method != "HEAD" { try requireOwnPage() }
+    if let token = state.withLock({ $0.token }) ?? (key == nil ? self[.token] : keys[key ?? ""]) {
+      do {
+        return try await work(stranger.withToken(token))
+      } catch let error as ServiceError where error.details["refusedToken"] == true {
+        // A stream has sent its header, so a new cookie could not reach the browser.
+        guard key != nil || !isStreaming.value else { throw error }
+      }
+    }
+    return try await work(
+      stranger.withToken(key == nil ? renew(with: refresh ?? "") : trade(key ?? "")))
+  }
+
+  /// Set once the response's header has been decided.
+  let isStreaming = Locked(false)
+
+  private func bearer() throws -> String? {
+    guard let header = request.headers["authorization"] else { return nil }
+    guard header.utf8.count > 7,
+      header.utf8.prefix(7).elementsEqual("bearer ".utf8, by: { $0 | 32 == $1 })
+    else {
+      // A proxy in front may use this header for a sign-in of its own.
+      guard self[.refresh] == nil else { return nil }
+      throw ServiceError(.unauthenticated, "The Authorization header must be `Bearer` and a token.")
+    }
+    return String(Substring(header.utf8.dropFirst(7))).trimmed
+  }
+
+  private func trade(_ key: String) async throws -> String {
+    let token = try await stranger.call(ExchangeKey(key: key)).token
+    keys[key] = token
+    return token
+  }
+
+  /// Nil when the sign-in has ended.
+  private func renew(with refreshToken: String) async throws -> String? {
+    do {
+      let signIn = try await stranger.call(Refresh(refreshToken: refreshToken))
+      keep(signIn)
+      return signIn.token
+    } catch let error as ServiceError
+      where error.status == .unauthenticated || error.status == .invalid
+    {
+      for cookie in [Cookie.token, .refresh] { set(cookie, to: nil) }
+      return nil
+    }
+  }
+
+  /// A browser lets only this very host set a cookie that has the prefix, and only over HTTPS.
+  private func name(of cookie: Cookie) -> String { (isSecure ? "__Host-" : "") + cookie.rawValue }
+}

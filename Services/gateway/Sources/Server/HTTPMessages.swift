@@ -1,0 +1,152 @@
+import Foundation
+import GearbusServiceHost
+
+struct HTTPRequest: Sendable {
+  var method: String
+  /// With its escapes undone.
+  var path: String
+  /// As it was sent, without its `?`.
+  var query = ""
+  /// By their names in lower case.
+  var headers: [String: String] = [:]
+  var peer: NetworkAddress
+  var isSecure = false
+  /// Empty where the body streams.
+  var body: [UInt8] = []
+  /// Gives the next part of a body that streams, or nil at its end.
+  var nextPart: @Sendable () async throws -> [UInt8]? = { nil }
+
+  var parameters: [String: String] {
+    query.split(separator: "&").reduce(into: [:]) { parameters, pair in
+      let parts = pair.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map {
+        $0.replacing("+", with: " ").removingPercentEncoding ?? ""
+      }
+      parameters[parts[0]] = parts.dropFirst().first ?? ""
+    }
+  }
+
+  var mediaType: String {
+    headers["content-type"].map { String($0.prefix { $0 != ";" }).matchKey } ?? ""
+  }
+
+  /// The one of these types that `Accept` likes best. Nil if it names none of them.
+  func preferred(among types: [String]) -> String? {
+    guard let accept = headers["accept"], accept != "*/*" else { return nil }
+    let wishes = accept.split(separator: ",").map { entry in
+      let parts = entry.split(separator: ";").map { String($0).matchKey }
+      return (
+        type: parts.first ?? "",
+        weight: parts.first { $0.hasPrefix("q=") }.flatMap { Double($0.dropFirst(2)) } ?? 1
+      )
+    }
+    return wishes.filter { $0.weight > 0 && types.contains($0.type) }.max { $0.weight < $1.weight }?
+      .type
+  }
+
+  func cookie(_ name: String) -> String? {
+    headers["cookie"]?.split(separator: ";").lazy.map { $0.drop { $0 == " " } }.first {
+      $0.hasPrefix(name + "=")
+    }
+    .flatMap { String($0.dropFirst(name.utf8.count + 1)).nonEmpty }
+  }
+}
+
+struct HTTPResponse: Sendable {
+  typealias Write = @Sendable ([UInt8]) async throws -> Void
+
+  var status = 200
+  var contentType: String
+  var headers: [(name: String, value: String)] = []
+  var body: [UInt8] = []
+  /// Writes the body in place of `body`. If it throws, the connection is cut, so that the client
+  /// cannot take a part for the whole.
+  var stream: (@Sendable (Write) async throws -> Void)?
+
+  static let json = "application/json"
+  /// Nothing in a response may run or load anything, unless it brings a policy of its own.
+  static let inertPolicy = "default-src 'none'; frame-ancestors 'none'; sandbox"
+  static let pagePolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+  /// Those that it has, and the safe ones for those that it has not.
+  var allHeaders: [(name: String, value: String)] {
+    let standard = [
+      ("Content-Type", contentType), ("Cache-Control", "no-store"),
+      ("X-Content-Type-Options", "nosniff"), ("Content-Security-Policy", Self.inertPolicy),
+    ]
+    return headers.isEmpty
+      ? standard : headers + standard.filter { name, _ in !headers.contains { $0.name == name } }
+  }
+
+  func with(_ name: String, _ value: String) -> HTTPResponse {
+    var response = self
+    response.headers.append((name, value))
+    return response
+  }
+}
+
+extension HTTPResponse {
+  init(json value: some Encodable) throws {
+    self.init(contentType: Self.json, body: try JSON.encode(value, writesNulls: true))
+  }
+
+  init(_ error: ServiceError, code: Int? = nil) {
+    let body: JSONValue = [
+      "status": .string(error.status.rawValue), "message": .string(error.message),
+      "details": .object(error.details),
+    ]
+    self.init(
+      status: code ?? error.status.httpCode, contentType: Self.json,
+      body: (try? JSON.encode(body)) ?? [])
+    if error.status == .unauthenticated { headers.append(("WWW-Authenticate", "Bearer")) }
+    if error.status == .rateLimited || error.status == .unavailable {
+      headers.append(("Retry-After", "1"))
+    }
+  }
+
+  init(page: some Sequence<UInt8>, status: Int = 200) {
+    self.init(
+      status: status, contentType: "text/html; charset=utf-8",
+      headers: [("Content-Security-Policy", Self.pagePolicy), ("Referrer-Policy", "no-referrer")],
+      body: Array(page))
+  }
+
+  init(redirectTo place: String) {
+    self.init(status: 303, contentType: "text/plain", headers: [("Location", place)])
+  }
+
+  /// A file that a user may have made. Only a type that a browser cannot run is shown as itself.
+  init(file name: String?, type: String?, body: [UInt8] = []) {
+    let (type, viewable) = (
+      ContentName.safe(type: type ?? ""),
+      ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "text/plain"]
+    )
+    let inert =
+      viewable + [
+        "text/calendar", "text/csv", Self.json,
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "image/svg+xml",
+      ]
+    let media = type.prefix { $0 != ";" }.lowercased()
+    let disposition =
+      (viewable.contains(media) ? "inline" : "attachment")
+      + (name.map { "; " + ContentName.parameter($0) } ?? "")
+    self.init(
+      contentType: inert.contains(media) ? type : "application/octet-stream",
+      headers: [("Content-Disposition", disposition)], body: body)
+    // A browser's PDF viewer does not run in a sandboxed response. It has a sandbox of its own.
+    if media == "application/pdf" {
+      headers.append(
+        ("Content-Security-Policy", "default-src 'none'; object-src 'self'; frame-ancestors 'none'")
+      )
+    }
+  }
+}
+
+/// What a server asks of whatever answers its requests.
+protocol HTTPApplication: Sendable {
+  /// Where its tasks should run.
+  var executor: (any TaskExecutor)? { get }
+  /// Whether a request is answered while its body is still coming.
+  func streamsBody(of request: HTTPRequest) -> Bool
+  func respond(to request: HTTPRequest) async -> HTTPResponse
+}

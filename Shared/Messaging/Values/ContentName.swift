@@ -1,0 +1,26 @@
+/// A file's name and type as a MIME or HTTP header can hold them, whoever chose them.
+package enum ContentName {
+  /// The `filename` parameter of a `Content-Disposition`.
+  package static func parameter(_ name: String) -> String {
+    // The end has the extension.
+    let kept = String(
+      String.UnicodeScalarView(
+        name.unicodeScalars.suffix(70).map { $0 == "/" || $0 == "\\" ? "_" : $0 }))
+    let encoded = kept.utf8.map {
+      isPlain($0) ? String(Unicode.Scalar($0)) : "%" + [$0].hex.uppercased()
+    }.joined()
+    return encoded == kept ? "filename=\"\(kept)\"" : "filename*=UTF-8''\(encoded)"
+  }
+
+  /// The type if it is a well-formed one that holds no other parts.
+  package static func safe(type: String) -> String {
+    let isWellFormed =
+      type.wholeMatch(of: /[A-Za-z]+\/[A-Za-z0-9.+-]+(; ?[A-Za-z]+=[A-Za-z0-9-]+)*/) != nil
+    return isWellFormed && !["multipart", "message"].contains { type.lowercased().hasPrefix($0) }
+      ? type : "application/octet-stream"
+  }
+
+  private static func isPlain(_ byte: UInt8) -> Bool {
+    (48...57).contains(byte) || (97...122).contains(byte | 32) || "._-".utf8.contains(byte)
+  }
+}
