@@ -2,7 +2,8 @@
 FROM swift:6.3-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       pkg-config libzmq3-dev libsodium-dev libsqlite3-dev libpq-dev libpango1.0-dev \
-      libgdk-pixbuf-2.0-dev libqpdf-dev libmicrohttpd-dev \
+      libgdk-pixbuf-2.0-dev libqpdf-dev libmicrohttpd-dev libzip-dev libexpat1-dev \
+      libxlsxwriter-dev libqrencode-dev libcurl4-openssl-dev libgnutls28-dev \
     && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY Package.swift ./
@@ -20,10 +21,12 @@ RUN swift build -c release \
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \
       libzmq5 libsodium23 libsqlite3-0 libpq5 libpangocairo-1.0-0 libmicrohttpd12 \
-      libgdk-pixbuf-2.0-0 libqpdf29 fonts-noto-core fonts-noto-cjk tzdata \
+      libgdk-pixbuf-2.0-0 libqpdf29 libzip4 libexpat1 libxlsxwriter4 libqrencode4 libcurl4 \
+      libgnutls30 ca-certificates fonts-noto-core fonts-noto-cjk tzdata \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out/bin /usr/local/bin
 COPY --from=build /out/lib /usr/local/lib
+COPY Services/gateway/Sources/Web /usr/local/share/gearbus/web
 # A new volume takes its owner from the folder that it is first mounted on.
 RUN ldconfig && useradd --uid 10001 --create-home gearbus \
     && install -d -o gearbus -g gearbus /data /room /room/registry /room/auth /room/inventory \

@@ -17,6 +17,7 @@ x-settings: &settings
   GEAR_LISTEN: tcp://0.0.0.0:7400
   GEAR_CONFIG: /data/credential.json
   GEAR_LOG: ${GEAR_LOG:-info}
+  GEAR_PUBLIC_URL: ${GEAR_PUBLIC_URL:-http://127.0.0.1:7410}
 
 x-service: &service
   <<: *container
@@ -79,6 +80,9 @@ services:
   sharing:
     <<: *service
     command: [gear-sharing]
+    environment:
+      <<: *settings
+      GEAR_WEBHOOK_NETWORKS: ${GEAR_WEBHOOK_NETWORKS:-}
     volumes: ["sharing:/data"]
     healthcheck: { <<: *health, test: [CMD, gear, call, sharing.ping] }
 
@@ -88,7 +92,17 @@ services:
     environment:
       <<: *settings
       GEAR_HTTP: 0.0.0.0:7410
-    ports: ["${GEAR_WEB_PORT:-127.0.0.1:7410}:7410"]
+      GEAR_HTTPS: 0.0.0.0:7443
+      GEAR_RELAY: tcp://0.0.0.0:7411
+      GEAR_RELAY_PUBLIC_PORT: ${GEAR_RELAY_PORT:-7411}
+      GEAR_TLS_CERT: ${GEAR_TLS_CERT:-}
+      GEAR_TLS_KEY: ${GEAR_TLS_KEY:-}
+      GEAR_TRUSTED_PROXIES: ${GEAR_TRUSTED_PROXIES:-}
+      GEAR_CAMPUS_HEADER: ${GEAR_CAMPUS_HEADER:-}
+    ports:
+      - ${GEAR_BIND:-127.0.0.1}:${GEAR_WEB_PORT:-7410}:7410
+      - ${GEAR_BIND:-127.0.0.1}:${GEAR_RELAY_PORT:-7411}:7411
+      - ${GEAR_BIND:-127.0.0.1}:${GEAR_HTTPS_PORT:-7443}:7443
     volumes: ["gateway:/data"]
     healthcheck: { <<: *health, test: [CMD, gear, call, gateway.ping] }
 

@@ -10,6 +10,7 @@ import sqlite3
 import ssl
 import subprocess
 import threading
+import warnings
 
 import aiosmtpd.controller
 import aiosmtpd.smtp
@@ -19,6 +20,8 @@ import standardwebhooks
 from room import HOME, PASSWORD, PORT, SIGNATURE, Caller, eventually, main, request, running
 
 logging.disable()
+# The server does not count TLS from the first byte as TLS, and warns of a sign-in without it.
+warnings.simplefilter("ignore")
 
 
 class MailServer:
