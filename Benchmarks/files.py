@@ -29,7 +29,7 @@ def timed(command: Command, environment: Environment | None = None) -> tuple[flo
 
 
 def measure(file: pathlib.Path, export_to: pathlib.Path | None) -> tuple[float, float, float]:
-    """The seconds of an import into an empty room, the service's peak MB, and a repeat's seconds."""
+    """An import into an empty room: its seconds, the peak MB, and the seconds of a repeat."""
     with tempfile.TemporaryDirectory() as name, \
             room(pathlib.Path(name), PORT, secrets.token_hex()) as (pid, environment):
         seconds, output = timed(["gear", "import", str(file), "--json"], environment)
@@ -55,8 +55,8 @@ def main() -> None:
         for run in range(options.runs):
             figures = (*measure(text, None if run else workbook), *measure(workbook, None),
                        timed(["sqlite3", f"{name}/{run}.sqlite", f".import --csv {text} gear"])[0])
-            runs.append(dict(zip(["csvSeconds", "csvMB", "csvRepeatSeconds", "xlsxSeconds", "xlsxMB",
-                                  "xlsxRepeatSeconds", "sqliteShellSeconds"], figures)))
+            runs.append(dict(zip(["csvSeconds", "csvMB", "csvRepeatSeconds", "xlsxSeconds",
+                                  "xlsxMB", "xlsxRepeatSeconds", "sqliteShellSeconds"], figures)))
     report({name: round(statistics.median(run[name] for run in runs), 2) for name in runs[0]},
            {"runs": runs}, options.json)
 

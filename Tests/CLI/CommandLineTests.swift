@@ -23,6 +23,7 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
     let command = try #require(Gear.commands.first { $0.name == name })
     #expect(try parse(String(command.example.dropFirst(5)))?.name == name)
     #expect(Help.page(of: command).contains(command.example))
+    #expect(Help.overview(of: [("All", Gear.commands)], group: nil).contains("  \(name)  "))
   }
 
   @Test(arguments: [

@@ -26,6 +26,7 @@ private func summary(_ units: [GearUnit]) -> [String] {
       clean.data(using: .windowsCP1252), clean.data(using: .utf16),
       clean.data(using: .utf16BigEndian),
       Data(clean.decomposedStringWithCanonicalMapping.utf8),
+      Data("```csv\n\(clean)```\n".utf8),
       Data(("Gear list\n,,\n\n" + clean + ",,,,\nTotal,,,1234.50,\n").utf8),
       Data(
         "sep=;\nNOTES; asset_tag ;Model name;Cost (EUR);Purchased\n\"a, \"\"b\"\"\nc\";=\"00001\";Caméra;1.234,50 €;31.12.2023\n;012345;13\" monitor;-;N/A"

@@ -37,10 +37,9 @@ func agreements() async throws -> Double {
     CreatePerson(name: "Sample Student", email: "student@example.edu")
   ).id
   let strokes = (0..<3).map { stroke in
-    (0..<150).map {
-      InkPoint(
-        x: Double(stroke * 160 + $0) + 18 * cos(Double($0) / 4), y: 30 * sin(Double($0) / 4),
-        time: Double($0) * 8)
+    (0..<150).map { index -> InkPoint in
+      let (start, step) = (Double(stroke * 160), Double(index))
+      return InkPoint(x: start + step + 18 * cos(step / 4), y: 30 * sin(step / 4), time: step * 8)
     }
   }
   var times: [Double] = []

@@ -4,13 +4,14 @@ enum Help {
   static func overview(of sections: [(title: String, commands: [Command])], group: String?)
     -> String
   {
+    let width = (sections.flatMap(\.commands).map(\.name.count).max() ?? 0) + 2
     let lists = sections.compactMap { section -> String? in
       let commands = section.commands.filter { command in
         group.map { command.name.hasPrefix($0 + " ") } ?? true
       }
       guard !commands.isEmpty else { return nil }
       return
-        ([section.title + ":"] + commands.map { "  " + $0.name.padded(toWidth: 17) + $0.summary })
+        ([section.title + ":"] + commands.map { "  " + $0.name.padded(toWidth: width) + $0.summary })
         .joined(separator: "\n")
     }
     let statuses =

@@ -43,17 +43,18 @@ function offer(id, username, send) {
   const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
   /** @type {HTMLInputElement} */ (form.elements.namedItem("username")).value = username;
   form.hidden = false;
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     say("problem", "");
     button.disabled = true;
-    try {
-      say("news", await send(new FormData(form)));
-      form.hidden = true;
-    } catch (error) {
-      complain(error);
-    }
-    button.disabled = false;
+    send(new FormData(form))
+      .then((news) => {
+        say("news", news);
+        form.hidden = true;
+      }, complain)
+      .finally(() => {
+        button.disabled = false;
+      });
   });
 }
 

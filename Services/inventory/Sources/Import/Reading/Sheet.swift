@@ -71,14 +71,14 @@ struct Sheet {
   /// A total under the table, or a note that stands alone in its row.
   private static func remark(in cells: [String], width: Int) -> String? {
     guard let first = cells.first(where: { !$0.isEmpty }),
-      "#gGsStT".utf8.contains(first.utf8.first ?? 0)
+      "#`gGsStT".utf8.contains(first.utf8.first ?? 0)
     else { return nil }
     let others = cells.lazy.filter { !$0.isEmpty }.dropFirst()
     let isTotal = ["total", "totals", "grand total", "subtotal", "sum"].contains(
       String(first.prefix(20).lowercased().prefix { $0 != ":" }))
     let isRemark =
       (isTotal && !others.joined().contains(where: \.isLetter))
-      || (others.isEmpty && width > 2 && first.hasPrefix("#"))
+      || (others.isEmpty && (width > 2 && first.hasPrefix("#") || first == "```"))
     return isRemark ? first : nil
   }
 }
