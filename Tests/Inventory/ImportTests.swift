@@ -19,23 +19,25 @@ private func summary(_ units: [GearUnit]) -> [String] {
 
   init() async throws { cage = try await Cage() }
 
-  @Test(
-    arguments: [
-      Data(clean.utf8), Data(("\u{FEFF}" + clean.replacing("\n", with: "\r\n")).utf8),
-      Data(clean.replacing("\n", with: "\r").utf8),
-      clean.data(using: .windowsCP1252), clean.data(using: .utf16),
-      clean.data(using: .utf16BigEndian),
-      Data(clean.decomposedStringWithCanonicalMapping.utf8),
-      Data("```csv\n\(clean)```\n".utf8),
-      Data(("Gear list\n,,\n\n" + clean + ",,,,\nTotal,,,1234.50,\n").utf8),
-      Data(
-        "sep=;\nNOTES; asset_tag ;Model name;Cost (EUR);Purchased\n\"a, \"\"b\"\"\nc\";=\"00001\";Caméra;1.234,50 €;31.12.2023\n;012345;13\" monitor;-;N/A"
-          .utf8),
-      Data(
-        "Tag\tItem\tPurchased\tCost\tNotes\n00001\tCaméra\tDec 31, 2023\t$1,234.5\t\"a, \"\"b\"\"\nc\"\n012345\t13\" monitor"
-          .utf8),
-    ].compactMap(\.self).enumerated().map { ($0, $1) })
-  func aFileAsPeopleSaveItGivesTheSameUnits(index: Int, file: Data) async throws {
+  private static let savedForms: [Data?] = [
+    Data(clean.utf8), Data(("\u{FEFF}" + clean.replacing("\n", with: "\r\n")).utf8),
+    Data(clean.replacing("\n", with: "\r").utf8),
+    clean.data(using: .windowsCP1252), clean.data(using: .utf16),
+    clean.data(using: .utf16BigEndian),
+    Data(clean.decomposedStringWithCanonicalMapping.utf8),
+    Data("```csv\n\(clean)```\n".utf8),
+    Data("Gear list\n,,\n\n\(clean),,,,\nTotal,,,1234.50,\n".utf8),
+    Data(
+      "sep=;\nNOTES; asset_tag ;Model name;Cost (EUR);Purchased\n\"a, \"\"b\"\"\nc\";=\"00001\";Caméra;1.234,50 €;31.12.2023\n;012345;13\" monitor;-;N/A"
+        .utf8),
+    Data(
+      "Tag\tItem\tPurchased\tCost\tNotes\n00001\tCaméra\tDec 31, 2023\t$1,234.5\t\"a, \"\"b\"\"\nc\"\n012345\t13\" monitor"
+        .utf8),
+  ]
+
+  @Test(arguments: savedForms.indices)
+  func aFileAsPeopleSaveItGivesTheSameUnits(index: Int) async throws {
+    let file = try #require(Self.savedForms[index])
     #expect(try await cage.importing(file).errors == [])
     #expect(
       try await summary(cage.units()) == [
