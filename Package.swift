@@ -87,7 +87,8 @@ let libraries: [Target] = [
 
 let tools: [Target] = [
   .target(
-    name: "GearbusCLI", dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "InkWork"]),
+    name: "GearbusCLI",
+    dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "Database", "InkWork"]),
     path: "CLI/Sources"),
   .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
 ]

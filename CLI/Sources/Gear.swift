@@ -6,7 +6,10 @@ package enum Gear {
   static let sections: [(title: String, commands: [Command])] = [
     (
       "Running a room",
-      [.up, .connect, .initialize, .status, .serviceAdd, .serviceList, .serviceRevoke]
+      [
+        .up, .connect, .initialize, .status, .backup, .restore, .serviceAdd, .serviceList,
+        .serviceRevoke,
+      ]
     ),
     (
       "You",

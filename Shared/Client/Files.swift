@@ -26,10 +26,20 @@ package enum Files {
     }
   }
 
-  /// Replaces a file in one step, once its new contents are on disk. What is not a plain file,
-  /// such as a device or a pipe, is written to instead.
   package static func write(_ bytes: some Sequence<UInt8>, to path: String, isSecret: Bool = false)
     throws
+  {
+    try replace(path, isSecret: isSecret) { descriptor in
+      guard write(Array(bytes), descriptor: descriptor) else { throw failure("write", path) }
+    }
+  }
+
+  /// Replaces a file in one step, once what `fill` writes is on disk. What is not a plain file,
+  /// such as a device or a pipe, is written to instead.
+  package static func replace<Value>(
+    _ path: String, isSecret: Bool, _ fill: (Int32) throws -> Value
+  )
+    throws -> Value
   {
     var existing = stat()
     let isPlain = lstat(path, &existing) != 0 || existing.st_mode & S_IFMT == S_IFREG
@@ -38,10 +48,13 @@ package enum Files {
     let descriptor = open(target, flags, isSecret ? 0o600 : 0o644)
     guard descriptor >= 0 else { throw failure("write", path) }
     defer { close(descriptor) }
-    guard write(Array(bytes), descriptor: descriptor),
-      !isPlain || (fsync(descriptor) == 0 && rename(target, path) == 0)
-    else {
-      let error = failure("write", path)
+    do {
+      let value = try fill(descriptor)
+      guard !isPlain || (fsync(descriptor) == 0 && rename(target, path) == 0) else {
+        throw failure("write", path)
+      }
+      return value
+    } catch {
       if isPlain { unlink(target) }
       throw error
     }
@@ -75,7 +88,8 @@ package enum Files {
 
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
-  private static func failure(_ verb: String, _ path: String) -> ServiceError {
+  /// The error for what `errno` holds.
+  package static func failure(_ verb: String, _ path: String) -> ServiceError {
     ServiceError(.invalid, "Cannot \(verb) \(path): \(String(cString: strerror(errno))).")
   }
 }

@@ -18,9 +18,10 @@ public final class Database: Sendable {
   private let now: @Sendable () -> Timestamp
   let feedSignal = FeedSignal()
 
-  /// Opens the storage, and brings its schema up to date.
+  /// Opens the storage, loads a snapshot that waits, and brings the schema up to date.
   package init(
-    _ storage: Storage, migrations: [Migration], now: @escaping @Sendable () -> Timestamp = { .now }
+    _ storage: Storage, migrations: [Migration], restoring snapshot: Snapshot? = nil,
+    now: @escaping @Sendable () -> Timestamp = { .now }
   ) async throws {
     func pool(width: Int) throws -> Pool {
       Pool(
@@ -32,8 +33,10 @@ public final class Database: Sendable {
       writer = try pool(width: 1)
       readers = storage.readers > 0 ? try pool(width: storage.readers) : writer
       try await transact(on: writer, writes: true) {
+        try snapshot?.load(into: $0, migrations: Migration.foundation + migrations)
         try Migration.apply(Migration.foundation + migrations, in: $0)
       }
+      snapshot?.remove()
     } catch {
       let cause = (error as? ServiceError)?.message ?? "\(error)"
       throw ServiceError(.unavailable, "Cannot open \(storage). \(cause)")
@@ -110,7 +113,8 @@ extension Service {
     migrations: [Migration], changesVisible: @escaping @Sendable (Identity) -> SQL? = { _ in nil }
   ) async throws -> Database {
     let database = try await Database(
-      Storage(service: name, environment: environment), migrations: migrations, now: environment.now
+      Storage(service: name, environment: environment), migrations: migrations,
+      restoring: environment.dataDirectory.flatMap(Snapshot.init(waitingIn:)), now: environment.now
     )
     serveChanges(of: database, alsoVisible: changesVisible)
     background("pruning") {

@@ -20,27 +20,32 @@ public struct Migration: Sendable {
   /// Applies the missing steps in one transaction, so that replicas which start together migrate
   /// once and a failed step leaves the database as it was.
   static func apply(_ migrations: [Migration], in transaction: Transaction) throws {
-    let known = Set(migrations.map(\.name))
-    guard known.count == migrations.count else {
+    guard Set(migrations.map(\.name)).count == migrations.count else {
       throw DatabaseError(description: "Two migrations have the same name.")
     }
     try transaction.connection.prepareForMigrations()
     try transaction.connection.runScript(
       "CREATE TABLE IF NOT EXISTS gearbus_migrations (name TEXT PRIMARY KEY, applied_at BIGINT NOT NULL)"
     )
-    let applied = Set(
-      try transaction.rows("SELECT name FROM gearbus_migrations") { try $0["name"] as String })
-    if let unknown = applied.subtracting(known).min() {
-      throw DatabaseError(
-        description:
-          "It is newer than this program: it has the migration \(unknown.quoted). Run the release that wrote it, or a later one."
-      )
-    }
+    let applied = try applied(in: transaction)
+    try requireKnown(applied, among: migrations)
     for migration in migrations where !applied.contains(migration.name) {
       try migration.apply(transaction)
       try transaction.run(
         "INSERT INTO gearbus_migrations VALUES (\(migration.name), \(transaction.now))")
     }
+  }
+
+  static func applied(in transaction: Transaction) throws -> Set<String> {
+    Set(try transaction.rows("SELECT name FROM gearbus_migrations") { try $0["name"] as String })
+  }
+
+  static func requireKnown(_ applied: Set<String>, among migrations: [Migration]) throws {
+    guard let unknown = applied.subtracting(migrations.map(\.name)).min() else { return }
+    throw DatabaseError(
+      description:
+        "It is newer than this program: it has the migration \(unknown.quoted). Run the release that wrote it, or a later one."
+    )
   }
 
   /// The tables that every service has: the change feed, idempotency keys and files.

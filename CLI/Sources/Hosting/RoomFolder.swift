@@ -16,6 +16,8 @@ struct RoomFolder {
   }
 
   var configurationFile: String { path + "/client.json" }
+  /// A file that is there once the room has run on PostgreSQL.
+  var postgresMark: String { path + "/uses-postgresql" }
   var allowedKeys: AllowedKeys { AllowedKeys(registryDirectory: folder(of: "registry")) }
 
   func folder(of service: String) -> String { "\(path)/\(service)" }

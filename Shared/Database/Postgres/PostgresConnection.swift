@@ -82,6 +82,23 @@ final class PostgresConnection: Connection {
     if !exists { try execute("CREATE SCHEMA \(schema)") }
   }
 
+  var tableReferences: SQL {
+    """
+    SELECT CAST(tables.relname AS TEXT) AS name, CAST(parents.relname AS TEXT) AS parent
+    FROM pg_class AS tables
+    LEFT JOIN pg_constraint AS keys ON keys.conrelid = tables.oid AND keys.contype = 'f'
+    LEFT JOIN pg_class AS parents ON parents.oid = keys.confrelid
+    WHERE tables.relkind = 'r' AND tables.relnamespace = to_regnamespace(\(schema))
+    """
+  }
+
+  func scan(_ table: SQL, each: (Row) throws -> Void) throws {
+    // Named after the table, since a prepared FETCH is good for one set of columns.
+    try run("DECLARE \(table) NO SCROLL CURSOR FOR SELECT * FROM \(table)") { _ in }
+    while try run("FETCH 100 FROM \(table)", each: each) > 0 {}
+    try run("CLOSE \(table)") { _ in }
+  }
+
   func runScript(_ script: String) throws { try execute(PostgresDialect.script(script)) }
 
   @discardableResult

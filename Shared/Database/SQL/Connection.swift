@@ -16,6 +16,10 @@ protocol Connection: AnyObject {
   func expectBulk() throws
   /// Makes whatever has to be there before the first table.
   func prepareForMigrations() throws
+  /// A query for each table's `name`, with a row for each `parent` that it refers to, or with null.
+  var tableReferences: SQL { get }
+  /// Passes each row of a table to `each`, without holding them all.
+  func scan(_ table: SQL, each: (Row) throws -> Void) throws
 }
 
 extension Connection {

@@ -76,6 +76,18 @@ final class SQLiteConnection: Connection {
 
   func prepareForMigrations() {}
 
+  var tableReferences: SQL {
+    """
+    SELECT tables.name AS name, keys."table" AS parent
+    FROM sqlite_master AS tables LEFT JOIN pragma_foreign_key_list(tables.name) AS keys
+    WHERE tables.type = 'table' AND tables.name NOT GLOB 'sqlite_*'
+    """
+  }
+
+  func scan(_ table: SQL, each: (Row) throws -> Void) throws {
+    try run("SELECT * FROM \(table)", each: each)
+  }
+
   func runScript(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
   @discardableResult

@@ -1,5 +1,5 @@
 import Foundation
-import GearbusServiceHost
+import GearbusDatabase
 import GearbusZeroMQ
 
 extension Command {
@@ -39,7 +39,7 @@ extension Command {
     try folder.lock()
     let database = arguments["database"] ?? Places.setting("GEAR_DATABASE")
     let hasFiles = Files.exists(folder.folder(of: "auth") + "/auth.sqlite")
-    let postgresMark = folder.path + "/uses-postgresql"
+    let postgresMark = folder.postgresMark
     if database != nil, hasFiles {
       Terminal.warn("The SQLite data in \(folder.path) is left as it is, and is not used.")
     } else if database == nil, Files.exists(postgresMark) {
@@ -49,6 +49,7 @@ extension Command {
     }
     var password = Places.setting("GEAR_ADMIN_PASSWORD")
     if password == nil, Terminal.isInteractive,
+      Snapshot(waitingIn: folder.folder(of: "auth")) == nil,
       database == nil ? !hasFiles : !Files.exists(postgresMark)
     {
       password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
