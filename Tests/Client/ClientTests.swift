@@ -108,9 +108,9 @@ private struct Stamp: ClientInterceptor {
 
   @Test func anOldClientTakesNewFieldsAndValues() throws {
     let json =
-      #"{"id": "u", "username": "n", "role": "desk", "status": "invited", "version": 1, "photo": {"size": 3}}"#
+      #"{"id": "u", "username": "n", "role": "auditor", "rooms": [], "status": "dormant", "version": 1, "photo": {"size": 3}}"#
     let account = try JSON.decode(Account.self, from: Array(json.utf8))
-    #expect((account.role.name, account.status.name) == ("desk", "invited"))
+    #expect((account.role.name, account.status.name) == ("auditor", "dormant"))
     #expect(!account.role.includes(.staff))
   }
 

@@ -10,6 +10,8 @@ import Testing
     var model: String
     var tags: [String]
     var drawings: String
+    /// What a refusal says of those who have the gear.
+    var holders: String
   }
 
   @Test func aCameraIsLentInTheSampleRoom() async throws {
@@ -17,7 +19,8 @@ import Testing
     try await lend(
       Input(
         inventory: samples + "gear.csv", units: 16, model: "Cinema camera",
-        tags: ["CAM-001", "CAM-003"], drawings: samples + "signature.json"))
+        tags: ["CAM-001", "CAM-003"], drawings: samples + "signature.json",
+        holders: "Booking 1 (Sample Student A) has 2 from 2031-03-08 10:00 to 2031-03-11 10:00"))
   }
 
   @Test(.enabled(if: Project.hasPublicData)) func aLaptopIsLentFromASnipeITFile() async throws {
@@ -25,7 +28,9 @@ import Testing
       Input(
         inventory: Project.publicData("inventory/snipe-it-assets.csv"), units: 22,
         model: "Macbook Pro 13\"",
-        tags: ["ICC-2065556", "YVN-3440973"], drawings: Project.publicData("ink/drawings.jsonl")))
+        tags: ["ICC-2065556", "YVN-3440973"], drawings: Project.publicData("ink/drawings.jsonl"),
+        // The file's fifteen open loans and the new booking, of which five are named.
+        holders: "So do 11 more."))
   }
 
   private func lend(_ input: Input) async throws {
@@ -55,17 +60,19 @@ import Testing
         "book", "Student B", "\(free + 1)x " + input.model, "--from", "2031-03-09T10:00", "--to",
         "+1h")
       #expect(clash.status == 7 && clash.output.isEmpty)
-      #expect(
-        clash.errors.contains(
-          "Booking 1 (Sample Student A) has 2 from 2031-03-08 10:00 to 2031-03-11 10:00"))
+      #expect(clash.errors.contains(input.holders))
+      guard case .integer(let number)? = booking["number"] else {
+        throw ServiceError(.internal, "No booking number.")
+      }
 
       #expect(
         try await site.json(
-          "checkout", "1", input.tags[0], input.tags[1], "--signature", input.drawings, "--line",
+          "checkout", "\(number)", input.tags[0], input.tags[1], "--signature", input.drawings,
+          "--line",
           "1")["status"] == "out")
 
       let path = site.folder.path + "/agreement.pdf"
-      let agreement = try await site.json("agreement", "1", "--output", path)
+      let agreement = try await site.json("agreement", "\(number)", "--output", path)
       let pdf = try await ReadPDF(Files.read(path))
       for text in [
         "Sample Student A", "2031-03-08 10:00", "2031-03-11 10:00", input.model, "Quantity",
