@@ -16,6 +16,7 @@ struct Campus {
   static let signature = Signature(strokes: [[InkPoint(x: 0, y: 0), InkPoint(x: 40.125, y: 9)]])
 
   let bus = InProcessBus()
+  private let lifetime: BusLifetime
   let clock = TestClock()
   private(set) var admin: ServiceClient
   private(set) var rooms: [Room.ID] = []
@@ -25,6 +26,7 @@ struct Campus {
   private(set) var owner: (id: Account.ID, client: ServiceClient)
 
   init(storage: TestStorage? = nil) async throws {
+    lifetime = BusLifetime(bus)
     let environment = try ServiceEnvironment(
       storage ?? TestStorage(), settings: ["GEAR_ADMIN_PASSWORD": Self.password], clock: clock)
     for service in [

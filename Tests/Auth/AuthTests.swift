@@ -11,10 +11,12 @@ let quick = ServiceDefinition.auth(hasher: PasswordHasher(passes: 1, memoryBytes
 /// Auth in memory with its first admin, and another service that takes its tokens.
 struct AuthTests {
   let bus = InProcessBus()
+  private let lifetime: BusLifetime
   let clock = TestClock()
   var nobody: ServiceClient { bus.client() }
 
   init() async throws {
+    lifetime = BusLifetime(bus)
     try await bus.start(
       quick,
       environment: .init(TestStorage(), settings: ["GEAR_ADMIN_PASSWORD": password], clock: clock))

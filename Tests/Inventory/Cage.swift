@@ -18,6 +18,7 @@ struct Cage {
   static let signature = Signature(strokes: [[InkPoint(x: 0, y: 0), InkPoint(x: 40, y: 9)]])
 
   let bus = InProcessBus()
+  private let lifetime: BusLifetime
   let clock = TestClock()
   let staff: ServiceClient
   /// Signed in as `b`.
@@ -26,6 +27,7 @@ struct Cage {
   let b: Person.ID
 
   init(storage: TestStorage? = nil) async throws {
+    lifetime = BusLifetime(bus)
     try await bus.start(.inventory, environment: .init(storage ?? TestStorage(), clock: clock))
     (staff, member) = (bus.client(as: .staff), bus.client(as: .member))
     a = try await staff.call(CreatePerson(name: "Borrower A")).id

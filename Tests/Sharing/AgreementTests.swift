@@ -33,10 +33,12 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
 @Suite struct AgreementTests {
   private let peers = StubServices { Issue.record("\($0) was not expected") }
   private let bus: InProcessBus
+  private let lifetime: BusLifetime
   private let member: ServiceClient
 
   init() async throws {
     bus = InProcessBus(fallback: peers)
+    lifetime = BusLifetime(bus)
     member = bus.client(as: .member)
     peers.stub(Smooth.self) { _ in Smooth.Reply(paths: ["M0 0 C30 40 60 -10 90 30"]) }
     peers.stub(ReadChanges.self) { _ in try await Latch<ReadChanges.Reply>().wait() }

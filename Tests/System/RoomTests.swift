@@ -1,5 +1,6 @@
 import Foundation
 import GearbusCLI
+import GearbusInk
 import GearbusTestSupport
 import Testing
 
@@ -47,12 +48,13 @@ import Testing
         CreateBooking(
           person: person.id, from: RoomTime(.now), to: .open,
           lines: [LineRequest(model: model.id, quantity: 1)]))
-      try await admin.call(
-        CheckOut(id: booking.id, tags: ["C1"], signature: CheckOut.example.signature))
+      let drawing = ShareContent(
+        kind: .drawing, strokes: [[InkPoint(x: 0, y: 0), InkPoint(x: 40, y: 30)]])
       let trace = Trace(isSampled: true)
       try await admin.call(
-        GetAgreement(booking: booking.id),
-        options: CallOptions(headers: ["traceparent": trace.traceParent]))
+        Share(
+          content: ShareContent(kind: .booking, booking: booking.id), extra: [drawing],
+          channel: .download), options: CallOptions(headers: ["traceparent": trace.traceParent]))
       try await site.stop(room)
       for service in coreServices {
         let log = site.log("room/logs/\(service)")
@@ -84,7 +86,10 @@ import Testing
           } else {
             #expect(status == .unauthenticated || status == .forbidden, "\(operation.name)")
           }
-          let needsFile = ["inventory.import", "inventory.addPhoto", "smoothing.sign"]
+          let needsFile = [
+            "inventory.import", "inventory.addPhoto", "inventory.uploadChunk",
+            "sharing.uploadChunk", "smoothing.sign",
+          ]
           guard operation.name != "auth.logout", !needsFile.contains(operation.name) else {
             continue
           }
@@ -96,7 +101,9 @@ import Testing
       }
       #expect(
         open.filter { !$0.hasSuffix(".ping") && !$0.hasSuffix(".describe") } == [
-          "registry.resolve", "auth.login", "auth.refresh", "auth.register",
+          "registry.resolve", "auth.checkLink", "auth.exchangeKey", "auth.listWorkers",
+          "auth.login", "auth.refresh", "auth.register", "auth.requestReset", "auth.switchWorker",
+          "auth.useLink", "sharing.address", "sharing.openLink",
         ])
       try await site.stop(room)
     }

@@ -25,12 +25,13 @@ struct Relay: Sendable {
         (message.headers[Keyring.claimHeader], message.headers["caller-address"]) = (
           nil, incoming.peerAddress ?? "unknown"
         )
-        let isRepeatable =
-          try await bus.operation(message.operation).effect == .read
-          || message.headers.idempotencyKey != nil
+        // A client gives its registry less time than it can take to gather the descriptions.
+        let isResolve = message.operation == Resolve.route.name
+        let effect = isResolve ? .read : try await bus.operation(message.operation).effect
+        let isRepeatable = effect == .read || message.headers.idempotencyKey != nil
         let reply = try await transport.send(
           message, Delivery(deadline: incoming.deadline, isRepeatable: isRepeatable))
-        return message.operation == Resolve.route.name && reply.status == .ok
+        return isResolve && reply.status == .ok
           ? try reply.withOnlyInstance(at: own, key: key) : reply
       } catch {
         return ReplyMessage(error as? ServiceError ?? .timedOut(incoming.message.operation))
