@@ -108,7 +108,7 @@ private struct Stamp: ClientInterceptor {
 
   @Test func anOldClientTakesNewFieldsAndValues() throws {
     let json =
-      #"{"id": "u", "username": "n", "role": "auditor", "rooms": [], "status": "dormant", "version": 1, "photo": {"size": 3}}"#
+      #"{"id": "u", "username": "n", "role": "auditor", "rooms": [], "status": "dormant", "hasPin": false, "hasBadge": false, "version": 1, "photo": {"size": 3}}"#
     let account = try JSON.decode(Account.self, from: Array(json.utf8))
     #expect((account.role.name, account.status.name) == ("auditor", "dormant"))
     #expect(!account.role.includes(.staff))
