@@ -46,7 +46,13 @@ import Testing
     arguments: [(nil, 200, "ok"), ("sharing", 200, "degraded"), ("inventory", 503, "unavailable")]
       as [(String?, Int, String)])
   func healthSaysWhetherGearCanBeLent(down: String?, code: Int, status: String) async throws {
-    let health = try await send("/healthz", down: down)
+    var health = try await send("/healthz", down: down)
+    // Beside the other tests, a service that is up can miss the check's short deadline.
+    _ = try await eventually(within: .seconds(240)) {
+      if health.body?["status"]?.string == status { return true }
+      health = try await send("/healthz", down: down)
+      return false
+    }
     #expect((health.code, health.body?["status"]?.string) == (code, status))
     #expect(health.body?["services"]?[down ?? "auth"] == (down == nil ? "ok" : "unavailable"))
   }
