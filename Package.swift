@@ -49,7 +49,9 @@ let services: KeyValuePairs<String, [String]> = [
   "Inventory": ["Database", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter"],
   "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
   "Sharing": ["Database", "Crypto", "Drawing", "Ink", "CGearbusCurl", "CGearbusQREncode"],
-  "Gateway": ["ServiceHost", "Crypto", "ZeroMQ", "CGearbusMicroHTTPD", "CGearbusGnuTLS"],
+  "Gateway": [
+    "ServiceHost", "Crypto", "ZeroMQ", "CGearbusMicroHTTPD", "CGearbusGnuTLS", "CGearbusZBar",
+  ],
 ]
 
 let libraries: [Target] = [
@@ -66,6 +68,7 @@ let libraries: [Target] = [
   system("XLSXWriter", pkgConfig: "xlsxwriter", apt: "libxlsxwriter-dev", brew: "libxlsxwriter"),
   system("Curl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
   system("QREncode", pkgConfig: "libqrencode", apt: "libqrencode-dev", brew: "qrencode"),
+  system("ZBar", pkgConfig: "zbar", apt: "libzbar-dev", brew: "zbar"),
   system("GnuTLS", pkgConfig: "gnutls", apt: "libgnutls28-dev", brew: "gnutls"),
   system("QPDF", pkgConfig: "libqpdf", apt: "libqpdf-dev", brew: "qpdf"),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),

@@ -37,7 +37,7 @@ private enum Audience: CaseIterable {
       """
       auth.endSignIn auth.revokeKey auth.acceptCrew auth.removeCrew inventory.listPeople inventory.listClasses
       inventory.createBooking inventory.copyBooking inventory.changeBooking inventory.cancelBooking
-      inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate sharing.agreement
+      inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate inventory.quote sharing.agreement
       sharing.document sharing.share sharing.createLink sharing.revokeLink sharing.listLinks sharing.listReceived
       sharing.uploadChunk sharing.downloadChunk sharing.deleteFile
       """
@@ -48,7 +48,7 @@ private enum Audience: CaseIterable {
       inventory.listTimeline inventory.undoScan inventory.lookUp inventory.prepBooking inventory.checkOut
       inventory.walkUp inventory.swapUnit inventory.checkIn inventory.shelve inventory.startStockTake
       inventory.scanStockTake inventory.finishStockTake inventory.listStockTakes inventory.listStockFindings
-      sharing.labels
+      sharing.labels inventory.reportDamage inventory.getUnitPhoto
       """
     case .roomStaff:
       """
@@ -113,6 +113,8 @@ private struct Stage {
     let tags = try await admin.call(CreateModel(name: "Spare", tags: ["SPARE-1"]))
     try await campus.checkOut("CAM-001")
     _ = try await admin.send(AddPhoto(model: campus.model), attachments: [Data("GIF89a".utf8)])
+    _ = try await admin.send(
+      ReportDamage(tag: "CAM-002", condition: .noted), attachments: [Data("GIF89a".utf8)])
     ids = try await [
       "rom_1": room, "usr_1": owner.id, "usr_2": mate.id, "mod_1": campus.model, "mod_2": tags.id,
       "per_1": campus.person,

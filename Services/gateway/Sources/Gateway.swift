@@ -6,6 +6,11 @@ extension ServiceDefinition {
   package static let gateway = ServiceDefinition("gateway", version: gearbusVersion) { service in
     let settings = try GatewaySettings(service.environment)
     let bus = Bus(client: service.client)
+    let reading = Lane("reading codes", width: 1, queueLimit: 16)
+    service.handle(ReadCodes.self) { request, call in
+      try await .init(
+        codes: reading.run { try CodeReader.codes(in: call.attachments, width: request.width) })
+    }
     let relay = try await settings.relay.asyncMap {
       try await Relay(listeningOn: $0, bus: bus, settings: settings)
     }

@@ -17,6 +17,15 @@ extension ServiceDefinition {
       }
     }
 
+    /// Offers a step that a desk may have kept in a queue.
+    func offerStep<Request: QueueableRequest>(
+      _ rule: @escaping @Sendable (Ledger) -> (Request) throws -> Request.Reply
+    ) where Request.Reply == Booking {
+      offer { ledger in
+        { (request: Request) in try ledger.once(request.occasion) { try rule(ledger)(request) } }
+      }
+    }
+
     offer { $0.createRoom }
     offer { $0.updateRoom }
     offer { $0.listRooms }
@@ -94,10 +103,20 @@ extension ServiceDefinition {
 
     offer { $0.lookUp }
     offer { $0.prepBooking }
-    offer { $0.checkOut }
-    offer { $0.walkUp }
+    offerStep { $0.checkOut }
+    offerStep { $0.walkUp }
     offer { $0.swapUnit }
-    offer { $0.checkIn }
+    offer { ledger in
+      { (request: CheckIn) in try ledger.once(request.occasion) { try ledger.checkIn(request) } }
+    }
+    service.handle(ReportDamage.self) { request, call in
+      try await database.perform(for: call) {
+        try $0.reportDamage(request, attachments: call.attachments)
+      }
+    }
+    service.handleWithAttachments(GetUnitPhoto.self) { request, call in
+      try await database.look(for: call) { try $0.photo(request) }
+    }
     offer { $0.shelve }
     offer { $0.declareLost }
     offer { $0.declareFound }
@@ -105,6 +124,7 @@ extension ServiceDefinition {
     offer { $0.voidCheckOut }
     offer { $0.listHandOvers }
 
+    offer { $0.quote }
     offer { $0.priceBooking }
     offer { $0.createEntry }
     offer { $0.voidEntry }

@@ -10,6 +10,8 @@ final class Ledger {
   let role: Role
   /// Whether its writes are an import's.
   var isImporting = false
+  /// That of the step at the desk which is being taken.
+  var occasion: Occasion?
 
   /// Demand that did not fit, to be noted once this transaction has been undone.
   var turnedAway: Refusal?
@@ -24,13 +26,17 @@ final class Ledger {
     (self.transaction, self.caller, self.role) = (transaction, caller, role)
   }
 
-  var now: Timestamp { transaction.now }
+  var now: Timestamp { min(occasion?.at ?? transaction.now, transaction.now) }
+  /// Whose name goes on what is done.
+  var author: Occasion.Author? {
+    occasion?.author ?? caller?.user.map { .init(id: $0.id, username: $0.username) }
+  }
   /// Whether they may set prices and override rules.
   var isStaff: Bool { role.includes(.staff) }
   /// Whether they see and book for everybody.
   var worksDesk: Bool { role.includes(.desk) }
 
-  func stamp(in room: Room) -> Stamp { Stamp(at: now.in(room.zone), by: caller?.user?.username) }
+  func stamp(in room: Room) -> Stamp { Stamp(at: now.in(room.zone), by: author?.username) }
 
   /// Limits a column of people's ids to what the caller may see. Nil at the desk.
   func own(_ column: SQL) -> SQL? {

@@ -7,11 +7,14 @@ public struct Ping: StandardRequest {
     /// The id of the instance that answered.
     public var instance: String
     public var version: String
+    /// By the instance's clock.
+    public var time: Timestamp?
 
-    public init(service: String, instance: String, version: String) {
+    public init(service: String, instance: String, version: String, time: Timestamp? = nil) {
       self.service = service
       self.instance = instance
       self.version = version
+      self.time = time
     }
   }
 

@@ -75,9 +75,11 @@ final class Instance: Sendable {
   }
 
   private static func addIntrospection(to service: Service, id: String, version: String) {
-    let (name, started) = (service.name, MonotonicTime.now)
+    let (name, started, now) = (service.name, MonotonicTime.now, service.environment.now)
     let all = Locked<[Endpoint]>([])
-    service.handle(Ping.self) { _, _ in Ping.Reply(service: name, instance: id, version: version) }
+    service.handle(Ping.self) { _, _ in
+      Ping.Reply(service: name, instance: id, version: version, time: now())
+    }
     service.handle(Describe.self) { _, _ in
       ServiceDescription(
         service: name, version: version, operations: try all.value.map { try $0.describe() })

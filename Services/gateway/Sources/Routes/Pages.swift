@@ -60,38 +60,3 @@ enum Pages {
     return HTTPResponse(page: HTML.page(title: "Trust this room", body).markup.utf8)
   }
 }
-
-/// The gateway's own pages, styles and scripts. They are read once, so no request names a path on disk.
-struct WebFiles: Sendable {
-  private static let types = [
-    "html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml",
-  ]
-
-  private var responses: [String: (response: HTTPResponse, tag: String)] = [:]
-
-  init(folder: String) throws {
-    guard let names = try? FileManager.default.subpathsOfDirectory(atPath: folder) else {
-      throw ServiceError(
-        .invalid, "The web files are not in \(folder). Set GEAR_WEB to their folder.")
-    }
-    for name in names {
-      guard let type = Self.types[String(name.split(separator: ".").last ?? "")] else { continue }
-      let bytes = Array(try Files.read("\(folder)/\(name)"))
-      let tag = "\"\(Digest.sha256(bytes).prefix(12).hex)\""
-      let response =
-        type == "text/html"
-        ? HTTPResponse(page: bytes)
-        : HTTPResponse(contentType: type + "; charset=utf-8", body: bytes)
-      let path = "/" + (name == "index.html" ? "" : name.replacing(/\.html$/, with: ""))
-      responses[path] = (response.with("ETag", tag).with("Cache-Control", "no-cache"), tag)
-    }
-  }
-
-  func respond(to request: HTTPRequest) throws -> HTTPResponse {
-    guard case (var response, let tag)? = responses[request.path] else {
-      throw ServiceError(.notFound, "There is nothing at this address.")
-    }
-    if request.headers["if-none-match"] == tag { (response.status, response.body) = (304, []) }
-    return response
-  }
-}

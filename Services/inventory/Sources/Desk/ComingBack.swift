@@ -22,6 +22,7 @@ extension Ledger {
       let step = try DeskStep(on: booking, in: self)
       var back: [Booking.Piece] = []
       let takeBack: BookingRecord.Change = { piece, line in
+        try self.requireOutByNow(piece, on: step.before)
         try step.close(&piece, on: line, as: .in)
         back.append(piece)
       }

@@ -21,8 +21,9 @@ extension Ledger {
 
   func checkOut(_ request: CheckOut) throws -> Booking {
     let before = try booking(request.id, version: request.version)
-    try before.require(.confirmed, .out, toBe: "checked out")
     var booking = before
+    revive(&booking)
+    try booking.require(.confirmed, .out, toBe: "checked out")
     let scans = try outgoingScans(of: request.tags)
     if request.add == true { try addUnbooked(scans, stock: request.stock ?? [], to: &booking) }
     if booking != before {

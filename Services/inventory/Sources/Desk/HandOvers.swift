@@ -8,7 +8,19 @@ extension Ledger {
     _ record: BookingRecord, as id: HandOver.ID, kind: HandOver.Kind, tags: [String],
     signature: Signature?, collector: Booking.Mate? = nil
   ) throws -> Booking {
-    let (room, booking) = try (room(record.room), present(record))
+    var room = try room(record.room)
+    let booking = try present(record)
+    let shownTotal = kind == .out && occasion?.total != booking.total ? occasion?.total : nil
+    if let shownTotal {
+      let format = booking.currency.format
+      try self.record(
+        .priced, on: record,
+        note: "Signed for \(format(shownTotal)), while the total is \(format(booking.total))")
+    }
+    if let terms = occasion?.terms, terms != room.terms {
+      try self.record(.changed, on: record, note: "Signed under other terms than the room has now")
+      room.terms = terms
+    }
     var person = try person(record.person)
     // The borrower can read this.
     (person.notes, person.block) = (nil, nil)
@@ -17,8 +29,9 @@ extension Ledger {
     { try $0["n"] } ?? 1
     let handOver = HandOver(
       id: id, kind: kind, sequence: sequence, at: now.in(room.zone),
-      staff: caller?.user?.username ?? "", room: room, person: person, collectedBy: collector,
-      booking: booking, tags: tags)
+      staff: author?.username ?? "", room: room, person: person, collectedBy: collector,
+      booking: booking, tags: tags, shownTotal: shownTotal,
+      receivedAt: wasQueued ? transaction.now.in(room.zone) : nil)
     try transaction.run(
       """
       INSERT INTO hand_overs VALUES (

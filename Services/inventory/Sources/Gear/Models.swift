@@ -27,7 +27,7 @@ extension Ledger {
           "\(model.name.quoted) cannot be archived: it is a part of the kit \(kit.name.quoted).")
       }
     }
-    try keepPhotos(request.photos, of: &model)
+    model.photos = try keeping(request.photos, of: model.photos, on: model.name.quoted)
     try apply(request, clearing: request.clear, to: &model)
     return try addUnits(request.tags ?? [], to: save(model, replacing: before))
   }
@@ -48,7 +48,7 @@ extension Ledger {
       _ = try deleteUnit(DeleteUnit(id: unit.id))
     }
     try replaceInClasses(model, with: nil)
-    try keepPhotos([], of: &model)
+    model.photos = try keeping([], of: model.photos, on: model.name.quoted)
     try record(.deleted, in: model.room, model: model.id, note: model.name)
     try delete(model)
     return NoReply()

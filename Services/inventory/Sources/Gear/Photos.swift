@@ -3,8 +3,29 @@ import GearbusDatabase
 
 extension Ledger {
   func addPhoto(_ request: AddPhoto, attachments: [Data]) throws -> GearModel {
+    let before = try find(GearModel.self, request.model, field: "model")
+    var model = before
+    model.photos = try adding(attachments, to: model.photos, of: model.name.quoted)
+    return try save(model, replacing: before)
+  }
+
+  func photo(_ request: GetPhoto) throws -> Response<StoredFile> {
+    let model = try listModels(ListModels(id: request.model)).items.first.orNotFound(
+      "model", "names no model")
+    return try photo(request.photo, among: model.photos, of: model.name.quoted)
+  }
+
+  func photo(_ request: GetUnitPhoto) throws -> Response<StoredFile> {
+    let unit = try find(GearUnit.self, request.unit, field: "unit")
+    return try photo(request.photo, among: unit.photos ?? [], of: unit.tag)
+  }
+
+  /// Stores the one attachment, and gives the photos with it.
+  func adding(_ attachments: [Data], to photos: [StoredFile.ID], of name: String) throws
+    -> [StoredFile.ID]
+  {
     guard attachments.count == 1, let picture = attachments.first else {
-      throw ServiceError(.invalid, "inventory.addPhoto needs the picture as its one attachment.")
+      throw ServiceError(.invalid, "The picture has to be the request's one attachment.")
     }
     guard picture.count <= AddPhoto.byteLimit else {
       throw ServiceError(
@@ -13,38 +34,35 @@ extension Ledger {
     guard let format = Self.format(of: picture) else {
       throw ServiceError(.invalid, "The picture must be a JPEG, PNG, WebP or GIF file.")
     }
-    let before = try find(GearModel.self, request.model, field: "model")
-    guard before.photos.count < AddPhoto.countLimit else {
+    guard photos.count < AddPhoto.countLimit else {
       throw ServiceError(
-        .conflict,
-        "\(before.name.quoted) has \(before.photos.count) photos, which is the most that a model may have."
-      )
+        .conflict, "\(name) has \(photos.count) photos, which is the most that it may have.")
     }
-    var model = before
-    model.photos.append(
+    return photos + [
       try transaction.files.store(picture, named: "photo.\(format)", contentType: "image/\(format)")
-        .id)
-    return try save(model, replacing: before)
+        .id
+    ]
   }
 
-  func photo(_ request: GetPhoto) throws -> Response<StoredFile> {
-    let model = try listModels(ListModels(id: request.model)).items.first.orNotFound(
-      "model", "names no model")
-    let id = try model.photos.first { $0 == request.photo ?? $0 }.orNotFound(
-      "photo", "names no photo of \(model.name.quoted)")
+  /// Deletes the photos that are not among those to keep. Nil keeps all.
+  func keeping(_ kept: [StoredFile.ID]?, of photos: [StoredFile.ID], on name: String) throws
+    -> [StoredFile.ID]
+  {
+    guard let kept else { return photos }
+    for (index, id) in kept.enumerated() where !photos.contains(id) {
+      throw ServiceError(.notFound, field: "photos[\(index)]", "names no photo of \(name)")
+    }
+    for id in photos where !kept.contains(id) { try transaction.files.delete(id) }
+    return kept.withoutRepeats
+  }
+
+  private func photo(_ wanted: StoredFile.ID?, among photos: [StoredFile.ID], of name: String)
+    throws -> Response<StoredFile>
+  {
+    let id = try photos.first { $0 == wanted ?? $0 }.orNotFound(
+      "photo", "names no photo of \(name)")
     return try Response(
       transaction.files.find(id), attachments: [transaction.files.contents(of: id)])
-  }
-
-  /// Deletes the photos that are not among these.
-  func keepPhotos(_ kept: [StoredFile.ID]?, of model: inout GearModel) throws {
-    guard let kept else { return }
-    for (index, id) in kept.enumerated() where !model.photos.contains(id) {
-      throw ServiceError(
-        .notFound, field: "photos[\(index)]", "names no photo of \(model.name.quoted)")
-    }
-    for id in model.photos where !kept.contains(id) { try transaction.files.delete(id) }
-    model.photos = kept.withoutRepeats
   }
 
   /// By the file's first bytes, so that nothing which a browser would run passes for a picture.

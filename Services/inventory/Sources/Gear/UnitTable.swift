@@ -130,7 +130,8 @@ extension Ledger {
     let filter = try SQL.all(
       roomFilter(
         request.room, unlessAnyOf: request.id, request.model, request.tag, request.packedIn),
-      request.id.map { "id = \($0)" }, request.model.map { "model = \($0)" },
+      request.id.map { "id = \($0)" }, request.ids.map { .oneOf("id", $0) },
+      request.model.map { "model = \($0)" },
       request.tag.map { "tag_key = \($0.matchKey)" },
       request.condition.map { "condition = \($0)" }, request.packedIn.map { "packed_in = \($0)" },
       .flag(request.out, "out_on IS NOT NULL"),

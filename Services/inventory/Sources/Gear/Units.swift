@@ -31,6 +31,8 @@ extension Ledger {
       }
     }
     try apply(request, clearing: request.clear, to: &unit)
+    let photos = try keeping(request.photos, of: unit.photos ?? [], on: unit.tag)
+    unit.photos = photos.isEmpty ? nil : photos
     if let reason = try obstacle(to: unit.condition, of: before) {
       throw ServiceError(.conflict, field: "condition", "cannot change so: \(reason)")
     }
@@ -50,6 +52,7 @@ extension Ledger {
       _ = try updateUnit(UpdateUnit(id: packed.id, packedIn: ""))
     }
     for repair in try all(Repair.self, where: "unit = \(unit.id)") { try delete(repair) }
+    for photo in unit.photos ?? [] { try transaction.files.delete(photo) }
     try record(.deleted, in: unit.room, unit: unit)
     try count(unit, by: -1)
     try delete(unit)

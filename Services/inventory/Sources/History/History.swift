@@ -12,7 +12,7 @@ extension Ledger {
       """
       INSERT INTO history VALUES (
         (SELECT COALESCE(MAX(sequence), 0) + 1 FROM history), \(room), \(now), \(action.name),
-        \(caller?.user?.id), \(caller?.user?.username), \(booking), \(person), \(unit?.id),
+        \(author?.id), \(author?.username), \(booking), \(person), \(unit?.id),
         \(unit?.tag), \(model), \(note.map { $0.utf8.count <= Self.noteLimit ? $0 : String($0.prefix(Self.noteLimit)) }))
       """)
   }
@@ -94,7 +94,9 @@ extension Stored {
     }
     return try Set(before.keys).union(after.keys).subtracting(["version", "model"]).sorted().filter
     { before[$0] != after[$0] }
-    .map { try withValues ? "\($0): \(text(before[$0])) → \(text(after[$0]))" : $0 }.joined(
+    .map {
+      try withValues && $0 != "photos" ? "\($0): \(text(before[$0])) → \(text(after[$0]))" : $0
+    }.joined(
       separator: "; ")
   }
 }

@@ -90,6 +90,7 @@ extension [Migration] {
           id TEXT PRIMARY KEY, booking TEXT NOT NULL REFERENCES bookings, sequence BIGINT NOT NULL,
           kind TEXT NOT NULL, voided_at BIGINT, record TEXT NOT NULL, signature TEXT,
           UNIQUE (booking, sequence));
+        CREATE TABLE occasions (id TEXT PRIMARY KEY, bookings TEXT NOT NULL);
         CREATE TABLE entries (
           id TEXT PRIMARY KEY, sequence BIGINT NOT NULL UNIQUE, room TEXT NOT NULL,
           booking TEXT NOT NULL, kind TEXT NOT NULL, at BIGINT NOT NULL, reverses TEXT UNIQUE,

@@ -23,7 +23,9 @@ struct AgreementDocument: Sendable {
     flow.addHeading("Loan agreement no. \(booking.number)\(part)", on: letterhead)
     flow.addParticulars(
       of: booking, person: handOver.person, in: handOver.room, showsMoney: booking.showsMoney)
-    flow.addLines(of: booking, showsMoney: booking.showsMoney, details: details)
+    flow.addLines(
+      of: booking, showsMoney: booking.showsMoney || handOver.shownTotal != nil,
+      shownTotal: handOver.shownTotal, details: details)
     // A signature should not stand on a page by itself, so short terms go with it.
     if handOver.room.terms.count < 400 { flow.keepTogether(230) }
     flow.addSection("Terms", handOver.room.terms)
@@ -73,7 +75,9 @@ struct AgreementDocument: Sendable {
     flow.row(
       Cell(
         text:
-          "\(signature.isEmpty ? "No signature was taken ·" : "Signed") \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)",
+          "\(signature.isEmpty ? "No signature was taken ·" : "Signed") \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)"
+          + (handOver.receivedAt.map { " · Recorded offline, and received \($0.dayAndMinute)" }
+            ?? ""),
         style: .small))
   }
 }

@@ -62,7 +62,7 @@ extension PageFlow {
 
   /// With `hasBoxes`, each line has a box to tick in place of its amount.
   func addLines(
-    of booking: Booking, showsMoney: Bool, hasBoxes: Bool = false,
+    of booking: Booking, showsMoney: Bool, hasBoxes: Bool = false, shownTotal: Money? = nil,
     details: (Booking.Line) -> String?
   ) {
     let headings = { [unowned self] in
@@ -96,14 +96,17 @@ extension PageFlow {
     }
     onNewPage = nil
     keepTogether(90)
-    for (name, amount) in showsMoney ? booking.adjustments : [] {
+    let difference =
+      shownTotal.map { [("To the total shown at signing", $0 - booking.total)] } ?? []
+    for (name, amount) in showsMoney ? booking.adjustments + difference : [] {
       addRow(name, "", booking.currency.format(amount))
       space(4)
     }
     // A kit counts by its parts.
     let pieces = booking.lines.reduce(0) { $0 + ($1.kind == .kit ? 0 : $1.quantity) }
     addRow(
-      "Total", String(pieces), showsMoney ? booking.currency.format(booking.total) : "",
+      "Total", String(pieces),
+      showsMoney ? booking.currency.format(shownTotal ?? booking.total) : "",
       style: .total)
     if showsMoney, booking.deposit > 0 {
       space(4)

@@ -124,7 +124,7 @@ public struct CheckOut: InventoryRequest {
     summary: "Hands a booking's gear over against a signature.")
   public static let example = CheckOut(id: "bkg_1", tags: ["CAM-001"], signature: .example)
   public static let notes: [String: String] =
-    .overriding + [
+    .overriding + .queueing + [
       "stock": "counted gear to hand over; all that is booked if left out",
       "signature": "needed unless the room has signatures off",
       "collectedBy": "the account of a crew mate whom the borrower named, and who signs",
@@ -140,11 +140,12 @@ public struct CheckOut: InventoryRequest {
   public var add: Bool?
   public var override: String?
   public var version: Int?
+  public var occasion: Occasion?
 
   public init(
     id: Booking.ID, tags: [String], stock: [StockCount]? = nil, signature: Signature? = nil,
     collectedBy: Account.ID? = nil,
-    add: Bool? = nil, override: String? = nil, version: Int? = nil
+    add: Bool? = nil, override: String? = nil, version: Int? = nil, occasion: Occasion? = nil
   ) {
     self.id = id
     self.tags = tags
@@ -154,11 +155,13 @@ public struct CheckOut: InventoryRequest {
     self.add = add
     self.override = override
     self.version = version
+    self.occasion = occasion
   }
 
   public func validate() throws {
     try StockCount.check(stock, tags: tags)
     try Signature.check(signature)
+    try occasion?.validate()
     try Check.reason(override, field: "override")
   }
 }
@@ -172,7 +175,7 @@ public struct WalkUp: InventoryRequest {
   public static let example = WalkUp(
     person: "per_1", to: .at(.exampleEnd), tags: ["CAM-001"], signature: .example)
   public static let notes: [String: String] =
-    .overriding + [
+    .overriding + .queueing + [
       "to": "null for open-ended custody", "signature": "needed unless the room has signatures off",
     ]
 
@@ -183,10 +186,12 @@ public struct WalkUp: InventoryRequest {
   public var signature: Signature?
   public var notes: String?
   public var override: String?
+  public var occasion: Occasion?
 
   public init(
     person: Person.ID, to: PeriodEnd, tags: [String], stock: [StockCount]? = nil,
-    signature: Signature? = nil, notes: String? = nil, override: String? = nil
+    signature: Signature? = nil, notes: String? = nil, override: String? = nil,
+    occasion: Occasion? = nil
   ) {
     self.person = person
     self.to = to
@@ -195,11 +200,13 @@ public struct WalkUp: InventoryRequest {
     self.signature = signature
     self.notes = notes
     self.override = override
+    self.occasion = occasion
   }
 
   public func validate() throws {
     try StockCount.check(stock, tags: tags)
     try Signature.check(signature)
+    try occasion?.validate()
     try Check.note(notes, field: "notes")
     try Check.reason(override, field: "override")
   }
@@ -262,32 +269,36 @@ public struct CheckIn: InventoryRequest {
     "inventory.checkIn", access: .desk, effect: .write,
     summary: "Takes gear back, and says what a kit is missing.")
   public static let example = CheckIn(tags: ["CAM-001"])
-  public static let notes = [
-    "booking": "alone, takes back everything that is out on it",
-    "stock": "counted gear that is back; if left out, it returns with the last tagged unit",
-    "signature": "optional",
-  ]
+  public static let notes: [String: String] =
+    .queueing + [
+      "booking": "alone, takes back everything that is out on it",
+      "stock": "counted gear that is back; if left out, it returns with the last tagged unit",
+      "signature": "optional",
+    ]
 
   public var tags: [String]?
   public var booking: Booking.ID?
   public var stock: [StockCount]?
   public var damage: [Damage]?
   public var signature: Signature?
+  public var occasion: Occasion?
 
   public init(
     tags: [String]? = nil, booking: Booking.ID? = nil, stock: [StockCount]? = nil,
-    damage: [Damage]? = nil, signature: Signature? = nil
+    damage: [Damage]? = nil, signature: Signature? = nil, occasion: Occasion? = nil
   ) {
     self.tags = tags
     self.booking = booking
     self.stock = stock
     self.damage = damage
     self.signature = signature
+    self.occasion = occasion
   }
 
   public func validate() throws {
     try StockCount.check(stock, tags: tags, booking: booking)
     try Signature.check(signature)
+    try occasion?.validate()
     try Check.tags(damage?.map(\.tag), field: "damage")
     for (index, damage) in (damage ?? []).enumerated() {
       try Check.known(damage.condition, field: "damage[\(index)].condition")

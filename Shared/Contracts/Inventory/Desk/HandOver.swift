@@ -63,12 +63,16 @@ public struct HandOver: Codable, Hashable, Sendable {
   public var signature: Signature?
   /// Set once staff have voided it.
   public var voidedAt: Timestamp?
+  /// The total that the borrower was shown, where the booking had another by the time this arrived.
+  public var shownTotal: Money?
+  /// When it arrived, if it had waited in a queue.
+  public var receivedAt: Timestamp?
 
   public init(
     id: ID, kind: Kind = .out, sequence: Int, at: Timestamp, staff: String, room: Room,
     person: Person, collectedBy: Booking.Mate? = nil, booking: Booking, tags: [String],
     signature: Signature? = nil,
-    voidedAt: Timestamp? = nil
+    voidedAt: Timestamp? = nil, shownTotal: Money? = nil, receivedAt: Timestamp? = nil
   ) {
     self.id = id
     self.kind = kind
@@ -82,6 +86,8 @@ public struct HandOver: Codable, Hashable, Sendable {
     self.tags = tags
     self.signature = signature
     self.voidedAt = voidedAt
+    self.shownTotal = shownTotal
+    self.receivedAt = receivedAt
   }
 }
 

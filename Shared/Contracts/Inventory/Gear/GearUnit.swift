@@ -62,6 +62,8 @@ public struct GearUnit: Codable, Hashable, Sendable {
   /// The kit's case that it is packed in, and goes out with.
   public var packedIn: ID?
   public var custom: [String: String]
+  /// Pictures of its damage, for `inventory.getUnitPhoto`.
+  public var photos: [StoredFile.ID]?
   /// The booking that it is out on.
   public var booking: Booking.ID?
   public var version: Int
@@ -72,7 +74,8 @@ public struct GearUnit: Codable, Hashable, Sendable {
     serial: String? = nil, location: String? = nil, notes: String? = nil,
     purchaseDate: CalendarDay? = nil, purchaseCost: Money? = nil, supplier: String? = nil,
     condition: Condition = .ok, conditionNote: String? = nil, packedIn: ID? = nil,
-    custom: [String: String] = [:], booking: Booking.ID? = nil, version: Int,
+    custom: [String: String] = [:], photos: [StoredFile.ID]? = nil, booking: Booking.ID? = nil,
+    version: Int,
     included: Included? = nil
   ) {
     self.id = id
@@ -91,6 +94,7 @@ public struct GearUnit: Codable, Hashable, Sendable {
     self.conditionNote = conditionNote
     self.packedIn = packedIn
     self.custom = custom
+    self.photos = photos
     self.booking = booking
     self.version = version
     self.included = included

@@ -76,6 +76,8 @@ public struct UpdateUnit: InventoryRequest, UnitFields {
   public var conditionNote: String?
   public var packedIn: GearUnit.ID?
   public var custom: [String: String]?
+  /// The ones to keep.
+  public var photos: [StoredFile.ID]?
   public var clear: [String]?
   public var version: Int?
 
@@ -84,7 +86,8 @@ public struct UpdateUnit: InventoryRequest, UnitFields {
     serial: String? = nil, location: String? = nil, notes: String? = nil,
     purchaseDate: CalendarDay? = nil, purchaseCost: Money? = nil, supplier: String? = nil,
     condition: GearUnit.Condition? = nil, conditionNote: String? = nil,
-    packedIn: GearUnit.ID? = nil, custom: [String: String]? = nil, clear: [String]? = nil,
+    packedIn: GearUnit.ID? = nil, custom: [String: String]? = nil, photos: [StoredFile.ID]? = nil,
+    clear: [String]? = nil,
     version: Int? = nil
   ) {
     self.id = id
@@ -101,6 +104,7 @@ public struct UpdateUnit: InventoryRequest, UnitFields {
     self.conditionNote = conditionNote
     self.packedIn = packedIn
     self.custom = custom
+    self.photos = photos
     self.clear = clear
     self.version = version
   }
@@ -132,12 +136,14 @@ public struct ListUnits: InventoryRequest, ListRequest {
   public static let example = ListUnits(limit: 50)
   public static let notes: [String: String] =
     .listing(sort: "tag, model or purchaseDate", include: "model, booking, repairs") + [
+      "ids": "any of these, up to 1,000",
       "out": "true for units that are out, false for the others",
       "search": "any part of the tag, serial, name or model's name, whatever the case and accents",
     ]
 
   public var room: Room.ID?
   public var id: GearUnit.ID?
+  public var ids: [GearUnit.ID]?
   public var model: GearModel.ID?
   public var tag: String?
   public var search: String?
@@ -150,13 +156,15 @@ public struct ListUnits: InventoryRequest, ListRequest {
   public var cursor: String?
 
   public init(
-    room: Room.ID? = nil, id: GearUnit.ID? = nil, model: GearModel.ID? = nil, tag: String? = nil,
+    room: Room.ID? = nil, id: GearUnit.ID? = nil, ids: [GearUnit.ID]? = nil,
+    model: GearModel.ID? = nil, tag: String? = nil,
     search: String? = nil, condition: GearUnit.Condition? = nil, packedIn: GearUnit.ID? = nil,
     out: Bool? = nil, sort: String? = nil, include: [String]? = nil, limit: Int? = nil,
     cursor: String? = nil
   ) {
     self.room = room
     self.id = id
+    self.ids = ids
     self.model = model
     self.tag = tag
     self.search = search
@@ -171,6 +179,7 @@ public struct ListUnits: InventoryRequest, ListRequest {
 
   public func validate() throws {
     try Check.line(search, field: "search")
+    try Check.count(ids, 1...Limits.pageItems, field: "ids")
     try Check.known(condition, field: "condition")
   }
 }

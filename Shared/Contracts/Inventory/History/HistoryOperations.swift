@@ -27,11 +27,14 @@ public struct HistoryEvent: Codable, Hashable, Sendable {
     public static let repair = Action(name: "repair")
     public static let undone = Action(name: "undone")
     public static let voided = Action(name: "voided")
+    /// A step that had waited in a queue arrived. This is the sender's; the step is its author's.
+    public static let synced = Action(name: "synced")
     /// A ledger entry was made.
     public static let money = Action(name: "money")
     public static let known = [
       created, changed, deleted, merged, confirmed, declined, cancelled, released, overridden,
       priced, prepped, out, `in`, shelved, swapped, lost, found, damaged, repair, undone, voided,
+      synced,
       money,
     ]
 

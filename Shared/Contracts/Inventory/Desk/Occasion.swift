@@ -1,0 +1,65 @@
+import GearbusMessaging
+
+/// The circumstances of a step at the desk, for a client that may send it late, or more than once.
+public struct Occasion: Codable, Hashable, Sendable {
+  /// Who worked the desk.
+  public struct Author: Codable, Hashable, Sendable {
+    public var id: Account.ID
+    public var username: String
+
+    public init(id: Account.ID, username: String) {
+      self.id = id
+      self.username = username
+    }
+  }
+
+  /// How long ago a step may have happened, unless staff send it.
+  public static let dayLimit = 30
+
+  /// Chosen by the client, and never used again. A step happens once, whoever sends it and however
+  /// often: a repeat changes nothing, and gives the bookings as they are then.
+  public var id: String
+  /// When it happened, by the server's clock. Left out, or in the future, it is now.
+  public var at: Timestamp?
+  /// Left out, it is the caller. History also keeps who sent it.
+  public var author: Author?
+  /// The terms that the borrower was shown, which the agreement keeps.
+  public var terms: String?
+  /// The total that the borrower was shown, which the agreement keeps. It changes no price.
+  public var total: Money?
+
+  public init(
+    id: String, at: Timestamp? = nil, author: Author? = nil, terms: String? = nil,
+    total: Money? = nil
+  ) {
+    self.id = id
+    self.at = at
+    self.author = author
+    self.terms = terms
+    self.total = total
+  }
+
+  func validate() throws {
+    try Check.name(id, field: "occasion.id", maxLength: 100)
+    try Check.name(author?.id.description, field: "occasion.author.id", maxLength: 100)
+    try Account.check(username: author?.username, field: "occasion.author.username")
+    try Check.text(terms, field: "occasion.terms", maxLength: 50_000)
+    try Check.range(total?.minorUnits, 0...(1 << 53), field: "occasion.total")
+  }
+}
+
+/// A step at the desk that can wait in a queue while the room cannot be reached.
+public protocol QueueableRequest: InventoryRequest {
+  var occasion: Occasion? { get set }
+}
+
+extension CheckOut: QueueableRequest {}
+extension WalkUp: QueueableRequest {}
+extension CheckIn: QueueableRequest {}
+extension ReportDamage: QueueableRequest {}
+
+extension [String: String] {
+  static let queueing = [
+    "occasion": "when and by whom it was done, if it may be sent late or twice"
+  ]
+}
