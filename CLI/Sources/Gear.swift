@@ -65,6 +65,7 @@ package enum Gear {
         .checkIn, .shelve, .lost, .found, .undo, .bookingVoid, .history,
       ]
     ),
+    ("Offline", [.sync, .queueList, .queueRetry, .queueSettle]),
     ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
     (
       "Sharing",
@@ -98,6 +99,11 @@ package enum Gear {
       case .run(let command, let arguments):
         wantsJSON = arguments.has("json")
         try await command.run(arguments)
+        if arguments.has("offline"), !wantsJSON {
+          Terminal.warn(
+            "Offline: this is by the copy from the last `gear sync`. The next one sends what was done."
+          )
+        }
       }
       return 0
     } catch let error as UsageError {

@@ -33,6 +33,17 @@ struct SavedSignIn {
 
   func forget() { unlink(path) }
 
+  /// It outlasts a sign-in, since it holds the steps that have not been sent.
+  var offlineFolder: String { path + ".offline" }
+
+  /// Who is signed in, unless GEAR_TOKEN stands in their place.
+  var author: Occasion.Author? {
+    guard Places.setting("GEAR_TOKEN") == nil,
+      let user = try? JSON.decode(SignIn.self, fromFile: path).user
+    else { return nil }
+    return .init(id: user.id, username: user.username)
+  }
+
   func save(_ secret: String, as kept: Kept) throws {
     try Files.makeDirectory(Places.signIns)
     try Files.write(secret.utf8, to: "\(path).\(kept.suffix)", isSecret: true)

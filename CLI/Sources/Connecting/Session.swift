@@ -9,7 +9,11 @@ struct Session {
 
   var savedSignIn: SavedSignIn { SavedSignIn(room: configuration) }
 
+  var offlineDesk: OfflineDesk { OfflineDesk(folder: savedSignIn.offlineFolder, client: client) }
+  private let isOffline: Bool
+
   init(_ arguments: Arguments, signedIn: Bool = true) async throws {
+    isOffline = arguments.has("offline")
     guard let path = Places.configuration else {
       throw ServiceError(
         .unavailable,
@@ -20,6 +24,7 @@ struct Session {
     client = ServiceClient(transport: try ZeroMQTransport(configuration: configuration))
     client.interceptors = [SignInKeeper(saved: savedSignIn, auth: client)]
     guard signedIn else { return }
+    if isOffline { client = offlineDesk.client(offline: true, author: savedSignIn.author) }
     try await renewSignIn()
     if arguments.has("room") || Places.setting("GEAR_ROOM") != nil {
       client.parameters["room"] = .string(try await room(arguments).id.description)
@@ -28,6 +33,7 @@ struct Session {
 
   /// Takes the saved sign-in, and renews it if its token is about to lapse.
   mutating func renewSignIn() async throws {
+    guard !isOffline else { return }
     var token = Places.setting("GEAR_TOKEN")
     if token == nil { token = try await savedSignIn.token(renewingWith: client) }
     if let key = token, key.hasPrefix(ExchangeKey.prefix) {

@@ -6,6 +6,9 @@ extension Booking {
       + (atRisk ? ", at risk" : "")
   }
 
+  /// A loan that waits in the offline queue has no number yet.
+  var title: String { number > 0 ? "Booking \(number)" : "Queued loan" }
+
   var endText: String { to?.dayAndMinute ?? "open-ended" }
 
   /// Nil in a room without prices.
@@ -33,7 +36,7 @@ extension Booking {
     }
     return
       ([
-        "Booking \(number) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
+        "\(title) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
         expiry, crewInWords.map { "Crew: \($0)." }, notes, table,
       ] + sums).compactMap(\.self).joined(separator: "\n")
   }
@@ -56,7 +59,8 @@ extension Booking {
 
   static func table(_ bookings: [Booking], empty: String) -> String {
     Table.render(
-      bookings, empty: empty, .number("NO.") { $0.number }, .text("STATUS") { $0.statusText },
+      bookings, empty: empty, .number("NO.") { $0.number > 0 ? $0.number : nil },
+      .text("STATUS") { $0.statusText },
       .text("PERSON") { $0.personName },
       .text("FROM") { $0.from.dayAndMinute }, .text("TO") { $0.endText },
       .text("GEAR") { booking in

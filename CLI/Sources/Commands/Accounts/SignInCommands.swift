@@ -25,13 +25,19 @@ extension Command {
     "logout", summary: "End this sign-in", options: [.json], example: "gear logout"
   ) { arguments in
     let session = try await Session(arguments)
+    session.offlineDesk.forgetCopy()
     do {
       try await session.client.call(Logout())
     } catch let error as ServiceError where error.status == .unauthenticated {
       // It has ended already, which is what was asked for.
     }
     if Places.setting("GEAR_TOKEN") == nil { session.savedSignIn.forget() }
-    try Terminal.show(NoReply(), arguments) { "Signed out." }
+    let waiting = try session.offlineDesk.steps().count
+    try Terminal.show(NoReply(), arguments) {
+      "Signed out."
+        + (waiting > 0
+          ? " The queue still has \(counted(waiting, "step")), for the next `gear sync`." : "")
+    }
   }
 
   static let password = Command(

@@ -138,7 +138,9 @@ extension Command {
     return try await session.client.call(request)
   }
 
-  static let bookingShow = onBooking("booking show", summary: "Show a booking, by its number") {
+  static let bookingShow = onBooking(
+    "booking show", summary: "Show a booking, by its number", options: [.offline]
+  ) {
     booking, _, _ in booking
   }
 

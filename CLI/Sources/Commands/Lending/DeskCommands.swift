@@ -33,7 +33,7 @@ extension Command {
     options: Option.signing + [
       .stock, Option("prepped", help: "hand over every unit that is prepped, without naming it"),
       Option("add", help: "add what is not on the booking, if it fits"),
-      Option("by", "MATE", help: "the crew mate who collects and signs"), .override,
+      Option("by", "MATE", help: "the crew mate who collects and signs"), .override, .offline,
     ],
     example: "CAM-001 CAM-002 --signature signature.json"
   ) { booking, session, arguments in
@@ -60,7 +60,7 @@ extension Command {
     details: "\(Values.personHelp)\n\(Values.timeHelp)",
     options: [
       Option("to", "TIME", help: "when it is due, or `open` for custody without an end (required)")
-    ] + Option.signing + [.stock, .override, .room, .json],
+    ] + Option.signing + [.stock, .override, .offline, .room, .json],
     example: "gear lend S1001 CAM-001 --to +4h --signature signature.json"
   ) { arguments in
     _ = try arguments.require("to")
@@ -98,7 +98,7 @@ extension Command {
       Option(
         "broken", "TAG=TEXT", help: "a serious fault, which takes it out of the pool", repeats: true
       ),
-    ] + Option.signing
+    ] + Option.signing + [.offline]
   ) { tags, booking, stock, arguments in
     let damage = try [
       ("note", GearUnit.Condition.noted), ("fault", .minorFault), ("broken", .broken),

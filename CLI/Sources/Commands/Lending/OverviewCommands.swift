@@ -3,7 +3,7 @@ import GearbusServiceHost
 extension Command {
   static let today = Command(
     "today", ["[DAY]"], summary: "Show what goes out and comes back today",
-    options: [.room, .json], example: "gear today 2031-03-08"
+    options: [.offline, .room, .json], example: "gear today 2031-03-08"
   ) { arguments in
     let session = try await Session(arguments)
     let day = try await day(arguments.operands.first, named: "DAY", in: session.room(arguments))
@@ -16,7 +16,7 @@ extension Command {
 
   static let inbox = Command(
     "inbox", summary: "Show what needs staff: requests, overdue gear, bookings at risk",
-    options: [.room, .json], example: "gear inbox"
+    options: [.offline, .room, .json], example: "gear inbox"
   ) { arguments in
     try await showSections(
       [
@@ -57,7 +57,8 @@ extension Command {
   static let search = Command(
     "search", ["TEXT"],
     summary: "Find models, units and people by any part of a name, tag or number",
-    details: "It shows up to 100 of each.", options: [.room, .json], example: "gear search cam-00"
+    details: "It shows up to 100 of each.", options: [.offline, .room, .json],
+    example: "gear search cam-00"
   ) { arguments in
     struct Found: Encodable {
       var models: [GearModel]

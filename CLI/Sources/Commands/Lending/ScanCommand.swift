@@ -13,7 +13,7 @@ extension Command {
     options: [
       Option("to", "TIME", help: "when a walk-up loan is due"),
       Option("add", help: "add what is not on the booking, if it fits"),
-    ] + Option.signing + [.override, .room],
+    ] + Option.signing + [.override, .offline, .room],
     example: "gear scan out 12 --signature signature.json"
   ) { arguments in
     guard let mode = Scanner.Mode(rawValue: arguments.operands[0]) else {
@@ -164,6 +164,6 @@ private struct Scanner {
     let owed =
       out == 0 && booking.balance > 0 ? ", \(booking.currency.format(booking.balance)) to pay" : ""
     return
-      "booking \(booking.number), \(booking.personName): \(out > 0 ? "\(out) still out" : "all back")\(owed)"
+      "\(booking.title.lowercased()), \(booking.personName): \(out > 0 ? "\(out) still out" : "all back")\(owed)"
   }
 }

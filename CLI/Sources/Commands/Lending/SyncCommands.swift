@@ -1,0 +1,88 @@
+import GearbusServiceHost
+
+extension Option {
+  static let offline = Option(
+    "offline", help: "use the copy from `gear sync`, and queue what is done")
+}
+
+extension Command {
+  static let sync = Command(
+    "sync", summary: "Send what was done offline, and refresh the offline copy",
+    details: """
+      The copy has the catalogue, people and open bookings. With it, the desk's commands take --offline.
+      Each step is sent once, with its author and the time when it happened. What the room refuses stays
+      in `gear queue list` until it is settled, and the exit status is then that of a conflict.
+      """,
+    options: [
+      Option("watch", help: "go on syncing whenever the room changes or comes back"), .json,
+    ],
+    example: "gear sync"
+  ) { arguments in
+    let desk = try await Session(arguments).offlineDesk
+    guard arguments.has("watch") else { return try show(await desk.sync(), arguments) }
+    try await desk.keepFresh { report in
+      if report.sent > 0 { try? Terminal.show(report, arguments) { text(of: report) } }
+    }
+  }
+
+  static let queueList = Command(
+    "queue list", summary: "List steps that wait to be sent or settled", options: [.json],
+    example: "gear queue list"
+  ) { arguments in
+    let steps = try await Session(arguments, signedIn: false).offlineDesk.steps()
+    try Terminal.show(steps, arguments) { table(steps) }
+  }
+
+  static let queueRetry = Command(
+    "queue retry", ["STEP"], summary: "Send a refused step again", options: [.override, .json],
+    example: "gear queue retry 3 --override \"It had left already\""
+  ) { arguments in
+    let desk = try await Session(arguments).offlineDesk
+    try desk.retry(step(arguments.operands[0], in: desk), override: arguments["override"])
+    try show(await desk.sync(), arguments)
+  }
+
+  static let queueSettle = Command(
+    "queue settle", ["STEP"], summary: "Take a refused step off the list, once the books are right",
+    options: [.json], example: "gear queue settle 3"
+  ) { arguments in
+    let desk = try await Session(arguments, signedIn: false).offlineDesk
+    let step = try step(arguments.operands[0], in: desk)
+    try desk.settle(step)
+    try Terminal.show(step, arguments) { "Step \(step.number) is settled." }
+  }
+
+  private static func step(_ text: String, in desk: OfflineDesk) throws -> QueuedStep {
+    guard let step = try desk.steps().first(where: { String($0.number) == text }) else {
+      throw ServiceError(.notFound, "There is no step \(text.quoted). See `gear queue list`.")
+    }
+    return step
+  }
+
+  private static func show(_ report: OfflineDesk.Report, _ arguments: Arguments) throws {
+    try Terminal.show(report, arguments) { text(of: report) }
+    guard !report.refused.isEmpty else { return }
+    throw ServiceError(
+      .conflict,
+      "The room refused \(counted(report.refused.count, "step")). Use `gear queue retry` or `gear queue settle`."
+    )
+  }
+
+  private static func text(of report: OfflineDesk.Report) -> String {
+    (["\(counted(report.sent, "step")) sent. The offline copy is up to date."] + report.remarks
+      + (report.refused.isEmpty ? [] : [table(report.refused)])).joined(separator: "\n")
+  }
+
+  private static func table(_ steps: [QueuedStep]) -> String {
+    Table.render(
+      steps, empty: "Nothing is waiting.", .number("STEP") { $0.number },
+      .text("WHEN") { $0.occasion.at?.in(.current).dayAndMinute },
+      .text("BY") { $0.occasion.author?.username },
+      .text("WHAT") { String($0.operation.trimmingPrefix("inventory.")) },
+      .text("TAGS") {
+        ($0.fields["tags"]?.array ?? [$0.fields["tag"] ?? ""]).compactMap(\.string).joined(
+          separator: ", ")
+      },
+      .text("STATE") { $0.refusal.map { "refused: \($0.message)" } ?? "waiting" })
+  }
+}
