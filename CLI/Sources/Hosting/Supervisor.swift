@@ -10,7 +10,9 @@ struct Supervisor {
   private static let sharedSettings = ["GEAR_LOG", "GEAR_SCHEMA_PREFIX"]
   private static let ownSettings = [
     "sharing": ["GEAR_SMTP_", "GEAR_MAIL_", "GEAR_WEBHOOK_", "GEAR_CA_FILE"],
-    "gateway": ["GEAR_TLS_", "GEAR_HTTP", "GEAR_TRUSTED_", "GEAR_CAMPUS_", "GEAR_RELAY_"],
+    "gateway": [
+      "GEAR_TLS_", "GEAR_HTTP", "GEAR_TRUSTED_", "GEAR_CAMPUS_", "GEAR_RELAY_", "GEAR_WEB",
+    ],
   ]
 
   private let folder: RoomFolder

@@ -13,7 +13,9 @@ struct WebFiles: Sendable {
   private var responses: [String: (response: HTTPResponse, tag: String)] = [:]
 
   init(folder: String) throws {
-    guard let names = try? FileManager.default.subpathsOfDirectory(atPath: folder) else {
+    let real = URL(filePath: folder).resolvingSymlinksInPath().path
+    guard let names = try? FileManager.default.subpathsOfDirectory(atPath: real), !names.isEmpty
+    else {
       throw ServiceError(
         .invalid, "The web files are not in \(folder). Set GEAR_WEB to their folder.")
     }

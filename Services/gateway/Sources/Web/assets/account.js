@@ -75,6 +75,7 @@ async function offerPassword(link) {
     if (fields.get("password") !== fields.get("again")) throw new Error("The two passwords differ.");
     await post("/session", { link, password: fields.get("password") });
     history.replaceState(null, "", location.pathname);
+    /** @type {HTMLElement} */ (document.getElementById("onward")).hidden = false;
     return `Your password is set. Your username is ${username}.`;
   });
 }

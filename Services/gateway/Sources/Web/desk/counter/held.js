@@ -1,0 +1,16 @@
+// Whether a borrower holds this device. It is kept in the browser, so that a reload, the Back button
+// and another tab all lead to the signature pad and nowhere else.
+import { announce } from "../data/events.js";
+import { setting } from "../data/storage.js";
+
+export const heldOffer = setting("held", /** @type {Offer | null} */ (null));
+
+/** @param {Offer | null} offer */
+export function hold(offer) {
+  heldOffer.set(offer);
+  announce("held");
+}
+
+addEventListener("storage", ({ key, oldValue, newValue }) => {
+  if (key === heldOffer.key && !oldValue !== !newValue) announce("held");
+});

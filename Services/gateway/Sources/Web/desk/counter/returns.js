@@ -1,0 +1,48 @@
+// Taking gear back.
+import { call } from "../data/api.js";
+import { bookingWithId } from "../data/books.js";
+import { keep } from "../data/copy.js";
+import { announce } from "../data/events.js";
+import { makeStep, submit } from "../data/outbox.js";
+import { countAt } from "../values/bookings.js";
+import { money } from "../values/money.js";
+import { joined } from "../values/text.js";
+
+/**
+ * The booking is named, so that a step which waits cannot end somebody else's later loan.
+ * @param {Tagged} unit
+ * @param {Booking | undefined} holder
+ */
+export function takeBack(unit, holder) {
+  const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined };
+  return submit(makeStep({ operation: "inventory.checkIn", fields, units: [unit], summary: `Back${holder ? ` from ${holder.personName}` : ""}` }));
+}
+
+/**
+ * @param {Booking} booking
+ * @param {{model: string, quantity: number}[]} stock
+ */
+export function takeStockBack(booking, stock) {
+  const fields = { booking: booking.id, stock };
+  return submit(makeStep({ operation: "inventory.checkIn", fields, units: [], summary: `Counted gear back from ${booking.personName}` }));
+}
+
+/** @param {Tagged} unit */
+export async function undoScan(unit) {
+  const booking = await call("inventory.undoScan", { tag: unit.tag });
+  keep("booking", booking.id, booking);
+  announce("copy");
+}
+
+/**
+ * Who had it, what they still have, and what they owe.
+ * @param {Booking | undefined} booking
+ */
+export function standing(booking) {
+  const now = bookingWithId(booking?.id) ?? booking;
+  if (!now) return "";
+  const out = countAt(now.lines, "out");
+  return joined(now.personName, out > 0 ? `${out} still out` : "all back",
+    out === 0 && now.balance > 0 && `${money(now.balance, now.currency)} to pay`,
+    out === 0 && now.depositHeld > 0 && `give back the deposit of ${money(now.depositHeld, now.currency)}`);
+}

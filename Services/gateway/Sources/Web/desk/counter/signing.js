@@ -1,0 +1,101 @@
+// The one screen that a borrower sees while they hold the tablet.
+import { Failure } from "../data/api.js";
+import { submit } from "../data/outbox.js";
+import { account, room, signOut } from "../data/session.js";
+import { checkUnlockCode } from "../data/unlock.js";
+import { bill } from "../ui/bookings.js";
+import { fill, h } from "../ui/dom.js";
+import { text } from "../ui/fields.js";
+import { form } from "../ui/forms.js";
+import { icon } from "../ui/icons.js";
+import { button, facts } from "../ui/parts.js";
+import { countAt, WAITING } from "../values/bookings.js";
+import { explain, joined } from "../values/text.js";
+import { now, when } from "../values/time.js";
+import { handBack } from "./draft.js";
+import { heldOffer, hold } from "./held.js";
+import { pad } from "./pad.js";
+
+/**
+ * Sends the offer's step, with its signature if it has one, and notes how that went.
+ * @param {Offer} offer
+ */
+export async function conclude(offer) {
+  const { step, strokes } = offer;
+  if (strokes.length > 0) step.fields.signature = { strokes };
+  step.occasion.at = new Date(now()).toISOString();
+  try {
+    const result = await submit(step);
+    offer.outcome = { message: `Checked out to ${offer.borrower}.`, booking: result?.bookings[0].id, isQueued: !result };
+  } catch (error) {
+    offer.outcome = { message: explain(error), isRefused: true, rule: error instanceof Failure ? error.details.rule : undefined };
+  }
+}
+
+/** @param {Offer} offer */
+function agreement({ quote, handed, borrower, due, step }) {
+  const left = new Map(Object.entries(handed).map(([model, tags]) => [model, [...tags]]));
+  const lines = bill(quote, (line) => {
+    const waiting = countAt([line], ...WAITING);
+    const tags = left.get(line.model ?? "")?.splice(0, waiting) ?? [];
+    return joined(tags.join(", "), line.kind === "tagged" && tags.length < waiting && `${waiting - tags.length} not collected now`);
+  });
+  return h("div.agreement",
+    h("section.card", h("h2", "What you are taking"), facts([["Borrower", borrower], ["Due back", when(due)]]), lines),
+    step.occasion.terms && h("section.card", h("h2", "Terms"), h("p.words", step.occasion.terms)));
+}
+
+/**
+ * @param {Offer} offer
+ * @param {() => void} finish
+ */
+function signatureScreen(offer, finish) {
+  const changed = () => {
+    done.disabled = offer.strokes.length === 0;
+    heldOffer.set(offer);
+  };
+  const { canvas, controls } = pad({ label: "Signature", width: 600, height: 200, colour: "#14306b", strokes: offer.strokes, changed });
+  const done = button("I agree and sign", async () => {
+    sheet.inert = true;
+    await conclude(offer);
+    finish();
+  }, "primary");
+  const decline = button("Do not sign", () => {
+    offer.outcome = { message: "The borrower did not sign. Nothing has been checked out.", isRefused: true };
+    finish();
+  });
+  const sheet = h("section.card.signature", h("h2", "Sign here"), canvas, h("div.actions", controls, h("span.grow"), decline, done));
+  changed();
+  return [h("header.heading", h("h1", "Loan agreement"), h("p.quiet", room().name)), agreement(offer), sheet];
+}
+
+/** @param {Offer} offer */
+function thanksScreen(offer) {
+  const isSigned = !offer.outcome?.isRefused;
+  const code = text(`PIN, badge or code of ${account().name ?? account().username}`, "", { type: "password", inputMode: "numeric", required: true });
+  /** @param {() => unknown} then */
+  const leave = (then) => {
+    handBack(offer);
+    return then();
+  };
+  const forgot = button("Sign out instead", () => leave(() => (heldOffer.set(null), signOut())));
+  return h("div.thanks", icon(isSigned ? "check" : "warning"), h("h1", isSigned ? "Thank you" : "Nothing has been lent yet"),
+    h("p", "Please hand this back to the desk."),
+    h("section.card", form({ code }, async (values) => {
+      await checkUnlockCode(values.code);
+      leave(() => hold(null));
+    }, { submit: "Unlock", more: forgot })));
+}
+
+/** @param {Offer} offer */
+export function signing(offer) {
+  const screen = h("main.signing");
+  function draw() {
+    if (offer.outcome) heldOffer.set(offer);
+    fill(screen, offer.outcome ? thanksScreen(offer) : signatureScreen(offer, draw));
+    // A badge can then be scanned with no touch. On a tablet the keyboard would cover the thanks.
+    if (matchMedia("(pointer: fine)").matches) setTimeout(() => screen.querySelector("input")?.focus());
+  }
+  draw();
+  return screen;
+}

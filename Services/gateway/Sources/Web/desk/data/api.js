@@ -1,0 +1,185 @@
+// Calls to the room's public API.
+import { announce } from "./events.js";
+import { randomId } from "../values/text.js";
+
+/** @typedef {{signal?: AbortSignal, timeout?: number, attachment?: Blob}} CallOptions */
+
+export class Failure extends Error {
+  /**
+   * @param {string} status One of the protocol's, or `offline` when nothing answered.
+   * @param {string} message
+   * @param {Record<string, any>} [details]
+   */
+  constructor(status, message, details = {}) {
+    super(message);
+    this.status = status;
+    this.details = details;
+  }
+
+  /** Whether it was no answer at all, so that a write may or may not have happened. */
+  get isUnanswered() {
+    return ["offline", "unavailable", "timeout"].includes(this.status);
+  }
+}
+
+export const link = {
+  /** Whether the inventory answered the last time that it was asked. */
+  isUp: true,
+  /** The room that calls are about, unless they name one. */
+  room: /** @type {string | undefined} */ (undefined),
+};
+
+/** @param {boolean} isUp */
+export function noteLink(isUp) {
+  if (link.isUp === isUp) return;
+  link.isUp = isUp;
+  announce("connection");
+}
+
+/**
+ * Gives a whole response that is a success, or throws a `Failure`.
+ * @param {string} method
+ * @param {string} path
+ * @param {{body?: BodyInit, headers?: Record<string, string>} & CallOptions} options
+ */
+export async function request(method, path, { body, headers, signal, timeout = 15000 } = {}) {
+  const limit = new AbortController();
+  const stop = () => limit.abort();
+  const timer = setTimeout(stop, timeout);
+  signal?.addEventListener("abort", stop);
+  let response, content;
+  try {
+    response = await fetch(path, { method, body, headers: { "Gearbus-CSRF": "1", ...headers }, signal: limit.signal });
+    content = await response.blob();
+  } catch (error) {
+    throw new Failure("offline", "The room cannot be reached. Check the connection, and try again.");
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
+  }
+  if (response.ok) return { headers: response.headers, content };
+  const failure = await parsed(content);
+  throw new Failure(failure.status ?? "offline", failure.message, failure.details);
+}
+
+/**
+ * What is not JSON came from a proxy or a guest network's portal, and not from the room.
+ * @param {Blob} content
+ */
+export async function parsed(content) {
+  try {
+    return JSON.parse(await content.text());
+  } catch (error) {
+    throw new Failure("offline", "Something other than the room answered. Check the connection.");
+  }
+}
+
+/** The keys of calls that got no answer, so that trying the same again does not do it twice. */
+const inDoubt = new Map();
+
+/**
+ * @param {Operation} operation
+ * @param {object} fields
+ * @param {CallOptions} options
+ */
+async function exchange(operation, fields, { attachment, timeout = attachment ? 600000 : 15000, signal }) {
+  const json = JSON.stringify({ room: link.room, ...fields });
+  const name = `${operation} ${json} ${attachment?.size}`;
+  const key = inDoubt.get(name) ?? randomId();
+  const parts = [new Blob([json]), attachment ?? new Blob()].flatMap((part) => {
+    const length = new DataView(new ArrayBuffer(4));
+    length.setUint32(0, part.size);
+    return [length, part];
+  });
+  const headers = {
+    "Content-Type": attachment ? "application/vnd.gearbus.message" : "application/json",
+    "Idempotency-Key": key,
+    "Gearbus-Timeout-Ms": String(timeout),
+  };
+  inDoubt.delete(name);
+  try {
+    const body = attachment ? new Blob(parts) : json;
+    return await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout });
+  } catch (error) {
+    if (error instanceof Failure && (error.isUnanswered || error.status === "internal")) inDoubt.set(name, key);
+    if (error instanceof Failure && error.status === "unauthenticated") announce("unauthenticated");
+    throw error;
+  }
+}
+
+/**
+ * @template {Operation} Name
+ * @param {Name} operation
+ * @param {RequestOf<Name>} fields
+ * @param {CallOptions} [options]
+ * @returns {Promise<ReplyOf<Name>>}
+ */
+export async function call(operation, fields, options = {}) {
+  return parsed((await exchange(operation, fields, options)).content);
+}
+
+/**
+ * Every item of a list.
+ * @template {ListName} Name
+ * @param {Name} operation
+ * @param {RequestOf<Name>} fields
+ * @param {CallOptions} [options]
+ * @returns {Promise<ItemOf<Name>[]>}
+ */
+export async function all(operation, fields, options = {}) {
+  const items = [];
+  let cursor;
+  do {
+    /** @type {{items: ItemOf<Name>[], next?: string}} */
+    const page = await parsed((await exchange(operation, { ...fields, limit: 1000, cursor }, options)).content);
+    items.push(...page.items);
+    cursor = page.next;
+  } while (cursor);
+  return items;
+}
+
+/**
+ * The first item of a list, which has to be there.
+ * @template {ListName} Name
+ * @param {Name} operation
+ * @param {RequestOf<Name>} fields
+ * @returns {Promise<ItemOf<Name>>}
+ */
+export async function one(operation, fields) {
+  const [item] = await all(operation, fields);
+  if (!item) throw new Failure("not-found", "It is not there any more, or is not yours to see.");
+  return item;
+}
+
+/**
+ * A reply's attachment, or the large file that it names in its place.
+ * @template {Operation} Name
+ * @param {Name} operation
+ * @param {RequestOf<Name>} fields
+ * @returns {Promise<File>}
+ */
+export async function fetchFile(operation, fields) {
+  const timeout = 300000;
+  const { headers, content } = await exchange(operation, fields, { timeout });
+  const about = headers.get("Gearbus-Reply");
+  if (about) {
+    const bytes = Uint8Array.from(atob(about.replace(/-/g, "+").replace(/_/g, "/")), (byte) => byte.charCodeAt(0));
+    const reply = await parsed(new Blob([bytes]));
+    return new File([content], reply.fileName ?? reply.name ?? reply.files?.[0].fileName, { type: content.type });
+  }
+  if (headers.has("Content-Disposition")) return new File([content], "download", { type: content.type });
+  const { file, fileName, contentType } = await parsed(content);
+  const large = await request("GET", `/api/v1/files/${operation.split(".")[0]}/${file}`, { timeout });
+  return new File([large.content], fileName, { type: contentType });
+}
+
+/**
+ * @param {string} service
+ * @param {File} file
+ * @returns {Promise<StoredFile>}
+ */
+export async function upload(service, file) {
+  const path = `/api/v1/files/${service}?name=${encodeURIComponent(file.name)}`;
+  const headers = { "Content-Type": "application/octet-stream" };
+  return parsed((await request("PUT", path, { body: file, headers, timeout: 600000 })).content);
+}

@@ -1,0 +1,178 @@
+// The counter's copy of the room: the catalogue, people, and bookings that are out, requested or soon.
+import { all, link } from "./api.js";
+import { announce } from "./events.js";
+import { session } from "./session.js";
+import { transact } from "./storage.js";
+import { matchKey } from "../values/text.js";
+import { DAY, now } from "../values/time.js";
+
+/** @typedef {"booking" | "model" | "person" | "unit"} Kind */
+
+/** @type {Kind[]} */
+const KINDS = ["booking", "model", "person", "unit"];
+const DAYS_AHEAD = 8;
+/** Past so many changes of a kind, it is quicker to list it again. */
+const LOOK_UPS = { booking: 30, model: 30, person: 30, unit: 1000 };
+
+export const copy = {
+  booking: /** @type {Map<string, Booking>} */ (new Map()),
+  model: /** @type {Map<string, Model>} */ (new Map()),
+  person: /** @type {Map<string, Person>} */ (new Map()),
+  unit: /** @type {Map<string, Tagged>} */ (new Map()),
+  /** The kinds that it has all of. */
+  has: /** @type {Set<Kind>} */ (new Set()),
+  /** Where in the change feed it stands. */
+  cursor: /** @type {string | undefined} */ (undefined),
+  /** False once the browser has refused to keep it. */
+  isKept: true,
+};
+
+/** @type {Set<Kind>} */
+const unsaved = new Set();
+let saving = 0;
+/** @type {{tags: Map<string, Tagged>, cases: Map<string, Tagged[]>} | undefined} */
+let index;
+
+function unitIndex() {
+  if (index) return index;
+  index = { tags: new Map(), cases: new Map() };
+  for (const unit of copy.unit.values()) {
+    index.tags.set(matchKey(unit.tag), unit);
+    if (unit.packedIn) index.cases.set(unit.packedIn, [...(index.cases.get(unit.packedIn) ?? []), unit]);
+  }
+  return index;
+}
+
+/** @param {string} tag */
+export const unitTagged = (tag) => unitIndex().tags.get(matchKey(tag));
+/** @param {string} id */
+export const unitsPackedIn = (id) => unitIndex().cases.get(id) ?? [];
+/** @param {string} id */
+export const modelName = (id) => copy.model.get(id)?.name ?? "Gear";
+
+/**
+ * @param {Unit} unit
+ * @returns {Tagged}
+ */
+export function tagged({ id, tag, model, condition, conditionNote, packedIn, location }) {
+  return { id, tag, model, condition, conditionNote, packedIn, location };
+}
+
+/** @param {Kind} kind */
+function touch(kind) {
+  if (kind === "unit") index = undefined;
+  unsaved.add(kind);
+  saveSoon();
+}
+
+/**
+ * Takes one thing as the room now has it. An answer that was overtaken by a newer one is ignored.
+ * @param {Kind} kind
+ * @param {string} id
+ * @param {{id: string, version?: number}} [item] Left out for what is gone.
+ */
+export function keep(kind, id, item) {
+  const items = /** @type {Map<string, {version?: number}>} */ (copy[kind]);
+  const old = items.get(id);
+  if (JSON.stringify(old) === JSON.stringify(item) || (item?.version ?? Infinity) < (old?.version ?? 0)) return;
+  if (item) items.set(id, item);
+  else items.delete(id);
+  touch(kind);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {string[]} [ids] All of the kind if left out.
+ * @returns {Promise<{id: string, version?: number}[]>}
+ */
+async function read(kind, ids) {
+  if (kind === "unit") return (await all("inventory.listUnits", { ids })).map(tagged);
+  const filters = ids?.map((id) => ({ id })) ?? [{}];
+  if (kind === "model") return (await Promise.all(filters.map((each) => all("inventory.listModels", each)))).flat();
+  if (kind === "person") return (await Promise.all(filters.map((each) => all("inventory.listPeople", each)))).flat();
+  const [from, to] = [-DAYS_AHEAD, DAYS_AHEAD].map((days) => new Date(now() + days * DAY).toISOString());
+  const open = [{ status: "out" }, { status: "requested" }, { status: "confirmed", from, to }];
+  return (await Promise.all((ids ? filters : open).map((each) => all("inventory.listBookings", each)))).flat();
+}
+
+/** @param {Kind} kind */
+export async function relist(kind) {
+  const gone = new Set(copy[kind].keys());
+  for (const item of await read(kind)) {
+    gone.delete(item.id);
+    keep(kind, item.id, item);
+  }
+  for (const id of gone) keep(kind, id);
+  if (!copy.has.has(kind)) touch(kind);
+  copy.has.add(kind);
+  if (kind === "unit") unitIndex();
+  announce("copy");
+}
+
+/** @param {string} cursor Taken before the listing, so that no change falls between the two. */
+export async function relistAll(cursor) {
+  copy.cursor = undefined;
+  for (const kind of KINDS) await relist(kind);
+  copy.cursor = cursor;
+  await save();
+}
+
+/** @param {ReplyOf<"inventory.changes">} news */
+export async function applyChanges({ items, next }) {
+  for (const kind of KINDS) {
+    const ids = [...new Set(items.filter((each) => each.kind === kind && each.room === link.room).map((each) => each.id))];
+    if (ids.length > LOOK_UPS[kind]) {
+      await relist(kind);
+    } else if (ids.length > 0) {
+      const found = new Map((await read(kind, ids)).map((item) => [item.id, item]));
+      for (const id of ids) keep(kind, id, found.get(id));
+    }
+  }
+  copy.cursor = next;
+  if (items.length === 0) return;
+  saveSoon();
+  announce("copy");
+}
+
+/** Bookings come first, since the first page needs nothing else. */
+export async function loadCopy() {
+  /** @param {string} key */
+  const stored = (key) => transact("copy", "readonly", (store) => store.get(key)).catch(() => undefined);
+  const place = await stored("place");
+  if (!place || place.room !== link.room) return;
+  for (const kind of KINDS) {
+    /** @type {any[] | undefined} */
+    const items = await stored(kind);
+    if (!items) return;
+    for (const item of items) if (!copy[kind].has(item.id)) copy[kind].set(item.id, item);
+    copy.has.add(kind);
+    index = undefined;
+    announce("copy");
+  }
+  unitIndex();
+  copy.cursor = place.cursor;
+}
+
+function saveSoon() {
+  saving = saving || setTimeout(save, 250);
+}
+
+/** One transaction holds the things and the cursor, so the two always agree. */
+async function save() {
+  clearTimeout(saving);
+  saving = 0;
+  if (!copy.cursor) return;
+  const kinds = [...unsaved];
+  unsaved.clear();
+  try {
+    await transact("copy", "readwrite", (store) => {
+      if (!session.account) return store.clear();
+      for (const kind of kinds) store.put([...copy[kind].values()], kind);
+      return store.put({ room: link.room, cursor: copy.cursor }, "place");
+    });
+  } catch (error) {
+    for (const kind of kinds) unsaved.add(kind);
+    copy.isKept = false;
+    announce("connection");
+  }
+}

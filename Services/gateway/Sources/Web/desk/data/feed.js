@@ -1,0 +1,77 @@
+// Follows the inventory's change feed for as long as the page is open. That keeps the copy and the
+// pages fresh, and is how the desk learns that the room has gone or come back.
+import { call, Failure, link, noteLink } from "./api.js";
+import { applyChanges, copy, loadCopy, relist, relistAll } from "./copy.js";
+import { announce, listen, pause } from "./events.js";
+import { sendOutbox } from "./outbox.js";
+import { may, refreshSession } from "./session.js";
+import { setClockOffset } from "../values/time.js";
+
+const WAIT_MS = 15000;
+const PAGE = 1000;
+/** Whether a booking is at risk, or soon, changes with no write of its own. */
+const RELIST_MS = 300000;
+
+let interruption = new AbortController();
+/** @type {string | undefined} */
+let cursor;
+
+async function readClock() {
+  const before = Date.now();
+  const { time } = await call("inventory.ping", {}, { timeout: 4000 });
+  if (time) setClockOffset(Date.parse(time) - (before + Date.now()) / 2);
+}
+
+async function startAfresh() {
+  const { next } = await call("inventory.changes", {});
+  if (may("desk")) await relistAll(next);
+  cursor = next;
+}
+
+/** @param {AbortSignal} signal */
+async function follow(signal) {
+  await readClock();
+  const wasDown = !link.isUp;
+  noteLink(true);
+  sendOutbox();
+  if (!cursor || (may("desk") && !copy.cursor)) await startAfresh();
+  else if (may("desk")) await relist("booking");
+  if (wasDown) announce("all");
+  // The counter goes on while auth is away.
+  refreshSession().catch(() => undefined);
+  for (const end = performance.now() + RELIST_MS; performance.now() < end && !signal.aborted; ) {
+    const news = await call("inventory.changes", { cursor, limit: PAGE, waitMs: WAIT_MS }, { signal, timeout: WAIT_MS + 5000 });
+    if (news.items.length === PAGE) {
+      await startAfresh();
+      announce("all");
+      continue;
+    }
+    if (may("desk")) await applyChanges(news);
+    cursor = news.next;
+    const kinds = new Set(news.items.map((change) => change.kind));
+    if (kinds.has("room")) await refreshSession().catch(() => undefined);
+    announce(...kinds);
+  }
+}
+
+export async function followFeed() {
+  const interrupt = () => interruption.abort();
+  addEventListener("online", interrupt);
+  addEventListener("offline", interrupt);
+  listen(["connection"], () => link.isUp || interrupt());
+  if (may("desk")) await loadCopy();
+  cursor = copy.cursor;
+  for (;;) {
+    interruption = new AbortController();
+    const { signal } = interruption;
+    try {
+      await follow(signal);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (error.status === "conflict") cursor = undefined;
+      if (signal.aborted) continue;
+      if (error.isUnanswered) noteLink(false);
+      await pause(1000);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// All bookings for the desk, and their own for a borrower.
+import { call } from "../../data/api.js";
+import { may } from "../../data/session.js";
+import { bookingColumns, periodOf, statusOf } from "../../ui/bookings.js";
+import { h } from "../../ui/dom.js";
+import { choice, number } from "../../ui/fields.js";
+import { listing, live } from "../../ui/live.js";
+import { button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js";
+import { share } from "../../ui/sharing.js";
+import { gearOf, isOpen } from "../../values/bookings.js";
+
+const calendar = () => button("Calendar", () => share("the calendar", { kind: "calendar" }));
+
+/** @param {AbortSignal} signal */
+function own(signal) {
+  let limit = 100;
+  /** @param {Booking[]} bookings */
+  const rows = (bookings) => h("ul.rows", bookings.map((each) =>
+    h("li", h("div.grow", stacked(linkTo(gearOf(each), `/booking/${each.id}`), periodOf(each))), h("div", statusOf(each)))));
+  return [heading("Your bookings", calendar()), live(signal, ["booking"], async (again) => {
+    const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
+    const [open, past] = [items.filter(isOpen).reverse(), items.filter((each) => !isOpen(each))];
+    return [
+      card("Now and next", open.length > 0 ? rows(open) : empty("You have nothing booked.", linkTo("Find gear", "/browse", "button primary"))),
+      past.length > 0 && card("Earlier", [rows(past), next && limit < 1000 && button("Show more", () => ((limit = 1000), again()))]),
+    ];
+  })];
+}
+
+/** @param {View} view */
+export default function bookings({ signal }) {
+  if (!may("desk")) return own(signal);
+  const flags = ["overdue", "atRisk", "owing"];
+  return [heading("Bookings", calendar(), linkTo("New booking", "/browse", "button primary")), listing(signal, {
+    operation: "inventory.listBookings", kinds: ["booking"], columns: bookingColumns(true),
+    filters: {
+      state: choice("Show", [["", "All"], "requested", "confirmed", "out", ...flags, "returned", "declined", "cancelled"]),
+      number: number("Number", null, { min: 1 }),
+    },
+    request: ({ state, number }) => ({ sort: "-number", number, ...(flags.includes(state) ? { [state]: true } : { status: state || undefined }) }),
+    none: () => empty("Nothing has been booked yet.", linkTo("Make a booking", "/browse", "button")),
+  })];
+}

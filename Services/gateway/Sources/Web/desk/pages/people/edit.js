@@ -1,0 +1,37 @@
+// The form for a borrower, and inviting them to sign in.
+import { call } from "../../data/api.js";
+import { may } from "../../data/session.js";
+import { choice, paragraph, text, tick } from "../../ui/fields.js";
+import { ask } from "../../ui/forms.js";
+import { toast } from "../../ui/parts.js";
+import { showAccountLinks } from "../../ui/sharing.js";
+import { groupNames } from "../gear/edit.js";
+
+/** @param {Person} [person] Left out for a new one. */
+export async function editPerson(person) {
+  /** @param {string} label @param {string} kind @param {string | null} [value] */
+  async function group(label, kind, value) {
+    const names = await groupNames(kind);
+    const field = choice(label, [["", "None"], ...names.map((name) => [name, name])], value);
+    field.node.hidden = names.length === 0 || !may("staff");
+    return field;
+  }
+  const fields = {
+    name: text("Name", person?.name, { required: true }), number: text("Number on their card", person?.number),
+    email: text("E-mail address", person?.email, { type: "email" }), phone: text("Phone", person?.phone, { type: "tel" }),
+    renterType: await group("Renter type", "renter-type", person?.renterType), priceClass: await group("Price class", "price-class", person?.priceClass),
+    address: paragraph("Address", person?.address, { rows: 2 }), notes: paragraph("Notes, which they never see", person?.notes, { rows: 2 }),
+  };
+  return ask(person ? "Edit the person" : "New person", fields, (values) => (person
+    ? call("inventory.updatePerson", { ...values, id: person.id, version: person.version })
+    : call("inventory.createPerson", { ...Object.fromEntries(Object.entries(values).filter(([, value]) => value)), name: values.name })));
+}
+
+/** @param {RequestOf<"inventory.invite">} whom */
+export async function invite(whom) {
+  const reply = await ask("Invite to sign in", { mail: tick("Also send the link by e-mail", true) }, ({ mail }) => call("inventory.invite", { ...whom, mail }),
+    { intro: "Each gets an account, and a link with which to choose its password. They can then book for themselves.", submit: "Invite" });
+  const links = reply?.invitations.flatMap((invitation) => invitation.link ?? []);
+  if (links?.length) await showAccountLinks(links);
+  else if (reply) toast("There is nobody here who still needs a password.");
+}

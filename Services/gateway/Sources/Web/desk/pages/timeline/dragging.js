@@ -1,0 +1,93 @@
+// Moves or extends a booking by whole days, so that its times of day stay as they are.
+import { call, one } from "../../data/api.js";
+import { periodOf } from "../../ui/bookings.js";
+import { overridable } from "../../ui/forms.js";
+import { complain, toast } from "../../ui/parts.js";
+import { addDays, wall } from "../../values/time.js";
+
+/** How far a press may wander and still be a click. */
+const SLOP = 6;
+
+/**
+ * @param {string} id
+ * @param {number} days
+ * @param {boolean} isEndOnly
+ */
+async function shift(id, days, isEndOnly) {
+  const old = await one("inventory.listBookings", { id });
+  const period = { from: isEndOnly ? undefined : addDays(wall(old.from), days), to: old.to && addDays(wall(old.to), days) };
+  const moved = await overridable((override) => call("inventory.changeBooking", { ...period, id, version: old.version, override }));
+  const undo = () => overridable((override) => call("inventory.changeBooking", { id, from: old.from, to: old.to ?? null, version: moved.version, override }));
+  toast(`Booking ${moved.number} is now ${periodOf(moved)}.`, { action: ["Undo", undo] });
+}
+
+/**
+ * @param {HTMLElement} grid Its bars have `data-booking`, and `data-moves`: `whole` or `end`.
+ * @param {() => number} dayWidth
+ * @param {() => unknown} settled Called when a drag is over, whatever came of it.
+ * @returns {() => boolean} Whether one is under way.
+ */
+export function enableDragging(grid, dayWidth, settled) {
+  /** @type {{bar: HTMLElement, x: number, days: number, isEndOnly: boolean, hasMoved: boolean} | undefined} */
+  let drag;
+  let [isSaving, wasDragged] = [false, false];
+  /** @param {Event} event */
+  const barOf = ({ target }) => /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest("[data-moves]") : null);
+
+  /** @param {number} days All of the booking's bars show where it would land. */
+  function preview(days) {
+    if (!drag) return;
+    drag.days = days;
+    for (const bar of grid.querySelectorAll("a")) {
+      if (bar.dataset.booking !== drag.bar.dataset.booking || !bar.dataset.moves) continue;
+      bar.style.setProperty(drag.isEndOnly ? "--longer" : "--later", `${days * dayWidth()}px`);
+      bar.classList.toggle("dragged", days !== 0);
+    }
+  }
+
+  /** @param {boolean} isKept */
+  async function drop(isKept) {
+    if (!drag) return;
+    const { bar, days, isEndOnly } = drag;
+    if (!isKept) preview(0);
+    drag = undefined;
+    isSaving = isKept && days !== 0;
+    if (isSaving) await shift(bar.dataset.booking ?? "", days, isEndOnly).catch(complain);
+    isSaving = false;
+    if (days !== 0) settled();
+  }
+
+  grid.addEventListener("pointerdown", (event) => {
+    const bar = barOf(event);
+    if (!bar || event.button > 0 || isSaving) return;
+    const isEndOnly = bar.dataset.moves === "end" || /** @type {Element} */ (event.target).matches(".handle");
+    drag = { bar, x: event.clientX, days: 0, isEndOnly, hasMoved: false };
+    bar.setPointerCapture(event.pointerId);
+  });
+  grid.addEventListener("pointermove", (event) => {
+    if (!drag || !drag.bar.hasPointerCapture(event.pointerId)) return;
+    drag.hasMoved = drag.hasMoved || Math.abs(event.clientX - drag.x) > SLOP;
+    preview(Math.round((event.clientX - drag.x) / dayWidth()));
+  });
+  grid.addEventListener("pointerup", () => {
+    wasDragged = Boolean(drag?.hasMoved);
+    setTimeout(() => (wasDragged = false), 100);
+    drop(true);
+  });
+  grid.addEventListener("click", (event) => wasDragged && event.preventDefault());
+  grid.addEventListener("pointercancel", () => drop(false));
+  grid.addEventListener("focusout", (event) => event.target === drag?.bar && drop(false));
+  grid.addEventListener("keydown", (event) => {
+    const [bar, step] = [barOf(event), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    if (bar && step && !isSaving) {
+      drag = drag ?? { bar, x: 0, days: 0, isEndOnly: event.shiftKey || bar.dataset.moves === "end", hasMoved: true };
+      preview(drag.days + step);
+    } else if (drag && ["Enter", "Escape"].includes(event.key)) {
+      drop(event.key === "Enter");
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+  return () => Boolean(drag) || isSaving;
+}

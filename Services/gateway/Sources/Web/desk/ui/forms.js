@@ -1,0 +1,127 @@
+// Forms, on a page or in a dialog.
+import { Failure } from "../data/api.js";
+import { may } from "../data/session.js";
+import { h } from "./dom.js";
+import { text } from "./fields.js";
+import { button, iconButton } from "./parts.js";
+import { explain, randomId } from "../values/text.js";
+
+/** @typedef {{submit?: string, dismiss?: string, intro?: Child, more?: Child, isRisky?: boolean}} FormOptions */
+
+/**
+ * A form that keeps what was typed, and says why, when its work fails.
+ * @template {Record<string, Field<unknown>>} Fields
+ * @param {Fields} fields
+ * @param {(values: Values<Fields>) => unknown} work
+ * @param {FormOptions} options
+ */
+export function form(fields, work, { submit = "Save", intro, more, isRisky } = {}) {
+  const entries = Object.entries(fields);
+  const alert = h("p.alert", { role: "alert" });
+  const send = h("button.button", { class: isRisky ? "danger" : "primary" }, submit);
+  const element = h("form.form", { method: "post" }, intro && h("div.whole", intro),
+    entries.map(([, field]) => field.node), alert, h("div.actions.whole", send, more));
+  element.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (send.hasAttribute("aria-busy")) return;
+    send.setAttribute("aria-busy", "true");
+    alert.textContent = "";
+    try {
+      await work(/** @type {Values<Fields>} */ (Object.fromEntries(entries.map(([name, field]) => [name, field.read()]))));
+    } catch (error) {
+      alert.textContent = explain(error, Object.fromEntries(entries.map(([name, field]) => [name, field.label])));
+      const blamed = error instanceof Failure ? fields[error.details.field] : undefined;
+      /** @type {HTMLElement | null | undefined} */ (blamed?.node.querySelector("input, select, textarea"))?.focus();
+      alert.scrollIntoView({ block: "nearest" });
+      if (error instanceof TypeError) reportError(error);
+    }
+    send.removeAttribute("aria-busy");
+  });
+  return element;
+}
+
+/**
+ * Shows a dialog until it is closed.
+ * @param {string} title
+ * @param {(close: () => void, signal: AbortSignal) => Child} content
+ * @returns {Promise<void>}
+ */
+export function dialog(title, content) {
+  const [id, life] = [`title-${randomId()}`, new AbortController()];
+  /** @type {() => void} */
+  const close = () => element.close();
+  const body = h("div.dialog-body");
+  const element = h("dialog", { "aria-labelledby": id }, h("div.card-head", h("h2", { id }, title), iconButton("cross", "Close", close)), body);
+  document.body.append(element);
+  element.showModal();
+  body.append(h("div", content(close, life.signal)));
+  if (!body.querySelector(".alert")) body.append(h("p.alert", { role: "alert" }));
+  /** @type {HTMLElement | null} */ (body.querySelector("input, select, textarea, button"))?.focus();
+  addEventListener("hashchange", close, { signal: life.signal });
+  return new Promise((resolve) => {
+    element.addEventListener("close", () => {
+      life.abort();
+      element.remove();
+      resolve();
+    });
+  });
+}
+
+/**
+ * A form in a dialog. Gives what its work gave, or undefined if it was called off.
+ * @template {Record<string, Field<unknown>>} Fields
+ * @template Result
+ * @param {string} title
+ * @param {Fields} fields
+ * @param {(values: Values<Fields>) => Result} work
+ * @param {FormOptions} [options]
+ * @returns {Promise<Awaited<Result> | undefined>}
+ */
+export async function ask(title, fields, work, options = {}) {
+  /** @type {Awaited<Result> | undefined} */
+  let result;
+  await dialog(title, (close) => form(fields, async (values) => {
+    result = await work(values);
+    close();
+  }, { ...options, more: [options.more, button(options.dismiss ?? "Cancel", close)] }));
+  return result;
+}
+
+/**
+ * Asks before something that cannot be taken back.
+ * @template Result
+ * @param {string} question
+ * @param {string} consequence
+ * @param {string} submit
+ * @param {() => Result} work
+ */
+export function askFirst(question, consequence, submit, work) {
+  return ask(question, {}, work, { intro: consequence, submit, isRisky: true });
+}
+
+/**
+ * Asks staff for a reason to go against a room rule.
+ * @template Result
+ * @param {string} refusal
+ * @param {(reason: string) => Result} work
+ */
+export function askToOverride(refusal, work) {
+  const reason = text("Why is it all right this time?", "", { required: true, hint: "It goes into the booking's history." });
+  return ask("This goes against a room rule", { reason }, (values) => work(values.reason), { intro: explain(refusal), submit: "Override" });
+}
+
+/**
+ * Sends a request, and if a room rule refuses it, lets staff send it again with a reason.
+ * @template Reply
+ * @param {(override?: string) => Promise<Reply>} send
+ * @returns {Promise<Reply>}
+ */
+export async function overridable(send) {
+  try {
+    return await send();
+  } catch (error) {
+    const reply = error instanceof Failure && error.details.rule && may("staff") && (await askToOverride(error.message, send));
+    if (!reply) throw error;
+    return reply;
+  }
+}

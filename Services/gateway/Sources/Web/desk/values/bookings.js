@@ -1,0 +1,60 @@
+// What can be told from a booking itself.
+import { dayOf, now } from "./time.js";
+
+export const WAITING = ["held", "prepped"];
+
+/** @param {Booking} booking */
+export const isOpen = (booking) => ["requested", "confirmed", "out"].includes(booking.status);
+/** @param {Booking} booking */
+export const isOverdue = (booking) => booking.status === "out" && Date.parse(booking.to ?? "") <= now();
+/**
+ * Whether it crosses the desk by the count.
+ * @param {{kind?: string | null}} thing A line or a model.
+ */
+export const isStock = (thing) => thing.kind === "counted" || thing.kind === "consumable";
+/** @param {Tagged} unit */
+export const isLendable = (unit) => ["ok", "noted", "minor-fault"].includes(unit.condition);
+/**
+ * A loan that waits in the outbox has no number yet.
+ * @param {Booking} booking
+ */
+export const titleOf = (booking) => (booking.number > 0 ? `Booking ${booking.number}` : "Loan, not sent yet");
+
+/**
+ * @param {Line[]} lines
+ * @param {string[]} stages
+ */
+export function countAt(lines, ...stages) {
+  return lines.flatMap((line) => line.pieces).reduce((sum, piece) => sum + (stages.includes(piece.stage) ? piece.quantity : 0), 0);
+}
+
+/**
+ * Whether it has gear to hand over. A space is never collected.
+ * @param {Booking} booking
+ */
+export function canGoOut(booking) {
+  const gear = booking.lines.filter((line) => line.kind !== "space");
+  return ["confirmed", "out"].includes(booking.status) && countAt(gear, ...WAITING) > 0;
+}
+
+/** @param {Booking} booking */
+export function goesOutToday(booking) {
+  return canGoOut(booking) && dayOf(booking.from) <= dayOf() && (!booking.to || dayOf(booking.to) >= dayOf());
+}
+
+/** @param {{lines: Line[]}} booking */
+export function gearOf({ lines }) {
+  return lines.filter((line) => !line.partOf).map((line) => (line.quantity > 1 ? `${line.quantity} × ${line.name}` : line.name)).join(", ");
+}
+
+/**
+ * Its lines as a request that would leave them as they are.
+ * @param {Booking} booking
+ * @returns {RequestOf<"inventory.createBooking">["lines"]}
+ */
+export function requestedLines(booking) {
+  return booking.lines.filter((line) => !line.partOf).map(({ model, name, quantity, pieces }) => {
+    const tags = pieces.flatMap((piece) => (piece.pinned && piece.tag && WAITING.includes(piece.stage) ? [piece.tag] : []));
+    return model ? { model, quantity, tags } : { text: name, quantity };
+  });
+}

@@ -1,0 +1,157 @@
+"""Chromium on a room's desk. Any error in its console fails the scenario."""
+import contextlib
+import math
+import re
+import shutil
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from room import HOME, PASSWORD, PORT, eventually
+
+SIZES = {"phone": (390, 844), "tablet": (820, 1180), "desktop": (1366, 860)}
+# Chromium itself logs each request that was refused or got no answer.
+REFUSAL = re.compile(r"Failed to load resource: (net::ERR_|.* status of (40[0139]|50[34]))")
+expect.set_options(timeout=15_000)
+
+
+class Desk:
+    """One device, with a browser profile of its own."""
+
+    def __init__(self, browser, problems, size="desktop", host="127.0.0.1", **options):
+        width, height = SIZES[size]
+        self.origin = f"http://{host}:{PORT + 10}"
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, locale="en-GB",
+            **{"timezone_id": "Asia/Tokyo", **options})
+        self.context.set_default_timeout(15_000)
+        self.context.on("weberror", lambda fault: problems.append(fault.error.stack))
+        self.context.on("console", lambda line: line.type == "error" and not (
+            REFUSAL.match(line.text)) and problems.append(line.text))
+        self.context.on("request", lambda request: request.url.removeprefix("blob:").startswith(
+            self.origin) or problems.append(f"It asked for {request.url}"))
+        self.page = self.context.new_page()
+
+    def sign_in(self, username="admin"):
+        if not self.page.url.startswith(self.origin):
+            self.page.goto(self.origin)
+        self.enter({"Username": username, "Password": PASSWORD}, "Sign in")
+        expect(self.page.locator("main[data-page]")).to_be_visible()
+        return self
+
+    def open(self, path):
+        old = self.page.query_selector("main[data-page] > *")
+        self.page.goto(f"{self.origin}/#{path}")
+        if old:
+            eventually(lambda: not old.is_visible())
+        expect(self.page.locator("main[data-page] h1")).to_be_visible()
+        expect(self.page.locator(".loading, .live[aria-busy]")).to_have_count(0)
+
+    @property
+    def front(self):
+        """The dialog on top, or else the page."""
+        return self.page.locator("body, dialog[open]").last
+
+    def press(self, name):
+        self.front.get_by_role("button", name=name, exact=True).or_(
+            self.front.get_by_role("link", name=name, exact=True)).first.click()
+
+    def enter(self, fields, then=None):
+        for label, value in fields.items():
+            control = self.front.get_by_label(label, exact=True)
+            if control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(value)
+            else:
+                control.fill(value)
+        if then:
+            self.press(then)
+
+    def find(self, label, words, match):
+        self.front.get_by_role("combobox", name=label).fill(words)
+        self.front.get_by_role("option").filter(has_text=match).first.click()
+
+    def scan(self, *codes):
+        for code in codes:
+            self.page.keyboard.type(code + "\n")
+
+    def shows(self, text, where="body"):
+        expect(self.page.locator(where).first).to_contain_text(text)
+
+    def last_scan(self, text, tone="good"):
+        expect(self.page.locator(f".results li:first-child.{tone}")).to_contain_text(text)
+
+    def has_copy(self):
+        eventually(lambda: self.page.evaluate(
+            "import('/desk/data/copy.js').then(({ copy }) => Boolean(copy.cursor))"))
+        return self
+
+    def draw(self, height=0.5):
+        pad = self.page.locator("canvas.pad")
+        pad.scroll_into_view_if_needed()
+        box = pad.bounding_box()
+        for step in range(40):
+            self.page.mouse.move(
+                box["x"] + box["width"] * (0.15 + step / 70 + 0.04 * math.cos(step * 0.8)),
+                box["y"] + box["height"] * (height + 0.2 * math.sin(step * 0.8)))
+            if step == 0:
+                self.page.mouse.down()
+        self.page.mouse.up()
+
+    def hand_over(self, code="2468"):
+        """From the Sign button to the pad."""
+        self.press("Sign")
+        expect(self.page.locator("dialog[open], .signing")).to_be_visible()
+        if self.page.locator("dialog[open]").count():
+            self.enter({"Code": code}, "Hand it to the borrower")
+        self.shows("Loan agreement", ".signing h1")
+
+    def unlock(self, code="2468"):
+        self.page.locator(".thanks input").fill(code)
+        self.press("Unlock")
+
+    def sign(self, code="2468"):
+        self.hand_over(code)
+        self.draw()
+        self.press("I agree and sign")
+        self.unlock(code)
+        self.shows("Check out", "main[data-page] h1")
+
+    def download(self, name):
+        with self.page.expect_download() as arriving:
+            self.press(name)
+        path = HOME / arriving.value.suggested_filename
+        arriving.value.save_as(path)
+        return path
+
+    def findings(self):
+        """What axe-core calls serious or critical, and a page that is wider than its screen."""
+        found = [f"{rule['id']}: {rule['nodes'][0]['html'][:200]}"
+                 for rule in Axe().run(self.page).response["violations"]
+                 if rule["impact"] in ("serious", "critical")]
+        return found + self.overflow()
+
+    def overflow(self):
+        extra = self.page.evaluate("document.documentElement.scrollWidth - innerWidth")
+        return [f"{extra} pixels too wide"] if extra > 0 else []
+
+
+@contextlib.contextmanager
+def chromium(*arguments):
+    """Gives a function that opens a device."""
+    problems, desks = [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[
+            "--host-resolver-rules=MAP desk.test 127.0.0.1", "--no-proxy-server", *arguments])
+
+        def device(*given, **options):
+            desks.append(Desk(browser, problems, *given, **options))
+            return desks[-1]
+
+        try:
+            yield device
+        except Exception as error:
+            seen = [desk.page.inner_text("body")[-1500:] for desk in desks]
+            raise AssertionError(f"Console: {problems}\nPages: {seen}") from error
+        finally:
+            browser.close()
+    assert not problems, problems

@@ -1,0 +1,75 @@
+"""A room in the middle of a term, with some of everything."""
+import io
+import pathlib
+import random
+
+from PIL import Image, ImageDraw
+
+from desk import ZONE, local, user
+from room import SIGNATURE, Caller, gear
+
+DEMO = pathlib.Path(__file__).parents[3] / "Examples/demo"
+
+
+def picture(chance):
+    image = Image.new("RGB", (400, 300), tuple(chance.randrange(190, 230) for _ in range(3)))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((80, 90, 320, 230), 20, fill="#30363c")
+    pen.ellipse((145, 105, 255, 215), fill="#11151a", outline="#8b949e", width=8)
+    data = io.BytesIO()
+    image.save(data, "JPEG")
+    return data.getvalue()
+
+
+def furnish(mark=""):
+    """Gives an admin, and the ids of one of each thing. `mark` is added to names and notes."""
+    admin, chance = Caller(), random.Random(1)
+    admin("inventory.updateRoom", name=f"Sample Film School{mark}", timeZone=ZONE.key, taxPercent=8,
+          lateFeePercent=50, terms=(DEMO / "terms.txt").read_text() + mark)
+    gear("import", DEMO / "gear.csv", GEAR_TOKEN=admin.headers["Authorization"].split()[1])
+    models = {model["name"].split()[0]: model["id"] for model in admin("inventory.listModels")["items"]}
+    admin("inventory.updateModel", id=models["Cinema"], name=f"Cinema camera{mark}", deposit=10_000,
+          manufacturer=f"Sample Optics{mark}", description=f"With cage and handle.{mark}")
+    for name in ("Cinema", "Documentary"):
+        admin.post(f"inventory.addPhoto?model={models[name]}", picture(chance), Content_Type="image/jpeg")
+    admin("inventory.createModel", name=f"Interview kit{mark}", dayRate=3000, tags=[f"KIT-001{mark}"],
+          contents=[{"model": models["Field"], "quantity": 1}, {"model": models["XLR"], "quantity": 2}])
+    types = [f"Student{mark}", "Faculty", "Guest"]
+    for name in types:
+        admin("inventory.createGroup", kind="renter-type", name=name)
+    admin.people = [
+        admin("inventory.createPerson", name=f"Sample {types[n % 3].removesuffix(mark)} {letter}{mark}",
+              number=f"S{n + 1}", email=f"{letter.lower()}@example.edu", renterType=types[n % 3])["id"]
+        for n, letter in enumerate("ABCDEFG")]
+    user(admin, "member", person=0)
+    user(admin, "asker", person=6)
+
+    def book(person, start, end, caller=admin, out=(), **counts):
+        lines = [{"model": models[name], "quantity": count} if isinstance(count, int) else
+                 {"model": models[name], "quantity": len(count), "tags": count}
+                 for name, count in counts.items()]
+        booking = caller("inventory.createBooking", person=admin.people[person], lines=lines,
+                         notes=f"For the short film.{mark}", to=local(hours=end)[:14] + "00",
+                         **{"from": local(hours=start)[:14] + "00"})["id"]
+        if out:
+            admin("inventory.checkOut", id=booking, tags=out, signature=SIGNATURE)
+        return booking
+
+    lent = book(0, -20, 50, Cinema=1, Tripod=1, XLR=2, out=["CAM-001", "TRI-001"])
+    book(1, -96, -26, Prime=1, out=["LEN-011"])
+    book(2, -48, 2, LED=2, Sandbag=4, out=["LED-001", "LED-002"])
+    book(3, 0, 72, Cinema=["CAM-002"], Zoom=1, Shotgun=1)
+    book(4, 0, 120, Documentary=["CAM-101"], Tripod=1)
+    book(5, 100, 190, Cinema=["CAM-001", "CAM-003"], LED=["LED-001"])
+    book(1, 150, 260, Documentary=["CAM-101"], Field=["REC-001"])
+    book(6, 48, 96, caller=Caller("asker"), Cinema=1, Shotgun=1)
+    book(0, 220, 270, caller=Caller("member"), Cinema=1, Zoom=1)
+    admin("inventory.createEntry", booking=lent, kind="payment", amount=5000, method="Card", note=f"First part{mark}")
+    admin("inventory.createRepair", tag="CAM-102", to=local(days=6), note=f"New screen{mark}")
+    count = admin("inventory.startStockTake", category="Lenses")["id"]
+    admin("inventory.scanStockTake", id=count, tags=["LEN-001", f"X-9{mark}"])
+    admin.post("auth.register", {"username": "newcomer", "password": "a long password"}, Authorization="")
+    group = admin("inventory.createClass", name=f"Cinematography{mark}", section="A", term="Spring",
+                  enrol=admin.people[:4], instructors=[admin.people[1]])["id"]
+    return admin, {"booking": lent, "model": models["Cinema"], "person": admin.people[0], "classes": group,
+                   "unit": admin("inventory.listUnits", tag="CAM-001")["items"][0]["id"], "stock-take": count}
