@@ -216,6 +216,22 @@ extension ImportReport {
         == ["Camera 0 0", "Doc kit 2 0", "Light 0 1250", "Mic 0 0"])
   }
 
+  @Test func aColumnThatIsMappedToTagsMakesTheRowsGear() async throws {
+    let report = try await cage.importing(
+      "Sticker,Model,Day Rate\nA-1,Light,5\n".utf8, ImportFile(map: ["Sticker": "tag"]))
+    #expect(report.errors == [] && report.tables.map(\.content) == [.gear])
+    #expect(try await cage.units().map(\.tag) == ["A-1"])
+  }
+
+  @Test func aFileWithNoKnownHeadingStillListsItsColumnsForMapping() async throws {
+    let report = try await cage.importing("Our list\nNummer,Ding\nA-1,Light\n".utf8)
+    #expect(report.errors.count == 1 && report.tables[0].fields.contains("tag"))
+    #expect(
+      report.tables[0].columns.map { [$0.heading, $0.sample] } == [
+        ["Nummer", "A-1"], ["Ding", "Light"],
+      ])
+  }
+
   @Test(.enabled(if: Project.hasPublicData)) func thePublicSamplesKeepTheirLoansKitsAndStock()
     async throws
   {

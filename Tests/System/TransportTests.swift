@@ -115,6 +115,10 @@ import Testing
     try await withSite { try await $0.python(scenario, in: "deliveries") }
   }
 
+  @Test func theCommandLineWorksOffline() async throws {
+    try await withSite { try await $0.python("offline", in: "commands") }
+  }
+
   @Test func accountsFromTheFirstAdminToAWorkersPIN() async throws {
     try await withSite { try await $0.python("accounts", in: "commands") }
   }

@@ -70,6 +70,7 @@ interface Offer {
   /** What is handed over now, by model. */
   handed: Record<string, string[]>;
   strokes: Stroke[];
+  isAgreed?: boolean;
   /** Set once the borrower is done, or has declined. */
   outcome?: { message: string; booking?: string; isQueued?: boolean; isRefused?: boolean; rule?: string };
 }

@@ -56,7 +56,10 @@ def first_day():
         "Sticker;Model;Day Rate\nCAM-1;Camera;45,00\nCAM-2;Camera;45,00\nTRI-1;Tripod;10,50\n")
     Image.new("RGB", (2400, 1800), "grey").save(HOME / "dent.jpg")
     with running(), chromium() as device:
-        desk, admin = device("tablet").sign_in(), Caller()
+        desk, admin = device("tablet"), Caller()
+        desk.context.add_init_script("""window.notes = []; const { start } = OscillatorNode.prototype;
+            OscillatorNode.prototype.start = function (at) { notes.push(this.type); start.call(this, at); };""")
+        desk.sign_in()
         page = desk.page
         desk.enter({"Name of the room": "Sample cage", "Time zone": ZONE.key}, "Save and go on")
         desk.enter({"Public address": "https://cage.example.edu"}, "Save and go on")
@@ -79,6 +82,7 @@ def first_day():
         desk.last_scan("Sample Borrower")
         desk.scan("cam-1", "NOPE")
         desk.last_scan("NOPE is not known", "bad")
+        assert page.evaluate("notes") == ["sine", "sine", "square"]
         # In a field, a scan is still a scan.
         page.get_by_role("combobox", name="Scan").fill("half a wor")
         desk.scan("TRI-1")
@@ -89,7 +93,12 @@ def first_day():
         desk.shows("166.50", ".agreement")
         desk.shows("I have received the equipment", ".agreement")
         pad = page.locator("canvas.pad")
-        for height in (0.4, 0.5, 0.6):
+        box, pen = pad.bounding_box(), desk.context.new_cdp_session(page)
+        for step, kind in enumerate(["mousePressed", "mouseMoved", "mouseMoved", "mouseReleased"]):
+            pen.send("Input.dispatchMouseEvent", {
+                "type": kind, "button": "left", "buttons": 1, "pointerType": "pen", "force": (step + 1) / 4,
+                "x": box["x"] + 40 + 30 * step, "y": box["y"] + 50})
+        for height in (0.4, 0.6):
             desk.draw(height)
         desk.press("Undo")
         expect(pad).to_have_attribute("data-smoothed", "2 of 2")
@@ -114,7 +123,8 @@ def first_day():
         (booking,) = admin("inventory.listBookings")["items"]
         signed = admin("inventory.listHandOvers", booking=booking["id"])["items"][0]["id"]
         strokes = admin("inventory.listHandOvers", id=signed)["items"][0]["signature"]["strokes"]
-        assert [len(stroke) for stroke in strokes] == [40, 40], strokes
+        assert [point[3] for point in strokes[0]] == [0.25, 0.5, 0.75], strokes
+        assert [len(stroke) for stroke in strokes] == [3, 40], strokes
 
         desk.open("/today")
         desk.scan("CAM-1", "TRI-1")
@@ -257,6 +267,12 @@ def camera():
             for _ in range(3):
                 desk.page.wait_for_event("response", lambda reply: "readCodes" in reply.url)
             expect(desk.page.locator(".results li")).to_have_count(1)
+            desk.press("Camera")
+            desk.page.evaluate("""() => { window.BarcodeDetector = class {
+                static async getSupportedFormats() { return ["qr_code"]; }
+                async detect() { return [{ rawValue: "CAM-4" }]; } }; }""")
+            desk.press("Camera")
+            desk.last_scan("CAM-4")
 
 
 def offline():
@@ -344,14 +360,17 @@ def insecure():
             admin = stocked()
             desk = device(host="desk.test").sign_in().has_copy()
             desk.shows("This address is not secure")
-            desk.open("/in")
             desk.open("/out")
             desk.press("Camera")
             desk.shows("only over HTTPS", ".toast")
         desk.shows("Offline", ".status")
         desk.scan("S1", "CAM-1")
         desk.sign()
+        desk.open("/in")
+        desk.open("/people")
+        desk.shows("This needs a connection")
         with running():
+            desk.shows("Sample Borrower B")
             desk.shows("Online", ".status")
             eventually(lambda: desk.page.wait_for_timeout(1) or admin("inventory.listUnits", out=True)["items"])
 

@@ -47,7 +47,7 @@ def tour(device, ids, **options):
     desk.shows("Thank you")
     yield "thanks", desk
     phone = device(**options).sign_in("member")
-    phone.press("Add Shotgun microphone")
+    phone.press("Add Field recorder")
     yield "member-browse", phone
     for path in ("cart", "bookings", f"booking/{ids['booking']}", "profile"):
         phone.open(f"/{path}")

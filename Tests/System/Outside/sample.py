@@ -6,7 +6,7 @@ import random
 from PIL import Image, ImageDraw
 
 from desk import ZONE, local, user
-from room import SIGNATURE, Caller, gear
+from room import PASSWORD, SIGNATURE, Caller, gear, request
 
 DEMO = pathlib.Path(__file__).parents[3] / "Examples/demo"
 
@@ -34,12 +34,14 @@ def furnish(mark=""):
         admin.post(f"inventory.addPhoto?model={models[name]}", picture(chance), Content_Type="image/jpeg")
     admin("inventory.createModel", name=f"Interview kit{mark}", dayRate=3000, tags=[f"KIT-001{mark}"],
           contents=[{"model": models["Field"], "quantity": 1}, {"model": models["XLR"], "quantity": 2}])
-    types = [f"Student{mark}", "Faculty", "Guest"]
+    types = ["Student", "Faculty", "Guest"]
+    for group in admin("inventory.listGroups", kind="renter-type")["items"]:
+        admin("inventory.deleteGroup", id=group["id"])
     for name in types:
-        admin("inventory.createGroup", kind="renter-type", name=name)
+        admin("inventory.createGroup", kind="renter-type", name=name + mark)
     admin.people = [
-        admin("inventory.createPerson", name=f"Sample {types[n % 3].removesuffix(mark)} {letter}{mark}",
-              number=f"S{n + 1}", email=f"{letter.lower()}@example.edu", renterType=types[n % 3])["id"]
+        admin("inventory.createPerson", name=f"Sample {types[n % 3]} {letter}{mark}",
+              number=f"S{n + 1}", email=f"{letter.lower()}@example.edu", renterType=types[n % 3] + mark)["id"]
         for n, letter in enumerate("ABCDEFG")]
     user(admin, "member", person=0)
     user(admin, "asker", person=6)
@@ -68,7 +70,7 @@ def furnish(mark=""):
     admin("inventory.createRepair", tag="CAM-102", to=local(days=6), note=f"New screen{mark}")
     count = admin("inventory.startStockTake", category="Lenses")["id"]
     admin("inventory.scanStockTake", id=count, tags=["LEN-001", f"X-9{mark}"])
-    admin.post("auth.register", {"username": "newcomer", "password": "a long password"}, Authorization="")
+    request("POST", "/api/v1/auth.register", {"username": "newcomer", "password": PASSWORD})
     group = admin("inventory.createClass", name=f"Cinematography{mark}", section="A", term="Spring",
                   enrol=admin.people[:4], instructors=[admin.people[1]])["id"]
     return admin, {"booking": lent, "model": models["Cinema"], "person": admin.people[0], "classes": group,

@@ -30,6 +30,8 @@ struct Header {
       header.place(keys, mapped: mapped)
       guard header.isComplete, options.content != nil || header.isPlausible else { return nil }
       header.weigh(keys, tab: tab)
+      // What the user says of a column counts for more than any sign.
+      header.score += 4 * header.positions.values.count { mapped[$0] != nil }
       return header
     }.max { $0.score < $1.score }
   }

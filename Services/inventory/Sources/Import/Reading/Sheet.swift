@@ -54,6 +54,23 @@ struct Sheet {
       ))
   }
 
+  /// The columns of a grid that has no known headings, so that they can be given meanings. The first
+  /// of its fullest rows is taken for the header.
+  static func outline(ofUnread grid: Grid, options: ImportFile) -> ImportReport.Table? {
+    let filled = grid.rows.prefix(Grid.headerSearchRows).map { $0.cells.count { !$0.isEmpty } }
+    guard let index = filled.firstIndex(of: filled.max() ?? 0) else { return nil }
+    let (content, below) = (options.content ?? .gear, grid.rows.dropFirst(index + 1))
+    let columns = grid.rows[index].cells.enumerated().map { position, heading in
+      ImportReport.Table.Column(
+        heading: heading.nonEmpty ?? "column \(position + 1)",
+        sample: below.first?.cells.dropFirst(position).first?.nonEmpty.map { String($0.prefix(80)) }
+      )
+    }
+    return ImportReport.Table(
+      tab: grid.tab, content: content, rows: below.count, columns: columns,
+      fields: Vocabulary.all[content]?.fields ?? [])
+  }
+
   var outline: ImportReport.Table {
     var fields = Dictionary(header.positions.map { ($1, $0.name) }) { $1 }
     for position in header.ignored { fields[position] = "ignore" }

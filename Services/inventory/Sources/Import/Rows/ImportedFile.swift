@@ -23,9 +23,12 @@ struct ImportedFile: Sendable {
     do {
       var grids = try grids(in: data, options: setting.options)
       let isEmpty = grids.allSatisfy(\.rows.isEmpty)
+      let unread = grids.lazy.compactMap { Sheet.outline(ofUnread: $0, options: setting.options) }
+        .first
       // One at a time, so that a tab's cells go once its rows are read.
       while !grids.isEmpty { read(grids.removeFirst(), setting: setting) }
       guard !tables.isEmpty else {
+        report.tables = unread.map { [$0] } ?? []
         throw ImportFault(
           isEmpty
             ? "The file is empty."

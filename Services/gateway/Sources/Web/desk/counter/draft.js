@@ -9,12 +9,10 @@ import { countAt, isLendable, isStock, WAITING } from "../values/bookings.js";
 import { counted, randomId } from "../values/text.js";
 import { addDays, now, nextOpen, wall } from "../values/time.js";
 import { estimate } from "./estimate.js";
+import { lastOffer } from "./held.js";
 
 const current = setting("draft", /** @type {Draft | null} */ (null), "sessionStorage");
 const parked = setting("parked", /** @type {Draft[]} */ ([]));
-/** How the last hand-over went, until the worker has moved on. */
-export const lastOffer = setting("lastOffer", /** @type {Offer | null} */ (null), "sessionStorage");
-
 /** @returns {Draft} */
 export function newDraft() {
   const hour = `${wall(now()).slice(0, 14)}00`;

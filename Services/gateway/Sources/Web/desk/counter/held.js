@@ -5,9 +5,14 @@ import { setting } from "../data/storage.js";
 
 export const heldOffer = setting("held", /** @type {Offer | null} */ (null));
 
+/** How the last hand-over went, until the worker has moved on. */
+export const lastOffer = setting("lastOffer", /** @type {Offer | null} */ (null), "sessionStorage");
+
 /** @param {Offer | null} offer */
 export function hold(offer) {
   heldOffer.set(offer);
+  // Whatever address the borrower tried, the worker comes back to the loan.
+  if (!offer) history.replaceState(null, "", "#/out");
   announce("held");
 }
 

@@ -1,12 +1,12 @@
 // The one screen that a borrower sees while they hold the tablet.
-import { Failure } from "../data/api.js";
+import { Failure, link } from "../data/api.js";
 import { submit } from "../data/outbox.js";
 import { account, room, signOut } from "../data/session.js";
-import { checkUnlockCode } from "../data/unlock.js";
+import { checkUnlockCode, unlockCodeName } from "../data/unlock.js";
 import { bill } from "../ui/bookings.js";
 import { fill, h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
-import { form } from "../ui/forms.js";
+import { askFirst, form } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { button, facts } from "../ui/parts.js";
 import { countAt, WAITING } from "../values/bookings.js";
@@ -23,7 +23,6 @@ import { pad } from "./pad.js";
 export async function conclude(offer) {
   const { step, strokes } = offer;
   if (strokes.length > 0) step.fields.signature = { strokes };
-  step.occasion.at = new Date(now()).toISOString();
   try {
     const result = await submit(step);
     offer.outcome = { message: `Checked out to ${offer.borrower}.`, booking: result?.bookings[0].id, isQueued: !result };
@@ -56,9 +55,10 @@ function signatureScreen(offer, finish) {
   };
   const { canvas, controls } = pad({ label: "Signature", width: 600, height: 200, colour: "#14306b", strokes: offer.strokes, changed });
   const done = button("I agree and sign", async () => {
-    sheet.inert = true;
-    await conclude(offer);
-    finish();
+    sheet.inert = offer.isAgreed = true;
+    offer.step.occasion.at = new Date(now()).toISOString();
+    heldOffer.set(offer);
+    await conclude(offer).then(finish);
   }, "primary");
   const decline = button("Do not sign", () => {
     offer.outcome = { message: "The borrower did not sign. Nothing has been checked out.", isRefused: true };
@@ -72,13 +72,14 @@ function signatureScreen(offer, finish) {
 /** @param {Offer} offer */
 function thanksScreen(offer) {
   const isSigned = !offer.outcome?.isRefused;
-  const code = text(`PIN, badge or code of ${account().name ?? account().username}`, "", { type: "password", inputMode: "numeric", required: true });
+  const code = text(`${unlockCodeName()} of ${account().name ?? account().username}`, "", { type: "password", inputMode: "numeric", required: true });
   /** @param {() => unknown} then */
   const leave = (then) => {
     handBack(offer);
     return then();
   };
-  const forgot = button("Sign out instead", () => leave(() => (heldOffer.set(null), signOut())));
+  const warning = link.isUp ? "A worker then has to sign in again." : "There is no connection, so nobody can sign in again until the room is back.";
+  const forgot = button("Forgot it?", () => askFirst("Sign this device out?", warning, "Sign out", () => leave(() => (heldOffer.set(null), signOut()))), "plain");
   return h("div.thanks", icon(isSigned ? "check" : "warning"), h("h1", isSigned ? "Thank you" : "Nothing has been lent yet"),
     h("p", "Please hand this back to the desk."),
     h("section.card", form({ code }, async (values) => {
@@ -96,6 +97,14 @@ export function signing(offer) {
     // A badge can then be scanned with no touch. On a tablet the keyboard would cover the thanks.
     if (matchMedia("(pointer: fine)").matches) setTimeout(() => screen.querySelector("input")?.focus());
   }
-  draw();
+  // After a reload in mid-sending the step goes again, which does no harm.
+  const settled = offer.isAgreed && !offer.outcome ? conclude(offer) : Promise.resolve();
+  settled.then(() => {
+    if (unlockCodeName()) return draw();
+    // The code went with a sign-in that ended, so whoever is here has just signed in.
+    offer.outcome = offer.outcome ?? { message: "It was not signed. Nothing has been checked out.", isRefused: true };
+    handBack(offer);
+    hold(null);
+  });
   return screen;
 }

@@ -1,6 +1,6 @@
 // What every scanning page has: a box to type in, the camera, and a line for each result.
-import { all, call, Failure } from "../data/api.js";
-import { copy, keep, modelName, tagged, unitTagged } from "../data/copy.js";
+import { all, call, Failure, link } from "../data/api.js";
+import { copy, keep, modelName, relist, tagged, unitTagged } from "../data/copy.js";
 import { announce } from "../data/events.js";
 import { fill, h } from "../ui/dom.js";
 import { finder, matching } from "../ui/finder.js";
@@ -27,16 +27,20 @@ function known(code) {
  * @param {string} code
  */
 export async function identify(code) {
-  if (copy.cursor) return known(code);
-  const { unit, person } = await call("inventory.lookUp", { code }).catch((error) => {
-    if (error instanceof Failure && ["not-found", "offline"].includes(error.status)) return { unit: null, person: null };
+  await copy.loading;
+  if (copy.cursor || !link.isUp) return known(code);
+  const { unit, person } = await call("inventory.lookUp", { code }, { timeout: 4000 }).catch((error) => {
+    if (error instanceof Failure && (error.status === "not-found" || error.isUnanswered)) return { unit: null, person: null };
     throw error;
   });
   if (person) keep("person", person.id, person);
   if (unit) {
-    for (const each of [unit, ...(await all("inventory.listUnits", { packedIn: unit.id }))]) keep("unit", each.id, tagged(each));
-    for (const model of await all("inventory.listModels", { id: unit.model })) keep("model", model.id, model);
+    const [packed, holders] = await Promise.all([all("inventory.listUnits", { packedIn: unit.id }), unit.booking ? all("inventory.listBookings", { id: unit.booking }) : []]);
+    for (const each of [unit, ...packed]) keep("unit", each.id, tagged(each));
+    for (const booking of holders) keep("booking", booking.id, booking);
+    if (!copy.has.has("model")) await relist("model");
   }
+  if (!copy.has.has("booking")) await relist("booking");
   announce("copy");
   return known(code);
 }

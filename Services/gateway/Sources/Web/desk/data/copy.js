@@ -23,6 +23,8 @@ export const copy = {
   has: /** @type {Set<Kind>} */ (new Set()),
   /** Where in the change feed it stands. */
   cursor: /** @type {string | undefined} */ (undefined),
+  /** Reading what the browser has kept. */
+  loading: Promise.resolve(),
   /** False once the browser has refused to keep it. */
   isKept: true,
 };

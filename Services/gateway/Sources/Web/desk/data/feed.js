@@ -28,6 +28,11 @@ async function startAfresh() {
   cursor = next;
 }
 
+/** A browser gives a site six connections, so a tab that is out of sight holds none. */
+function inSight() {
+  return document.hidden && new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
+}
+
 /** @param {AbortSignal} signal */
 async function follow(signal) {
   await readClock();
@@ -40,6 +45,7 @@ async function follow(signal) {
   // The counter goes on while auth is away.
   refreshSession().catch(() => undefined);
   for (const end = performance.now() + RELIST_MS; performance.now() < end && !signal.aborted; ) {
+    await inSight();
     const news = await call("inventory.changes", { cursor, limit: PAGE, waitMs: WAIT_MS }, { signal, timeout: WAIT_MS + 5000 });
     if (news.items.length === PAGE) {
       await startAfresh();
@@ -51,6 +57,8 @@ async function follow(signal) {
     const kinds = new Set(news.items.map((change) => change.kind));
     if (kinds.has("room")) await refreshSession().catch(() => undefined);
     announce(...kinds);
+    // Its zone or its rules may have changed how every booking reads.
+    if (kinds.has("room")) return;
   }
 }
 
@@ -59,7 +67,7 @@ export async function followFeed() {
   addEventListener("online", interrupt);
   addEventListener("offline", interrupt);
   listen(["connection"], () => link.isUp || interrupt());
-  if (may("desk")) await loadCopy();
+  if (may("desk")) await (copy.loading = loadCopy());
   cursor = copy.cursor;
   for (;;) {
     interruption = new AbortController();

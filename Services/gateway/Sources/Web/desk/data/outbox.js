@@ -2,8 +2,8 @@
 // it or a worker has seen it refused. Its id makes a repeat harmless, from any tab or worker.
 import { call, Failure, link, noteLink } from "./api.js";
 import { keep } from "./copy.js";
-import { announce, pause } from "./events.js";
-import { account } from "./session.js";
+import { announce, listen, pause } from "./events.js";
+import { account, may } from "./session.js";
 import { transact } from "./storage.js";
 import { money } from "../values/money.js";
 import { randomId } from "../values/text.js";
@@ -20,7 +20,7 @@ export let steps = /** @type {Step[]} */ ([]);
  */
 const attended = new Map();
 const otherTabs = new BroadcastChannel("outbox");
-let isSending = false;
+let [isSending, isSlow] = [false, false];
 
 export const waitingSteps = () => steps.filter((step) => !step.problem);
 export const unsettledSteps = () => steps.filter((step) => step.problem && !step.settled);
@@ -59,7 +59,7 @@ export async function submit(content) {
     steps = steps.filter((each) => each !== step);
     return send(step, false).finally(() => announce("outbox"));
   }
-  if (!link.isUp) return null;
+  if (!link.isUp || isSlow) return null;
   return new Promise((resolve, reject) => {
     attended.set(step.occasion.id, { resolve, reject });
     sendOutbox();
@@ -68,13 +68,16 @@ export async function submit(content) {
 
 /** Sends what waits, in order, until the room stops answering. */
 export async function sendOutbox() {
-  if (isSending) return;
+  if (isSending || !may("desk")) return;
   isSending = true;
   try {
-    for (let step; (step = waitingSteps()[0])?.order !== undefined; ) await deliver(step);
+    for (let step; (step = waitingSteps()[0])?.order !== undefined; ) {
+      const patience = setTimeout(() => ((isSlow = true), releaseWorkers()), PATIENCE_MS);
+      await deliver(step).finally(() => clearTimeout(patience));
+      isSlow = false;
+    }
   } catch (error) {
-    for (const { resolve } of attended.values()) resolve(null);
-    attended.clear();
+    releaseWorkers();
     if (error instanceof Failure && error.isUnanswered) noteLink(false);
     else pause(3000).then(sendOutbox);
   } finally {
@@ -82,11 +85,17 @@ export async function sendOutbox() {
   }
 }
 
+/** Lets the workers go on. A refusal of one of their steps is then for the list. */
+function releaseWorkers() {
+  for (const { resolve } of attended.values()) resolve(null);
+  attended.clear();
+}
+
 /** @param {Step} step */
 async function deliver(step) {
-  const worker = attended.get(step.occasion.id);
+  const { id } = step.occasion;
   try {
-    const result = await send(step, !worker);
+    const result = await send(step, !attended.has(id));
     const [booking] = result.bookings;
     const { total } = step.occasion;
     if (total === undefined || total === booking.total) {
@@ -95,16 +104,18 @@ async function deliver(step) {
       const message = `It was signed for ${money(total, booking.currency)}, and the booking's total is ${money(booking.total, booking.currency)}.`;
       await store({ ...step, problem: { message, booking: booking.id } });
     }
-    worker?.resolve(result);
+    attended.get(id)?.resolve(result);
   } catch (error) {
     if (!(error instanceof Failure) || error.isUnanswered || ["unauthenticated", "rate-limited"].includes(error.status)) {
       throw error;
     }
+    const worker = attended.get(id);
+    attended.delete(id);
     if (worker) await remove(step);
     else await store({ ...step, problem: { message: error.message, rule: error.details.rule } });
     worker?.reject(error);
   }
-  attended.delete(step.occasion.id);
+  attended.delete(id);
 }
 
 /**
@@ -114,8 +125,7 @@ async function deliver(step) {
  */
 async function send({ operation, fields, occasion, photo, room }, hasWaited) {
   const request = /** @type {any} */ ({ ...fields, occasion: hasWaited ? occasion : { ...occasion, at: undefined } });
-  const timeout = hasWaited || photo ? 30000 : PATIENCE_MS;
-  const reply = await call(operation, request, { timeout, attachment: photo && new Blob([photo]) });
+  const reply = await call(operation, request, { timeout: photo ? 60000 : 20000, attachment: photo && new Blob([photo]) });
   const result = "bookings" in reply ? reply : { bookings: [reply], missing: [], affected: [] };
   if (room === link.room) for (const booking of [...result.bookings, ...result.affected]) keep("booking", booking.id, booking);
   return result;
@@ -165,3 +175,5 @@ export async function discard(step) {
 }
 
 otherTabs.onmessage = loadOutbox;
+// For what another tab left behind when it was closed.
+listen(["minute"], () => link.isUp && sendOutbox());

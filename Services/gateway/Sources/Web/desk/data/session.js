@@ -2,6 +2,7 @@
 import { all, Failure, link, parsed, request } from "./api.js";
 import { announce } from "./events.js";
 import { setting, transact } from "./storage.js";
+import { lastOffer } from "../counter/held.js";
 import { forgetUnlockCode, setUnlockCode } from "./unlock.js";
 
 /** @typedef {{account?: Account | null, hasCampus?: boolean, desk?: Workers | null, rooms: Room[]}} Session */
@@ -56,7 +57,7 @@ export async function signIn(proof) {
   forgetUnlockCode();
   const code = proof.pin ?? proof.badge;
   // Without the browser's cryptography a PIN could only be kept as it is.
-  if (code && isSecureContext) await setUnlockCode(code);
+  if (code && isSecureContext) await setUnlockCode(code, proof.pin ? "PIN" : "Badge");
   await refreshSession();
 }
 
@@ -74,6 +75,7 @@ export async function signOut() {
 async function forget() {
   session.account = null;
   savedSession.set(null);
+  lastOffer.set(null);
   forgetUnlockCode();
   await transact("copy", "readwrite", (store) => store.clear()).catch(() => undefined);
 }

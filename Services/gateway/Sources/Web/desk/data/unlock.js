@@ -5,7 +5,7 @@ import { randomId } from "../values/text.js";
 
 const TRIES = 5;
 const WAIT_MS = 30000;
-const saved = setting("unlock", /** @type {{salt: string, digest: string, misses: number, until: number} | null} */ (null));
+const saved = setting("unlock", /** @type {{name: string, salt: string, digest: string, misses: number, until: number} | null} */ (null));
 
 /**
  * @param {string} code
@@ -19,13 +19,17 @@ async function digest(code, salt) {
   return new Uint32Array(await crypto.subtle.deriveBits(method, key, 256)).join();
 }
 
-export const hasUnlockCode = () => saved.get() !== null;
+/** What the worker knows it as. Undefined while there is none. */
+export const unlockCodeName = () => saved.get()?.name;
 export const forgetUnlockCode = () => saved.set(null);
 
-/** @param {string} code */
-export async function setUnlockCode(code) {
+/**
+ * @param {string} code
+ * @param {"PIN" | "Badge" | "Unlock code"} name
+ */
+export async function setUnlockCode(code, name) {
   const salt = randomId();
-  saved.set({ salt, digest: await digest(code, salt), misses: 0, until: 0 });
+  saved.set({ name, salt, digest: await digest(code, salt), misses: 0, until: 0 });
 }
 
 /** @param {string} code */

@@ -14,7 +14,7 @@ import { icon } from "../ui/icons.js";
 import { failed } from "../ui/live.js";
 import { button, empty, heading, linkTo, notice, toast } from "../ui/parts.js";
 import { counted, joined } from "../values/text.js";
-import { BORROWER_MENU, ROUTES, STAFF_MENU } from "./routes.js";
+import { BORROWER_MENU, load, loadCounter, ROUTES, STAFF_MENU } from "./routes.js";
 
 const hasReadInsecure = setting("hasReadInsecure", false, "sessionStorage");
 
@@ -59,14 +59,16 @@ export function frame(signal) {
   const openMenu = (isOpen) => more.setAttribute("aria-expanded", String(whole.classList.toggle("is-menu-open", isOpen)));
   const more = h("button", { type: "button", onclick: () => openMenu(!whole.classList.contains("is-menu-open")) }, icon("menu"), h("span", "More"));
   const [name, state, notes, main] = [h("strong.room"), h("div", { role: "status" }), h("div"), h("main", { tabIndex: -1 })];
-  const user = button([icon("person"), h("span", account().name ?? account().username)], async () => (await import("./sign-in.js")).userMenu(), "small user");
+  const who = h("span");
+  const user = button([icon("person"), who], async () => (await import("./sign-in.js")).userMenu(), "small user");
   const whole = h("div.frame",
     h("header.top", button("Skip to the page", () => main.focus(), "skip"), h("img", { src: "/assets/icon.svg", alt: "" }), name, state, user),
     side, h("div.content", notes, main), h("nav.bottom", { "aria-label": "Main pages" }, menu[0].names.slice(0, 4).map(entry), menu.length > 1 && more));
   side.addEventListener("click", () => openMenu(false));
 
   function drawState() {
-    name.textContent = room().name;
+    if (!session.account) return;
+    [name.textContent, who.textContent] = [room().name, account().name ?? account().username];
     fill(state, status());
     fill(notes, warnings(drawState));
   }
@@ -86,7 +88,7 @@ export function frame(signal) {
     document.title = joined(wanted?.title, room().name);
     let content;
     try {
-      const draw = wanted && may(wanted.role) && (await wanted.load()).default;
+      const draw = wanted && may(wanted.role) && (await load(wanted)).default;
       if (own.signal.aborted) return;
       content = draw ? await draw({ id, query, signal: own.signal })
         : [heading("Not here"), empty(wanted ? "This page is not for your role. Ask the room's staff." : "There is no such page.", linkTo("To the start", "/", "button"))];
@@ -126,6 +128,6 @@ export function frame(signal) {
   signal.addEventListener("abort", () => page.abort());
   listen(["connection", "outbox", "session"], drawState, signal);
   drawState();
-  route();
+  route().then(() => may("desk") && loadCounter());
   return whole;
 }

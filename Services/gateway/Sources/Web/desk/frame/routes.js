@@ -1,4 +1,5 @@
 // Every page: its address, the least role that it is for, and its place in the menu.
+import { Failure, link } from "../data/api.js";
 
 /**
  * @typedef {object} Route
@@ -41,6 +42,25 @@ export const ROUTES = {
   services: { title: "Services", role: "staff", icon: "map", load: () => import("../pages/room/services.js") },
   "set-up": { title: "Set up the room", role: "admin", under: "settings", load: () => import("../pages/room/set-up.js") },
 };
+
+let hasFailedToLoad = false;
+
+/**
+ * A browser does not ask again for a module that it once failed to get, so that takes a reload.
+ * @param {Route} route
+ */
+export function load(route) {
+  return route.load().catch((error) => {
+    if (hasFailedToLoad && link.isUp) location.reload();
+    hasFailedToLoad = !link.isUp;
+    throw link.isUp ? error : new Failure("offline", "This page has not been loaded yet.");
+  });
+}
+
+/** Fetches the counter's pages now, for a browser that cannot keep the desk's files. */
+export function loadCounter() {
+  return Promise.allSettled([...["today", "out", "in", "outbox"].map((name) => ROUTES[name].load()), import("./sign-in.js")]);
+}
 
 /** The first four of each are also the tabs of a small screen. */
 export const STAFF_MENU = {

@@ -4,9 +4,9 @@ import { bookingWithId, holderOf, openBookings } from "../data/books.js";
 import { copy, keep, modelName, unitsPackedIn } from "../data/copy.js";
 import { announce, listen } from "../data/events.js";
 import { may, room } from "../data/session.js";
-import { hasUnlockCode, setUnlockCode } from "../data/unlock.js";
-import { currentDraft, handBack, hasGear, lastOffer, loanOf, newDraft, offerOf, park, parkedDrafts, saveDraft, unpark } from "../counter/draft.js";
-import { hold } from "../counter/held.js";
+import { setUnlockCode, unlockCodeName } from "../data/unlock.js";
+import { currentDraft, handBack, hasGear, loanOf, newDraft, offerOf, park, parkedDrafts, saveDraft, unpark } from "../counter/draft.js";
+import { hold, lastOffer } from "../counter/held.js";
 import { loanPanel } from "../counter/loan-panel.js";
 import { takeBack } from "../counter/returns.js";
 import { deliver } from "../counter/scanner.js";
@@ -119,9 +119,10 @@ export default function checkOut({ id, query, signal }) {
     if (!booking && due && Date.parse(offerOf(draft).step.loan?.to ?? "") <= now()) throw new Error("The time that it is due has passed. Choose a later one.");
     if (booking && quote.added.size > 0 && link.isUp) await addToBooking(booking, quote.added);
     const offer = offerOf(draft);
-    if (room().signatures) return (hasUnlockCode() || (await chooseUnlockCode())) && (saveDraft(null), hold(offer));
-    await conclude(offer);
-    settle(offer);
+    if (!room().signatures) return conclude(offer).then(() => settle(offer));
+    if (!unlockCodeName() && !(await chooseUnlockCode())) return;
+    saveDraft(null);
+    hold(offer);
   }
 
   /** @param {Offer} offer */
@@ -147,8 +148,7 @@ export default function checkOut({ id, query, signal }) {
     const override = rule && may("staff") && button("Override…", () => askToOverride(message, async (reason) => {
       if (JSON.stringify(draft) !== JSON.stringify(offer.draft)) throw new Error("The loan has changed since, so it has to be signed again.");
       offer.step.fields.override = reason;
-      await conclude(offer);
-      settle(offer);
+      await conclude(offer).then(() => settle(offer));
     }));
     const papers = booking && h("div.actions", button("Agreement", () => download("sharing.agreement", { booking })),
       button("Share", () => share("the agreement", { kind: "agreement", booking })), linkTo("Open the booking", `/booking/${booking}`, "button"));
@@ -190,5 +190,5 @@ async function addToBooking(booking, added) {
 function chooseUnlockCode() {
   const code = text("Code", "", { type: "password", inputMode: "numeric", minLength: 4, required: true, hint: "Four digits or more. It lasts until you sign out." });
   const intro = "While a borrower signs, this device shows nothing else. Choose the code with which you take it back.";
-  return ask("Choose an unlock code", { code }, (values) => setUnlockCode(values.code).then(() => true), { intro, submit: "Hand it to the borrower" });
+  return ask("Choose an unlock code", { code }, (values) => setUnlockCode(values.code, "Unlock code").then(() => true), { intro, submit: "Hand it to the borrower" });
 }

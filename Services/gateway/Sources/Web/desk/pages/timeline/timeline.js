@@ -14,15 +14,15 @@ import { rowsOf } from "./rows.js";
 const ROW_HEIGHT = 44;
 /** Rows that are kept beyond each edge. */
 const SPARE = 10;
-const HUES = 6;
+const HUES = 8;
 
 /** @param {View} view */
 export default async function timeline({ signal }) {
   const renterTypes = await groupNames("renter-type");
   const [search, busy] = [text("Search", "", { type: "search" }), tick("Only what is booked")];
   const length = choice("Days", ["7", "14", "28"], innerWidth < 700 ? "7" : "14");
-  const [days, body] = [h("div.days"), h("div.tracks")];
-  const scroller = h("div.timeline", { tabIndex: 0, role: "region", "aria-label": "Units by days" }, h("div.scale", h("div.label"), days), body);
+  const [month, days, body] = [h("div.label"), h("div.days"), h("div.tracks")];
+  const scroller = h("div.timeline", { tabIndex: 0, role: "region", "aria-label": "Units by days" }, h("div.scale", month, days), body);
   let first = addDays(dayOf(), -1);
   /** The window that `models` was read for. */
   let shown = { first, count: 1 };
@@ -85,8 +85,9 @@ export default async function timeline({ signal }) {
     body.style.height = `${rows.length * ROW_HEIGHT}px`;
     scroller.style.setProperty("--days", String(shown.count));
     scroller.style.setProperty("--now", `${place(now()) % 100 || -1}%`);
-    fill(days, Array.from({ length: shown.count }, (_, index) => addDays(shown.first, index)).map((day, index) => h("div", { class: day === dayOf() ? "today" : "" },
-      h("span", written(day, { weekday: "short" })), written(day, { day: "numeric", month: index === 0 || day.endsWith("01") ? "short" : undefined }))));
+    month.textContent = written(shown.first, { month: "short", year: "numeric" });
+    fill(days, Array.from({ length: shown.count }, (_, index) => addDays(shown.first, index)).map((day) => h("div", { class: day === dayOf() ? "today" : "" },
+      h("span", written(day, day.endsWith("-01") ? { month: "short" } : { weekday: "short" })), String(Number(day.slice(8))))));
     draw(true);
   }
 
