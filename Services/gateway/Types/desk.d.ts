@@ -16,12 +16,21 @@ type Tagged = Pick<Unit, "id" | "tag" | "model" | "condition" | "conditionNote" 
 
 type Child = Node | string | null | undefined | false | Child[];
 type Tag<Spec> = Spec extends `${infer Name}.${string}` ? Name : Spec;
-type ElementOf<Spec> = Tag<Spec> extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag<Spec>] : never;
+type ElementOf<Spec> =
+  Tag<Spec> extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag<Spec>] : never;
 
 /** What a page is given. All that it starts has to end with the signal. */
-interface View { id: string; query: URLSearchParams; signal: AbortSignal }
+interface View {
+  id: string;
+  query: URLSearchParams;
+  signal: AbortSignal;
+}
 
-interface Field<Value> { node: HTMLElement; label: string; read(): Value }
+interface Field<Value> {
+  node: HTMLElement;
+  label: string;
+  read(): Value;
+}
 type Values<Fields> = { [Name in keyof Fields]: Fields[Name] extends Field<infer Value> ? Value : never };
 /** A heading, what its cells show, and a class: `number`, or `extra` for one that a phone leaves out. */
 type Column<Item> = [string, (item: Item) => Child, string?];
@@ -32,8 +41,20 @@ interface Step {
   order?: number;
   room: string;
   operation: StepName;
-  fields: { id?: string; booking?: string; tags?: string[]; stock?: { model: string; quantity: number }[]; override?: string } & Record<string, unknown>;
-  occasion: { id: string; at: string; author: { id: string; username: string }; terms?: string; total?: number };
+  fields: {
+    id?: string;
+    booking?: string;
+    tags?: string[];
+    stock?: { model: string; quantity: number }[];
+    override?: string;
+  } & Record<string, unknown>;
+  occasion: {
+    id: string;
+    at: string;
+    author: { id: string; username: string };
+    terms?: string;
+    total?: number;
+  };
   /** In words, for the list of what waits. */
   summary: string;
   /** With those in a kit's case. */

@@ -129,7 +129,7 @@ def first_day():
         desk.open("/today")
         desk.scan("CAM-1", "TRI-1")
         desk.last_scan("all back")
-        desk.press("Damage")
+        page.locator(".results li").filter(has_text="TRI-1").get_by_text("Damage").click()
         page.locator("input[type=file]").set_input_files(HOME / "dent.jpg")
         desk.draw()
         desk.enter({"What is wrong?": "Dented leg"}, "Save the note")

@@ -14,7 +14,15 @@ let life = new AbortController();
 let [shown, isFollowing] = ["", false];
 
 /** All that the screen depends on. Where it changes, the screen is built again. */
-const state = () => JSON.stringify([session.account?.id, may("desk"), may("staff"), may("admin"), room()?.id, heldOffer.get()?.step.occasion.id]);
+const state = () =>
+  JSON.stringify([
+    session.account?.id,
+    may("desk"),
+    may("staff"),
+    may("admin"),
+    room()?.id,
+    heldOffer.get()?.step.occasion.id,
+  ]);
 const copyOwner = () => JSON.stringify([may("desk"), room()?.id]);
 let owner = "";
 
@@ -33,8 +41,11 @@ async function show() {
     [isFollowing, owner] = [true, copyOwner()];
     followFeed();
   }
-  const screen = !session.account ? (await import("./frame/sign-in.js")).signInScreen(signal)
-    : offer && may("desk") ? (await import("./counter/signing.js")).signing(offer) : frame(signal);
+  const screen = !session.account
+    ? (await import("./frame/sign-in.js")).signInScreen(signal)
+    : offer && may("desk")
+      ? (await import("./counter/signing.js")).signing(offer)
+      : frame(signal);
   if (!signal.aborted) fill(app, screen);
 }
 
@@ -43,26 +54,35 @@ async function keepFilesForOffline() {
   const registration = await navigator.serviceWorker.register("/worker.js");
   const offerUpdate = () => {
     if (!registration.waiting || !navigator.serviceWorker.controller || heldOffer.get()) return;
-    toast("A new version of the desk is ready.", { stays: true, action: ["Reload", () => registration.waiting?.postMessage(null)] });
+    toast("A new version of the desk is ready.", {
+      stays: true,
+      action: ["Reload", () => registration.waiting?.postMessage(null)],
+    });
   };
   offerUpdate();
-  registration.addEventListener("updatefound", () => registration.installing?.addEventListener("statechange", offerUpdate));
-  if (navigator.serviceWorker.controller) navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  registration.addEventListener("updatefound", () =>
+    registration.installing?.addEventListener("statechange", offerUpdate),
+  );
+  if (navigator.serviceWorker.controller)
+    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
   setInterval(() => registration.update().catch(() => undefined), 3600000);
   if (may("desk")) await navigator.storage?.persist?.();
 }
 
 async function start() {
-  const asking = session.account ? undefined : refreshSession().catch((error) => {
-    if (!(error instanceof Failure)) throw error;
-    noteLink(false);
-  });
+  const asking = session.account
+    ? undefined
+    : refreshSession().catch((error) => {
+        if (!(error instanceof Failure)) throw error;
+        noteLink(false);
+      });
   await Promise.all([asking, loadOutbox()]);
   listen(["session", "held"], show);
   listen(["unauthenticated"], () => session.account && refreshSession().catch(() => undefined));
   // Tabs share one cookie, so a sign-in or a sign-out in one is that of all.
   addEventListener("storage", ({ key }) => {
-    if (key === savedSession.key && savedSession.get()?.account?.id !== session.account?.id) location.reload();
+    if (key === savedSession.key && savedSession.get()?.account?.id !== session.account?.id)
+      location.reload();
   });
   setInterval(() => announce("minute"), 60000);
   await show();

@@ -18,14 +18,22 @@ async function reader() {
     return async (video) => (await detector.detect(video)).map((code) => code.rawValue);
   }
   const canvas = h("canvas");
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  const context = /** @type {CanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true })
+  );
   return async (video) => {
     const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
-    const [width, height] = ([canvas.width, canvas.height] = [Math.round(video.videoWidth * scale), Math.round(video.videoHeight * scale)]);
+    const [width, height] = ([canvas.width, canvas.height] = [
+      Math.round(video.videoWidth * scale),
+      Math.round(video.videoHeight * scale),
+    ]);
     context.drawImage(video, 0, 0, width, height);
     const { data } = context.getImageData(0, 0, width, height);
-    const grey = new Uint8Array(width * height).map((_, at) => (data[4 * at] + 2 * data[4 * at + 1] + data[4 * at + 2]) >> 2);
-    return (await call("gateway.readCodes", { width }, { attachment: new Blob([grey]), timeout: 4000 })).codes;
+    const grey = new Uint8Array(width * height).map(
+      (_, at) => (data[4 * at] + 2 * data[4 * at + 1] + data[4 * at + 2]) >> 2,
+    );
+    return (await call("gateway.readCodes", { width }, { attachment: new Blob([grey]), timeout: 4000 }))
+      .codes;
   };
 }
 
@@ -46,7 +54,9 @@ async function watch(video, status) {
       status.textContent = "Hold a tag in front of the camera.";
     } catch (error) {
       const isCutOff = error instanceof Failure && error.isUnanswered;
-      status.textContent = isCutOff ? "This browser needs the room to read codes. Use the scanner, or type the tag." : explain(error);
+      status.textContent = isCutOff
+        ? "This browser needs the room to read codes. Use the scanner, or type the tag."
+        : explain(error);
       await pause(1000);
     }
   }
@@ -57,7 +67,12 @@ async function watch(video, status) {
  * @param {AbortSignal} signal
  */
 export function camera(signal) {
-  const video = h("video", { muted: true, playsInline: true, autoplay: true, "aria-label": "What the camera sees" });
+  const video = h("video", {
+    "muted": true,
+    "playsInline": true,
+    "autoplay": true,
+    "aria-label": "What the camera sees",
+  });
   const [status, picture] = [h("p.quiet"), h("div.camera")];
   function stop() {
     for (const track of /** @type {MediaStream | null} */ (video.srcObject)?.getTracks() ?? []) track.stop();
@@ -67,10 +82,17 @@ export function camera(signal) {
   }
   const toggle = button([icon("camera"), h("span.extra", "Camera")], async () => {
     if (video.srcObject) return stop();
-    if (!navigator.mediaDevices) throw new Error("The camera works only over HTTPS. Use the scanner, or type the tag.");
-    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: { ideal: 1280 } } }).catch((error) => {
-      throw new Error(error.name === "NotAllowedError" ? "The camera is blocked. Allow it in the browser's settings for this site." : "No camera could be opened.");
-    });
+    if (!navigator.mediaDevices)
+      throw new Error("The camera works only over HTTPS. Use the scanner, or type the tag.");
+    video.srcObject = await navigator.mediaDevices
+      .getUserMedia({ video: { facingMode: "environment", width: { ideal: 1280 } } })
+      .catch((error) => {
+        throw new Error(
+          error.name === "NotAllowedError"
+            ? "The camera is blocked. Allow it in the browser's settings for this site."
+            : "No camera could be opened.",
+        );
+      });
     if (signal.aborted) return stop();
     toggle.setAttribute("aria-pressed", "true");
     fill(picture, video, status);

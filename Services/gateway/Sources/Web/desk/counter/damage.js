@@ -16,7 +16,9 @@ function sketch() {
   chooser.node.addEventListener("change", async () => {
     const chosen = chooser.read();
     const picture = chosen && (await readPicture(chosen).catch(complain));
-    surface = picture ? pad({ label: "Sketch", width: picture.width, height: picture.height, colour: "#f5261b", picture }) : undefined;
+    surface = picture
+      ? pad({ label: "Sketch", width: picture.width, height: picture.height, colour: "#f5261b", picture })
+      : undefined;
     fill(place, surface && [surface.canvas, h("div.actions", surface.controls)]);
   });
   return { node: h("div.whole", chooser.node, place), label: "Photo", read: () => surface?.flattened() };
@@ -28,15 +30,34 @@ function sketch() {
  * @param {string} [booking] The loan that it came back from.
  */
 export function reportDamage(unit, booking) {
-  const conditions = [["noted", "Cosmetic: worth a note"], ["minor-fault", "Faulty, and can still be lent"], ["broken", "Broken: cannot be lent"]];
-  const fields = { condition: choice("How bad is it?", conditions, "minor-fault"), note: text("What is wrong?", "", { required: true }), picture: sketch() };
-  return ask(`Damage to ${unit.tag}, ${modelName(unit.model)}`, fields, async ({ condition, note, picture }) => {
-    const photo = picture && (await (await asJPEG(picture)).arrayBuffer());
-    const result = await submit(makeStep({
-      operation: "inventory.reportDamage", fields: { tag: unit.tag, condition, note, booking }, units: [unit], photo, summary: `Damage: ${note}`,
-    }));
-    const affected = result?.affected.map((each) => `${each.number} (${each.personName})`).join(", ");
-    if (affected) toast(`These bookings are now at risk: ${affected}.`, { stays: true });
-    return note;
-  }, { submit: "Save the note" });
+  const conditions = [
+    ["noted", "Cosmetic: worth a note"],
+    ["minor-fault", "Faulty, and can still be lent"],
+    ["broken", "Broken: cannot be lent"],
+  ];
+  const fields = {
+    condition: choice("How bad is it?", conditions, "minor-fault"),
+    note: text("What is wrong?", "", { required: true }),
+    picture: sketch(),
+  };
+  return ask(
+    `Damage to ${unit.tag}, ${modelName(unit.model)}`,
+    fields,
+    async ({ condition, note, picture }) => {
+      const photo = picture && (await (await asJPEG(picture)).arrayBuffer());
+      const result = await submit(
+        makeStep({
+          operation: "inventory.reportDamage",
+          fields: { tag: unit.tag, condition, note, booking },
+          units: [unit],
+          photo,
+          summary: `Damage: ${note}`,
+        }),
+      );
+      const affected = result?.affected.map((each) => `${each.number} (${each.personName})`).join(", ");
+      if (affected) toast(`These bookings are now at risk: ${affected}.`, { stays: true });
+      return note;
+    },
+    { submit: "Save the note" },
+  );
 }

@@ -10,7 +10,8 @@ import { DAY, now, onClock, wall } from "../values/time.js";
  * @param {Model} model
  * @param {Person | undefined} person
  */
-const ratesOf = (model, person) => model.classRates.find((rate) => rate.priceClass === person?.priceClass) ?? model;
+const ratesOf = (model, person) =>
+  model.classRates.find((rate) => rate.priceClass === person?.priceClass) ?? model;
 
 /**
  * The cheapest mix of weeks and days that covers a loan.
@@ -19,7 +20,11 @@ const ratesOf = (model, person) => model.classRates.find((rate) => rate.priceCla
  */
 function price({ dayRate, weekRate, price }, days) {
   const [day, week] = [dayRate ?? NaN, weekRate ?? NaN];
-  const ways = [day * days, week * Math.ceil(days / 7), week * Math.floor(days / 7) + day * (days % 7)].filter(Number.isFinite);
+  const ways = [
+    day * days,
+    week * Math.ceil(days / 7),
+    week * Math.floor(days / 7) + day * (days % 7),
+  ].filter(Number.isFinite);
   return (ways.length > 0 ? Math.min(...ways) : 0) + (price ?? 0);
 }
 
@@ -28,7 +33,8 @@ function price({ dayRate, weekRate, price }, days) {
  * @returns {Quote & {added: Map<string, number>}} With how many of each model the booking lacks.
  */
 export function estimate({ person, booking, due, units, stock }) {
-  const days = booking?.chargedDays ?? (due ? Math.max(1, Math.ceil((onClock(due) - onClock(wall(now()))) / DAY)) : 0);
+  const days =
+    booking?.chargedDays ?? (due ? Math.max(1, Math.ceil((onClock(due) - onClock(wall(now()))) / DAY)) : 0);
   const lines = (booking?.lines ?? []).map((line) => ({ ...line }));
   const added = new Map();
   let deposit = booking?.deposit ?? 0;
@@ -41,9 +47,20 @@ export function estimate({ person, booking, due, units, stock }) {
   function grow(model, quantity, kit) {
     const own = kit && ratesOf(kit.model, person);
     const isCovered = typeof (own?.dayRate ?? own?.weekRate ?? own?.price) === "number";
-    const known = lines.find((line) => line.model === model.id && (line.partOf ?? undefined) === kit?.line.id);
+    const known = lines.find(
+      (line) => line.model === model.id && (line.partOf ?? undefined) === kit?.line.id,
+    );
     const id = Math.max(0, ...lines.map((line) => line.id)) + 1;
-    const line = known ?? { id, model: model.id, kind: model.kind, name: model.name, partOf: kit?.line.id, quantity: 0, pieces: [], amount: 0 };
+    const line = known ?? {
+      id,
+      model: model.id,
+      kind: model.kind,
+      name: model.name,
+      partOf: kit?.line.id,
+      quantity: 0,
+      pieces: [],
+      amount: 0,
+    };
     if (!known) lines.push(line);
     line.quantity += quantity;
     line.pieces = [...line.pieces, { quantity, stage: "held", pinned: false }];
@@ -60,8 +77,14 @@ export function estimate({ person, booking, due, units, stock }) {
   for (const unit of units) wanted.set(unit.model, (wanted.get(unit.model) ?? 0) + 1);
   const models = [...wanted.keys(), ...stock.keys()].flatMap((id) => copy.model.get(id) ?? []);
   // Kits go first, since their parts make places too.
-  for (const model of [...models.filter((each) => each.kind === "kit"), ...models.filter((each) => each.kind !== "kit")]) {
-    const places = countAt(lines.filter((line) => line.model === model.id), ...WAITING);
+  for (const model of [
+    ...models.filter((each) => each.kind === "kit"),
+    ...models.filter((each) => each.kind !== "kit"),
+  ]) {
+    const places = countAt(
+      lines.filter((line) => line.model === model.id),
+      ...WAITING,
+    );
     const count = stock.get(model.id) ?? wanted.get(model.id);
     const short = !booking && stock.has(model.id) ? count : count - places;
     if (short > 0) grow(model, short);
@@ -72,5 +95,16 @@ export function estimate({ person, booking, due, units, stock }) {
   const discount = booking?.discount ?? 0;
   const tax = share(subtotal - discount, taxPercent);
   deposit = Math.min(deposit, room().depositCap ?? deposit);
-  return { lines, chargedDays: days, currency, subtotal, discount, taxPercent, tax, total: subtotal - discount + tax, deposit, added };
+  return {
+    lines,
+    chargedDays: days,
+    currency,
+    subtotal,
+    discount,
+    taxPercent,
+    tax,
+    total: subtotal - discount + tax,
+    deposit,
+    added,
+  };
 }

@@ -28,26 +28,55 @@ import { deliver } from "./scanner.js";
 export function loanPanel({ draft, change, finish, setAside, start }) {
   const [head, body, foot] = [h("div"), h("div"), h("div.actions.foot")];
   // It is never redrawn, so that a change at another desk does not interrupt typing in it.
-  const due = moment("Due back", "datetime-local", null, { hint: "Leave it empty for a loan without an end." });
+  const due = moment("Due back", "datetime-local", null, {
+    hint: "Leave it empty for a loan without an end.",
+  });
   const dueInput = /** @type {HTMLInputElement} */ (due.node.querySelector("input"));
   dueInput.addEventListener("change", () => change({ due: due.read() }));
   /** @param {number} days */
-  const after = (days) => button(counted(days, "day"), () => change({ due: nextOpen(addDays(newDraft().due ?? "", days - 1)) }), "small");
+  const after = (days) =>
+    button(
+      counted(days, "day"),
+      () => change({ due: nextOpen(addDays(newDraft().due ?? "", days - 1)) }),
+      "small",
+    );
   const timing = h("div.due", due.node, h("div.actions", [1, 3, 7].map(after)));
 
   /** @param {ReturnType<typeof loanOf>} loan */
   function borrower({ person, booking }) {
-    if (!draft().person) return [h("h2", "Who is borrowing?"), h("p.quiet", "Scan their card or type their name. Gear can be scanned before or after.")];
-    const own = openBookings().filter((each) => each.person === draft().person && (canGoOut(each) || each === booking));
-    const which = choice("For", [["", "A walk-up loan"], ...own.map((each) => [each.id, `Booking ${each.number}, from ${when(each.from)}`])], draft().booking);
-    which.node.addEventListener("change", () => change({ booking: which.read() || undefined, collectedBy: undefined, stock: {} }));
+    if (!draft().person)
+      return [
+        h("h2", "Who is borrowing?"),
+        h("p.quiet", "Scan their card or type their name. Gear can be scanned before or after."),
+      ];
+    const own = openBookings().filter(
+      (each) => each.person === draft().person && (canGoOut(each) || each === booking),
+    );
+    const which = choice(
+      "For",
+      [
+        ["", "A walk-up loan"],
+        ...own.map((each) => [each.id, `Booking ${each.number}, from ${when(each.from)}`]),
+      ],
+      draft().booking,
+    );
+    which.node.addEventListener("change", () =>
+      change({ booking: which.read() || undefined, collectedBy: undefined, stock: {} }),
+    );
     const mates = booking?.crew?.filter((mate) => mate.may === "collect") ?? [];
-    const signer = choice("Collected by", [["", "The borrower"], ...mates.map((mate) => [mate.account, mate.name])], draft().collectedBy);
+    const signer = choice(
+      "Collected by",
+      [["", "The borrower"], ...mates.map((mate) => [mate.account, mate.name])],
+      draft().collectedBy,
+    );
     signer.node.addEventListener("change", () => change({ collectedBy: signer.read() || undefined }));
     return [
-      h("h2", person?.name ?? booking?.personName), person?.block && notice(`May not borrow: ${person.block}`, "bad"),
-      (own.length > 0 || draft().booking) && which.node, mates.length > 0 && signer.node,
-      booking && h("p.quiet", `Due back: ${when(booking.to)}`), booking?.notes && h("p.words", booking.notes),
+      h("h2", person?.name ?? booking?.personName),
+      person?.block && notice(`May not borrow: ${person.block}`, "bad"),
+      (own.length > 0 || draft().booking) && which.node,
+      mates.length > 0 && signer.node,
+      booking && h("p.quiet", `Due back: ${when(booking.to)}`),
+      booking?.notes && h("p.words", booking.notes),
     ];
   }
 
@@ -59,20 +88,34 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     return bill(quote, (line) => {
       const [model, waiting] = [line.model ?? "", countAt([line], ...WAITING)];
       if (isStock(line) && (booking || !line.partOf) && !counters.has(model) && counters.add(model)) {
-        return stepper(modelName(model), stock.get(model) ?? 0, copy.model.get(model)?.stock ?? 0, (count) => change({ stock: { ...draft().stock, [model]: count } }));
+        return stepper(modelName(model), stock.get(model) ?? 0, copy.model.get(model)?.stock ?? 0, (count) =>
+          change({ stock: { ...draft().stock, [model]: count } }),
+        );
       }
       const own = [...left].filter((unit) => unit.model === model).slice(0, waiting);
       for (const unit of own) left.delete(unit);
-      const pinned = line.pieces.filter((piece) => piece.tag && WAITING.includes(piece.stage) && !tags.has(piece.tag)).map((piece) => piece.tag);
-      const short = line.kind === "tagged" || (line.kind === "kit" && copy.model.get(model)?.units) ? waiting - own.length : 0;
-      return h("div.actions", own.map(({ tag }) => (tags.has(tag) ? chip(tag) : badge(tag))),
-        short > 0 && badge(`${short} to scan${pinned.length > 0 ? `: ${pinned.join(", ")}` : ""}`, "warn"));
+      const pinned = line.pieces
+        .filter((piece) => piece.tag && WAITING.includes(piece.stage) && !tags.has(piece.tag))
+        .map((piece) => piece.tag);
+      const short =
+        line.kind === "tagged" || (line.kind === "kit" && copy.model.get(model)?.units)
+          ? waiting - own.length
+          : 0;
+      return h(
+        "div.actions",
+        own.map(({ tag }) => (tags.has(tag) ? chip(tag) : badge(tag))),
+        short > 0 && badge(`${short} to scan${pinned.length > 0 ? `: ${pinned.join(", ")}` : ""}`, "warn"),
+      );
     });
   }
 
   /** @param {string} tag */
   function chip(tag) {
-    const remove = button([tag, icon("cross")], () => change({ tags: draft().tags.filter((other) => other !== tag) }), "small");
+    const remove = button(
+      [tag, icon("cross")],
+      () => change({ tags: draft().tags.filter((other) => other !== tag) }),
+      "small",
+    );
     remove.setAttribute("aria-label", `Remove ${tag}`);
     return remove;
   }
@@ -91,13 +134,29 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     timing.hidden = Boolean(draft().booking) || !draft().person;
     const isStarted = Boolean(draft().person) || hasGear(draft());
     const pieces = booking?.lines.flatMap((line) => line.pieces) ?? [];
-    const prepped = pieces.flatMap(({ tag, stage }) => (tag && stage === "prepped" && !draft().tags.includes(tag) ? [tag] : []));
+    const prepped = pieces.flatMap(({ tag, stage }) =>
+      tag && stage === "prepped" && !draft().tags.includes(tag) ? [tag] : [],
+    );
     const sign = button(room().signatures ? "Sign" : "Hand over", finish, "primary grow");
-    sign.disabled = !draft().person || !(hasGear(draft()) || [...stock.values()].some(Boolean) || booking?.lines.every((line) => !line.model));
+    sign.disabled =
+      !draft().person ||
+      !(hasGear(draft()) || [...stock.values()].some(Boolean) || booking?.lines.every((line) => !line.model));
     fill(head, borrower(loan));
-    fill(body, quote.lines.length > 0 && gear(loan), prepped.length > 0 && button(`Add ${counted(prepped.length, "prepped unit")}`, () => prepped.forEach(deliver)));
-    fill(foot, isStarted && [sign, booking && draft().tags.length > 0 && button("Only prep", () => prep(booking)),
-      button("Park", setAside), button("Discard", () => start(newDraft(), false))]);
+    fill(
+      body,
+      quote.lines.length > 0 && gear(loan),
+      prepped.length > 0 &&
+        button(`Add ${counted(prepped.length, "prepped unit")}`, () => prepped.forEach(deliver)),
+    );
+    fill(
+      foot,
+      isStarted && [
+        sign,
+        booking && draft().tags.length > 0 && button("Only prep", () => prep(booking)),
+        button("Park", setAside),
+        button("Discard", () => start(newDraft(), false)),
+      ],
+    );
   }
   return { node: h("section.card.loan", { "aria-label": "This loan" }, head, timing, body, foot), draw };
 }

@@ -6,12 +6,19 @@ import { button } from "../ui/parts.js";
 
 const POINT_LIMIT = 20000;
 const KEY_STEP = 8;
-const ARROWS = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, -1]], ["ArrowDown", [0, 1]]]);
+const ARROWS = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowUp", [0, -1]],
+  ["ArrowDown", [0, 1]],
+]);
 
 /** @param {Stroke} points How far along it each point is. */
 function distances(points) {
   let sum = 0;
-  return points.map(([x, y], at) => (sum += at > 0 ? Math.hypot(x - points[at - 1][0], y - points[at - 1][1]) : 0));
+  return points.map(
+    ([x, y], at) => (sum += at > 0 ? Math.hypot(x - points[at - 1][0], y - points[at - 1][1]) : 0),
+  );
 }
 
 /**
@@ -29,7 +36,15 @@ function along(path, stroke) {
     if (command[0] !== "C") points.push(numbers);
     for (let step = 1; command[0] === "C" && step <= 16; step += 1) {
       const [t, u] = [step / 16, 1 - step / 16];
-      points.push([0, 1].map((k) => u ** 3 * from[k] + 3 * u * u * t * numbers[k] + 3 * u * t * t * numbers[2 + k] + t ** 3 * numbers[4 + k]));
+      points.push(
+        [0, 1].map(
+          (k) =>
+            u ** 3 * from[k] +
+            3 * u * u * t * numbers[k] +
+            3 * u * t * t * numbers[2 + k] +
+            t ** 3 * numbers[4 + k],
+        ),
+      );
     }
   }
   const [drawn, smooth] = [distances(stroke), distances(points)];
@@ -52,7 +67,13 @@ function along(path, stroke) {
  * @param {() => void} [options.changed]
  */
 export function pad({ label, width, height, colour, picture, strokes = [], changed }) {
-  const canvas = h("canvas.pad", { width, height, tabIndex: 0, role: "application", "aria-label": `${label}. Arrow keys move the pen, and Space lowers or lifts it.` });
+  const canvas = h("canvas.pad", {
+    width,
+    height,
+    "tabIndex": 0,
+    "role": "application",
+    "aria-label": `${label}. Arrow keys move the pen, and Space lowers or lifts it.`,
+  });
   canvas.style.setProperty("--ratio", String(width / height));
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   /** @type {WeakMap<Stroke, Stroke>} */
@@ -96,10 +117,13 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
   /** @param {Stroke} stroke Where smoothing is away, it stays as it was drawn. */
   function smooth(stroke) {
     if (!link.isUp) return;
-    call("smoothing.smooth", { strokes: [stroke], tolerance: (1.5 * width) / 600 }).then(({ paths }) => {
-      smoothed.set(stroke, along(paths[0], stroke));
-      redraw();
-    }, () => undefined);
+    call("smoothing.smooth", { strokes: [stroke], tolerance: (1.5 * width) / 600 }).then(
+      ({ paths }) => {
+        smoothed.set(stroke, along(paths[0], stroke));
+        redraw();
+      },
+      () => undefined,
+    );
   }
 
   /** @param {number[][]} samples Each x, y, time stamp, and maybe pressure. */
@@ -108,8 +132,14 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
     const [{ stroke }, from] = [drawing, drawing.stroke.length];
     const room = POINT_LIMIT - strokes.reduce((sum, each) => sum + each.length, 0);
     for (const [x, y, time, ...pressure] of samples.slice(0, room)) {
-      const place = [Math.max(0, Math.min(width, x)), Math.max(0, Math.min(height, y))].map((value) => Math.round(value * 10) / 10);
-      stroke.push([...place, Math.max(0, Math.round(time + origin)), ...pressure.map((value) => Math.round(value * 100) / 100)]);
+      const place = [Math.max(0, Math.min(width, x)), Math.max(0, Math.min(height, y))].map(
+        (value) => Math.round(value * 10) / 10,
+      );
+      stroke.push([
+        ...place,
+        Math.max(0, Math.round(time + origin)),
+        ...pressure.map((value) => Math.round(value * 100) / 100),
+      ]);
     }
     trace(context, stroke, from);
   }
@@ -134,11 +164,15 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
     if (event.pointerId !== drawing?.pointer) return;
     const box = canvas.getBoundingClientRect();
     const events = event.getCoalescedEvents?.() ?? [];
-    add((events.length > 0 ? events : [event]).map(({ clientX, clientY, timeStamp, pressure }) => [
-      ((clientX - box.left) / box.width) * width, ((clientY - box.top) / box.height) * height, timeStamp,
-      // A mouse or a finger reports a pressure that it does not have.
-      ...(drawing?.isPen ? [pressure] : []),
-    ]));
+    add(
+      (events.length > 0 ? events : [event]).map(({ clientX, clientY, timeStamp, pressure }) => [
+        ((clientX - box.left) / box.width) * width,
+        ((clientY - box.top) / box.height) * height,
+        timeStamp,
+        // A mouse or a finger reports a pressure that it does not have.
+        ...(drawing?.isPen ? [pressure] : []),
+      ]),
+    );
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -162,7 +196,10 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
     const move = ARROWS.get(event.key);
     if (!move && event.key !== " ") return;
     event.preventDefault();
-    if (move) cursor = [width, height].map((most, k) => Math.max(0, Math.min(most, cursor[k] + (move[k] * KEY_STEP * width) / 600)));
+    if (move)
+      cursor = [width, height].map((most, k) =>
+        Math.max(0, Math.min(most, cursor[k] + (move[k] * KEY_STEP * width) / 600)),
+      );
     else if (drawing) end();
     else begin(-1, false);
     add([[...cursor, event.timeStamp]]);
@@ -175,7 +212,10 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
     redraw();
     changed?.();
   };
-  const [undo, clear] = [button("Undo", () => keepOnly(strokes.length - 1)), button("Clear", () => keepOnly(0))];
+  const [undo, clear] = [
+    button("Undo", () => keepOnly(strokes.length - 1)),
+    button("Clear", () => keepOnly(0)),
+  ];
   new ResizeObserver(() => {
     const pixels = Math.max(1, canvas.clientWidth * devicePixelRatio);
     [canvas.width, canvas.height] = [pixels, (pixels * height) / width];

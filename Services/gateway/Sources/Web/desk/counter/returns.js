@@ -15,7 +15,14 @@ import { joined } from "../values/text.js";
  */
 export function takeBack(unit, holder) {
   const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined };
-  return submit(makeStep({ operation: "inventory.checkIn", fields, units: [unit], summary: `Back${holder ? ` from ${holder.personName}` : ""}` }));
+  return submit(
+    makeStep({
+      operation: "inventory.checkIn",
+      fields,
+      units: [unit],
+      summary: `Back${holder ? ` from ${holder.personName}` : ""}`,
+    }),
+  );
 }
 
 /**
@@ -24,7 +31,14 @@ export function takeBack(unit, holder) {
  */
 export function takeStockBack(booking, stock) {
   const fields = { booking: booking.id, stock };
-  return submit(makeStep({ operation: "inventory.checkIn", fields, units: [], summary: `Counted gear back from ${booking.personName}` }));
+  return submit(
+    makeStep({
+      operation: "inventory.checkIn",
+      fields,
+      units: [],
+      summary: `Counted gear back from ${booking.personName}`,
+    }),
+  );
 }
 
 /** @param {Tagged} unit */
@@ -42,7 +56,10 @@ export function standing(booking) {
   const now = bookingWithId(booking?.id) ?? booking;
   if (!now) return "";
   const out = countAt(now.lines, "out");
-  return joined(now.personName, out > 0 ? `${out} still out` : "all back",
+  return joined(
+    now.personName,
+    out > 0 ? `${out} still out` : "all back",
     out === 0 && now.balance > 0 && `${money(now.balance, now.currency)} to pay`,
-    out === 0 && now.depositHeld > 0 && `give back the deposit of ${money(now.depositHeld, now.currency)}`);
+    out === 0 && now.depositHeld > 0 && `give back the deposit of ${money(now.depositHeld, now.currency)}`,
+  );
 }

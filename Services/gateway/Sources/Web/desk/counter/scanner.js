@@ -32,9 +32,11 @@ function currentTaker() {
 
 /** @param {string} code */
 export function deliver(code) {
-  turn = turn.then(async () => {
-    await currentTaker()?.take(code.trim());
-  }).catch(complain);
+  turn = turn
+    .then(async () => {
+      await currentTaker()?.take(code.trim());
+    })
+    .catch(complain);
 }
 
 /** @param {KeyboardEvent} event */
@@ -44,8 +46,16 @@ function hear(event) {
   const isField = target instanceof Element && target.matches("input:not([type=checkbox]), select, textarea");
   const field = isField ? /** @type {HTMLInputElement} */ (target) : undefined;
   // A password manager types as fast as a scanner, and some fields are there to be scanned into.
-  if (!key || isShortcut || event.repeat || !currentTaker() || field?.matches("[type=password], .takes-scans")) return;
-  if (typed && (typed.field !== field || timeStamp - typed.last > (field ? 5 * BURST_GAP_MS : GIVE_UP_MS))) typed = undefined;
+  if (
+    !key ||
+    isShortcut ||
+    event.repeat ||
+    !currentTaker() ||
+    field?.matches("[type=password], .takes-scans")
+  )
+    return;
+  if (typed && (typed.field !== field || timeStamp - typed.last > (field ? 5 * BURST_GAP_MS : GIVE_UP_MS)))
+    typed = undefined;
   if (key.length === 1 && (typed || key !== " ")) {
     typed = typed ?? { code: "", start: timeStamp, last: timeStamp, field, before: field?.value ?? "" };
     [typed.code, typed.last] = [typed.code + key, timeStamp];

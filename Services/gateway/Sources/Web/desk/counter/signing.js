@@ -25,9 +25,17 @@ export async function conclude(offer) {
   if (strokes.length > 0) step.fields.signature = { strokes };
   try {
     const result = await submit(step);
-    offer.outcome = { message: `Checked out to ${offer.borrower}.`, booking: result?.bookings[0].id, isQueued: !result };
+    offer.outcome = {
+      message: `Checked out to ${offer.borrower}.`,
+      booking: result?.bookings[0].id,
+      isQueued: !result,
+    };
   } catch (error) {
-    offer.outcome = { message: explain(error), isRefused: true, rule: error instanceof Failure ? error.details.rule : undefined };
+    offer.outcome = {
+      message: explain(error),
+      isRefused: true,
+      rule: error instanceof Failure ? error.details.rule : undefined,
+    };
   }
 }
 
@@ -37,11 +45,24 @@ function agreement({ quote, handed, borrower, due, step }) {
   const lines = bill(quote, (line) => {
     const waiting = countAt([line], ...WAITING);
     const tags = left.get(line.model ?? "")?.splice(0, waiting) ?? [];
-    return joined(tags.join(", "), line.kind === "tagged" && tags.length < waiting && `${waiting - tags.length} not collected now`);
+    return joined(
+      tags.join(", "),
+      line.kind === "tagged" && tags.length < waiting && `${waiting - tags.length} not collected now`,
+    );
   });
-  return h("div.agreement",
-    h("section.card", h("h2", "What you are taking"), facts([["Borrower", borrower], ["Due back", when(due)]]), lines),
-    step.occasion.terms && h("section.card", h("h2", "Terms"), h("p.words", step.occasion.terms)));
+  return h(
+    "div.agreement",
+    h(
+      "section.card",
+      h("h2", "What you are taking"),
+      facts([
+        ["Borrower", borrower],
+        ["Due back", when(due)],
+      ]),
+      lines,
+    ),
+    step.occasion.terms && h("section.card", h("h2", "Terms"), h("p.words", step.occasion.terms)),
+  );
 }
 
 /**
@@ -53,18 +74,34 @@ function signatureScreen(offer, finish) {
     done.disabled = offer.strokes.length === 0;
     heldOffer.set(offer);
   };
-  const { canvas, controls } = pad({ label: "Signature", width: 600, height: 200, colour: "#14306b", strokes: offer.strokes, changed });
-  const done = button("I agree and sign", async () => {
-    sheet.inert = offer.isAgreed = true;
-    offer.step.occasion.at = new Date(now()).toISOString();
-    heldOffer.set(offer);
-    await conclude(offer).then(finish);
-  }, "primary");
+  const { canvas, controls } = pad({
+    label: "Signature",
+    width: 600,
+    height: 200,
+    colour: "#14306b",
+    strokes: offer.strokes,
+    changed,
+  });
+  const done = button(
+    "I agree and sign",
+    async () => {
+      sheet.inert = offer.isAgreed = true;
+      offer.step.occasion.at = new Date(now()).toISOString();
+      heldOffer.set(offer);
+      await conclude(offer).then(finish);
+    },
+    "primary",
+  );
   const decline = button("Do not sign", () => {
     offer.outcome = { message: "The borrower did not sign. Nothing has been checked out.", isRefused: true };
     finish();
   });
-  const sheet = h("section.card.signature", h("h2", "Sign here"), canvas, h("div.actions", controls, h("span.grow"), decline, done));
+  const sheet = h(
+    "section.card.signature",
+    h("h2", "Sign here"),
+    canvas,
+    h("div.actions", controls, h("span.grow"), decline, done),
+  );
   changed();
   return [h("header.heading", h("h1", "Loan agreement"), h("p.quiet", room().name)), agreement(offer), sheet];
 }
@@ -72,20 +109,44 @@ function signatureScreen(offer, finish) {
 /** @param {Offer} offer */
 function thanksScreen(offer) {
   const isSigned = !offer.outcome?.isRefused;
-  const code = text(`${unlockCodeName()} of ${account().name ?? account().username}`, "", { type: "password", inputMode: "numeric", required: true });
+  const code = text(`${unlockCodeName()} of ${account().name ?? account().username}`, "", {
+    type: "password",
+    inputMode: "numeric",
+    required: true,
+  });
   /** @param {() => unknown} then */
   const leave = (then) => {
     handBack(offer);
     return then();
   };
-  const warning = link.isUp ? "A worker then has to sign in again." : "There is no connection, so nobody can sign in again until the room is back.";
-  const forgot = button("Forgot it?", () => askFirst("Sign this device out?", warning, "Sign out", () => leave(() => (heldOffer.set(null), signOut()))), "plain");
-  return h("div.thanks", icon(isSigned ? "check" : "warning"), h("h1", isSigned ? "Thank you" : "Nothing has been lent yet"),
+  const warning = link.isUp
+    ? "A worker then has to sign in again."
+    : "There is no connection, so nobody can sign in again until the room is back.";
+  const forgot = button(
+    "Forgot it?",
+    () =>
+      askFirst("Sign this device out?", warning, "Sign out", () =>
+        leave(() => (heldOffer.set(null), signOut())),
+      ),
+    "plain",
+  );
+  return h(
+    "div.thanks",
+    icon(isSigned ? "check" : "warning"),
+    h("h1", isSigned ? "Thank you" : "Nothing has been lent yet"),
     h("p", "Please hand this back to the desk."),
-    h("section.card", form({ code }, async (values) => {
-      await checkUnlockCode(values.code);
-      leave(() => hold(null));
-    }, { submit: "Unlock", more: forgot })));
+    h(
+      "section.card",
+      form(
+        { code },
+        async (values) => {
+          await checkUnlockCode(values.code);
+          leave(() => hold(null));
+        },
+        { submit: "Unlock", more: forgot },
+      ),
+    ),
+  );
 }
 
 /** @param {Offer} offer */
@@ -102,7 +163,10 @@ export function signing(offer) {
   settled.then(() => {
     if (unlockCodeName()) return draw();
     // The code went with a sign-in that ended, so whoever is here has just signed in.
-    offer.outcome = offer.outcome ?? { message: "It was not signed. Nothing has been checked out.", isRefused: true };
+    offer.outcome = offer.outcome ?? {
+      message: "It was not signed. Nothing has been checked out.",
+      isRefused: true,
+    };
     handBack(offer);
     hold(null);
   });

@@ -2,7 +2,14 @@
 import { setting } from "../data/storage.js";
 
 /** Each note's pitch in hertz, and its length in seconds. */
-const TUNES = { good: [[1320, 0.08]], warn: [[880, 0.09], [880, 0.09]], bad: [[220, 0.35]] };
+const TUNES = {
+  good: [[1320, 0.08]],
+  warn: [
+    [880, 0.09],
+    [880, 0.09],
+  ],
+  bad: [[220, 0.35]],
+};
 
 export const isMuted = setting("muted", false);
 /** @type {AudioContext | undefined} */
@@ -10,9 +17,14 @@ let audio;
 
 // A browser makes sounds only once somebody has pressed something.
 for (const name of ["keydown", "pointerup"]) {
-  addEventListener(name, () => {
-    if (!isMuted.get() && audio?.state !== "running") (audio = audio ?? new AudioContext()).resume().catch(() => undefined);
-  }, true);
+  addEventListener(
+    name,
+    () => {
+      if (!isMuted.get() && audio?.state !== "running")
+        (audio = audio ?? new AudioContext()).resume().catch(() => undefined);
+    },
+    true,
+  );
 }
 
 /** @param {keyof typeof TUNES} tone */
@@ -20,7 +32,10 @@ export function play(tone) {
   if (!audio || isMuted.get()) return;
   let start = audio.currentTime;
   for (const [frequency, seconds] of TUNES[tone]) {
-    const [note, volume] = [new OscillatorNode(audio, { frequency, type: tone === "bad" ? "square" : "sine" }), new GainNode(audio)];
+    const [note, volume] = [
+      new OscillatorNode(audio, { frequency, type: tone === "bad" ? "square" : "sine" }),
+      new GainNode(audio),
+    ];
     volume.gain.setValueAtTime(0.2, start);
     volume.gain.linearRampToValueAtTime(0, start + seconds);
     note.connect(volume).connect(audio.destination);

@@ -19,7 +19,12 @@ const LINES_KEPT = 500;
 function known(code) {
   const unit = unitTagged(code);
   const key = matchKey(code);
-  return { unit, person: unit ? undefined : [...copy.person.values()].find((each) => each.number && matchKey(each.number) === key) };
+  return {
+    unit,
+    person: unit
+      ? undefined
+      : [...copy.person.values()].find((each) => each.number && matchKey(each.number) === key),
+  };
 }
 
 /**
@@ -30,12 +35,16 @@ export async function identify(code) {
   await copy.loading;
   if (copy.cursor || !link.isUp) return known(code);
   const { unit, person } = await call("inventory.lookUp", { code }, { timeout: 4000 }).catch((error) => {
-    if (error instanceof Failure && (error.status === "not-found" || error.isUnanswered)) return { unit: null, person: null };
+    if (error instanceof Failure && (error.status === "not-found" || error.isUnanswered))
+      return { unit: null, person: null };
     throw error;
   });
   if (person) keep("person", person.id, person);
   if (unit) {
-    const [packed, holders] = await Promise.all([all("inventory.listUnits", { packedIn: unit.id }), unit.booking ? all("inventory.listBookings", { id: unit.booking }) : []]);
+    const [packed, holders] = await Promise.all([
+      all("inventory.listUnits", { packedIn: unit.id }),
+      unit.booking ? all("inventory.listBookings", { id: unit.booking }) : [],
+    ]);
     for (const each of [unit, ...packed]) keep("unit", each.id, tagged(each));
     for (const booking of holders) keep("booking", booking.id, booking);
     if (!copy.has.has("model")) await relist("model");
@@ -52,8 +61,9 @@ export async function identify(code) {
  * @returns {import("../ui/finder.js").Found[]}
  */
 export function findUnits(text, isWanted) {
-  return matching(copy.unit.values(), text, (unit) => [unit.tag, modelName(unit.model)], isWanted)
-    .map((unit) => ({ title: unit.tag, detail: modelName(unit.model), choose: () => deliver(unit.tag) }));
+  return matching(copy.unit.values(), text, (unit) => [unit.tag, modelName(unit.model)], isWanted).map(
+    (unit) => ({ title: unit.tag, detail: modelName(unit.model), choose: () => deliver(unit.tag) }),
+  );
 }
 
 /**
@@ -84,8 +94,12 @@ export function station(signal, { prompt, search, take }) {
     /** @param {Result} result */
     const show = ({ tone, title, detail, actions }) => {
       line.className = tone;
-      fill(line, icon(tone === "good" ? "check" : tone === "warn" ? "warning" : "cross"),
-        h("div.grow", stacked(h("strong", title), detail)), actions && h("div.actions", actions));
+      fill(
+        line,
+        icon(tone === "good" ? "check" : tone === "warn" ? "warning" : "cross"),
+        h("div.grow", stacked(h("strong", title), detail)),
+        actions && h("div.actions", actions),
+      );
       if (tone !== heard) play(tone);
       heard = tone;
     };
@@ -102,5 +116,9 @@ export function station(signal, { prompt, search, take }) {
  * @returns {Result}
  */
 export function unknown(code) {
-  return { tone: "bad", title: `${code} is not known`, detail: "It is neither a tag nor a person's number in this room." };
+  return {
+    tone: "bad",
+    title: `${code} is not known`,
+    detail: "It is neither a tag nor a person's number in this room.",
+  };
 }

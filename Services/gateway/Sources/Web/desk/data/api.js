@@ -49,7 +49,12 @@ export async function request(method, path, { body, headers, signal, timeout = 1
   signal?.addEventListener("abort", stop);
   let response, content;
   try {
-    response = await fetch(path, { method, body, headers: { "Gearbus-CSRF": "1", ...headers }, signal: limit.signal });
+    response = await fetch(path, {
+      method,
+      body,
+      headers: { "Gearbus-CSRF": "1", ...headers },
+      signal: limit.signal,
+    });
     content = await response.blob();
   } catch (error) {
     throw new Failure("offline", "The room cannot be reached. Check the connection, and try again.");
@@ -101,7 +106,8 @@ async function exchange(operation, fields, { attachment, timeout = attachment ? 
     const body = attachment ? new Blob(parts) : json;
     return await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout });
   } catch (error) {
-    if (error instanceof Failure && (error.isUnanswered || error.status === "internal")) inDoubt.set(name, key);
+    if (error instanceof Failure && (error.isUnanswered || error.status === "internal"))
+      inDoubt.set(name, key);
     if (error instanceof Failure && error.status === "unauthenticated") announce("unauthenticated");
     throw error;
   }
@@ -131,7 +137,9 @@ export async function all(operation, fields, options = {}) {
   let cursor;
   do {
     /** @type {{items: ItemOf<Name>[], next?: string}} */
-    const page = await parsed((await exchange(operation, { ...fields, limit: 1000, cursor }, options)).content);
+    const page = await parsed(
+      (await exchange(operation, { ...fields, limit: 1000, cursor }, options)).content,
+    );
     items.push(...page.items);
     cursor = page.next;
   } while (cursor);
@@ -163,9 +171,13 @@ export async function fetchFile(operation, fields) {
   const { headers, content } = await exchange(operation, fields, { timeout });
   const about = headers.get("Gearbus-Reply");
   if (about) {
-    const bytes = Uint8Array.from(atob(about.replace(/-/g, "+").replace(/_/g, "/")), (byte) => byte.charCodeAt(0));
+    const bytes = Uint8Array.from(atob(about.replace(/-/g, "+").replace(/_/g, "/")), (byte) =>
+      byte.charCodeAt(0),
+    );
     const reply = await parsed(new Blob([bytes]));
-    return new File([content], reply.fileName ?? reply.name ?? reply.files?.[0].fileName, { type: content.type });
+    return new File([content], reply.fileName ?? reply.name ?? reply.files?.[0].fileName, {
+      type: content.type,
+    });
   }
   if (headers.has("Content-Disposition")) return new File([content], "download", { type: content.type });
   const { file, fileName, contentType } = await parsed(content);

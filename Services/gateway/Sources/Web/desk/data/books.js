@@ -40,7 +40,8 @@ function current() {
     const booking = own.has(before) ? before : /** @type {Booking} */ (JSON.parse(JSON.stringify(before)));
     if (isReturn) takeBack(step, booking);
     else handOver(step, booking);
-    if (isReturn) for (const unit of step.units) if (holders.get(unit.id)?.id === booking.id) holders.delete(unit.id);
+    if (isReturn)
+      for (const unit of step.units) if (holders.get(unit.id)?.id === booking.id) holders.delete(unit.id);
     if (!isReturn || !own.has(booking)) index(booking);
     bookings.set(booking.id, booking);
     own.add(booking);
@@ -58,11 +59,16 @@ function current() {
 function move(booking, { model, quantity }, isChosen, change) {
   let left = quantity;
   for (const line of booking.lines.filter((each) => each.model === model)) {
-    line.pieces = line.pieces.flatMap((piece) => {
-      const moved = isChosen(piece) ? Math.min(left, piece.quantity) : 0;
-      left -= moved;
-      return [{ ...piece, quantity: piece.quantity - moved }, { ...piece, ...change, quantity: moved }];
-    }).filter((piece) => piece.quantity > 0);
+    line.pieces = line.pieces
+      .flatMap((piece) => {
+        const moved = isChosen(piece) ? Math.min(left, piece.quantity) : 0;
+        left -= moved;
+        return [
+          { ...piece, quantity: piece.quantity - moved },
+          { ...piece, ...change, quantity: moved },
+        ];
+      })
+      .filter((piece) => piece.quantity > 0);
   }
   return left;
 }
@@ -77,16 +83,34 @@ function handOver({ units, fields }, booking) {
   for (const { id, tag, model } of units) {
     const out = { unit: id, tag, stage: "out", quantity: 1, pinned: false };
     /** @type {((piece: Piece) => boolean)[]} */
-    const choices = [(piece) => piece.unit === id && (waits(piece) || piece.stage === "out"), (piece) => waits(piece) && !piece.unit, waits];
+    const choices = [
+      (piece) => piece.unit === id && (waits(piece) || piece.stage === "out"),
+      (piece) => waits(piece) && !piece.unit,
+      waits,
+    ];
     if (choices.some((isChosen) => move(booking, { model, quantity: 1 }, isChosen, out) === 0)) continue;
-    booking.lines.push({ id: -booking.lines.length, model, kind: "tagged", name: copy.model.get(model)?.name ?? tag, quantity: 1, pieces: [out], amount: 0 });
+    booking.lines.push({
+      id: -booking.lines.length,
+      model,
+      kind: "tagged",
+      name: copy.model.get(model)?.name ?? tag,
+      quantity: 1,
+      pieces: [out],
+      amount: 0,
+    });
   }
-  const booked = booking.lines.filter(isStock).map((line) => ({ model: line.model ?? "", quantity: line.quantity }));
-  for (const count of fields.id ? fields.stock ?? booked : booked) {
-    move(booking, count, waits, { stage: copy.model.get(count.model)?.kind === "consumable" ? "used" : "out" });
+  const booked = booking.lines
+    .filter(isStock)
+    .map((line) => ({ model: line.model ?? "", quantity: line.quantity }));
+  for (const count of fields.id ? (fields.stock ?? booked) : booked) {
+    move(booking, count, waits, {
+      stage: copy.model.get(count.model)?.kind === "consumable" ? "used" : "out",
+    });
   }
   // A free text, and a kit that has no case, go along with the rest.
-  for (const line of booking.lines.filter((each) => !each.model || (each.kind === "kit" && !copy.model.get(each.model)?.units))) {
+  for (const line of booking.lines.filter(
+    (each) => !each.model || (each.kind === "kit" && !copy.model.get(each.model)?.units),
+  )) {
     for (const piece of line.pieces.filter(waits)) piece.stage = "out";
   }
   booking.status = "out";
@@ -100,7 +124,8 @@ function takeBack({ units, fields }, booking) {
   const back = new Set(units.map((unit) => unit.id));
   const out = () => booking.lines.flatMap((line) => line.pieces).filter((piece) => piece.stage === "out");
   for (const piece of out()) if (back.has(piece.unit ?? "")) piece.stage = "in";
-  for (const count of fields.stock ?? []) move(booking, count, (piece) => piece.stage === "out", { stage: "in" });
+  for (const count of fields.stock ?? [])
+    move(booking, count, (piece) => piece.stage === "out", { stage: "in" });
   if (!fields.stock && !out().some((piece) => piece.unit)) for (const piece of out()) piece.stage = "in";
   if (out().length === 0) booking.status = countAt(booking.lines, ...WAITING) > 0 ? "confirmed" : "returned";
 }

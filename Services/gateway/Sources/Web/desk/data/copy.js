@@ -76,7 +76,8 @@ function touch(kind) {
 export function keep(kind, id, item) {
   const items = /** @type {Map<string, {version?: number}>} */ (copy[kind]);
   const old = items.get(id);
-  if (JSON.stringify(old) === JSON.stringify(item) || (item?.version ?? Infinity) < (old?.version ?? 0)) return;
+  if (JSON.stringify(old) === JSON.stringify(item) || (item?.version ?? Infinity) < (old?.version ?? 0))
+    return;
   if (item) items.set(id, item);
   else items.delete(id);
   touch(kind);
@@ -90,11 +91,15 @@ export function keep(kind, id, item) {
 async function read(kind, ids) {
   if (kind === "unit") return (await all("inventory.listUnits", { ids })).map(tagged);
   const filters = ids?.map((id) => ({ id })) ?? [{}];
-  if (kind === "model") return (await Promise.all(filters.map((each) => all("inventory.listModels", each)))).flat();
-  if (kind === "person") return (await Promise.all(filters.map((each) => all("inventory.listPeople", each)))).flat();
+  if (kind === "model")
+    return (await Promise.all(filters.map((each) => all("inventory.listModels", each)))).flat();
+  if (kind === "person")
+    return (await Promise.all(filters.map((each) => all("inventory.listPeople", each)))).flat();
   const [from, to] = [-DAYS_AHEAD, DAYS_AHEAD].map((days) => new Date(now() + days * DAY).toISOString());
   const open = [{ status: "out" }, { status: "requested" }, { status: "confirmed", from, to }];
-  return (await Promise.all((ids ? filters : open).map((each) => all("inventory.listBookings", each)))).flat();
+  return (
+    await Promise.all((ids ? filters : open).map((each) => all("inventory.listBookings", each)))
+  ).flat();
 }
 
 /** @param {Kind} kind */
@@ -122,7 +127,11 @@ export async function relistAll(cursor) {
 /** @param {ReplyOf<"inventory.changes">} news */
 export async function applyChanges({ items, next }) {
   for (const kind of KINDS) {
-    const ids = [...new Set(items.filter((each) => each.kind === kind && each.room === link.room).map((each) => each.id))];
+    const ids = [
+      ...new Set(
+        items.filter((each) => each.kind === kind && each.room === link.room).map((each) => each.id),
+      ),
+    ];
     if (ids.length > LOOK_UPS[kind]) {
       await relist(kind);
     } else if (ids.length > 0) {

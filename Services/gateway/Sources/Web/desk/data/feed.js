@@ -30,7 +30,10 @@ async function startAfresh() {
 
 /** A browser gives a site six connections, so a tab that is out of sight holds none. */
 function inSight() {
-  return document.hidden && new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
+  return (
+    document.hidden &&
+    new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }))
+  );
 }
 
 /** @param {AbortSignal} signal */
@@ -46,7 +49,11 @@ async function follow(signal) {
   refreshSession().catch(() => undefined);
   for (const end = performance.now() + RELIST_MS; performance.now() < end && !signal.aborted; ) {
     await inSight();
-    const news = await call("inventory.changes", { cursor, limit: PAGE, waitMs: WAIT_MS }, { signal, timeout: WAIT_MS + 5000 });
+    const news = await call(
+      "inventory.changes",
+      { cursor, limit: PAGE, waitMs: WAIT_MS },
+      { signal, timeout: WAIT_MS + 5000 },
+    );
     if (news.items.length === PAGE) {
       await startAfresh();
       announce("all");

@@ -106,7 +106,11 @@ async function deliver(step) {
     }
     attended.get(id)?.resolve(result);
   } catch (error) {
-    if (!(error instanceof Failure) || error.isUnanswered || ["unauthenticated", "rate-limited"].includes(error.status)) {
+    if (
+      !(error instanceof Failure) ||
+      error.isUnanswered ||
+      ["unauthenticated", "rate-limited"].includes(error.status)
+    ) {
       throw error;
     }
     const worker = attended.get(id);
@@ -124,10 +128,17 @@ async function deliver(step) {
  * @returns {Promise<DeskResult>}
  */
 async function send({ operation, fields, occasion, photo, room }, hasWaited) {
-  const request = /** @type {any} */ ({ ...fields, occasion: hasWaited ? occasion : { ...occasion, at: undefined } });
-  const reply = await call(operation, request, { timeout: photo ? 60000 : 20000, attachment: photo && new Blob([photo]) });
+  const request = /** @type {any} */ ({
+    ...fields,
+    occasion: hasWaited ? occasion : { ...occasion, at: undefined },
+  });
+  const reply = await call(operation, request, {
+    timeout: photo ? 60000 : 20000,
+    attachment: photo && new Blob([photo]),
+  });
   const result = "bookings" in reply ? reply : { bookings: [reply], missing: [], affected: [] };
-  if (room === link.room) for (const booking of [...result.bookings, ...result.affected]) keep("booking", booking.id, booking);
+  if (room === link.room)
+    for (const booking of [...result.bookings, ...result.affected]) keep("booking", booking.id, booking);
   return result;
 }
 

@@ -62,11 +62,17 @@ function open() {
 export async function transact(name, mode, work) {
   /** @param {IDBDatabase} database */
   const begin = (database) =>
-    /** @type {IDBTransaction} */ (Reflect.apply(database.transaction, database, [
-      name, mode, { durability: name === "outbox" ? "strict" : "relaxed" },
-    ]));
+    /** @type {IDBTransaction} */ (
+      Reflect.apply(database.transaction, database, [
+        name,
+        mode,
+        { durability: name === "outbox" ? "strict" : "relaxed" },
+      ])
+    );
   // A browser may close the connection of a page that has been in the background.
-  const transaction = await (opened = opened ?? open()).then(begin).catch(() => (opened = open()).then(begin));
+  const transaction = await (opened = opened ?? open())
+    .then(begin)
+    .catch(() => (opened = open()).then(begin));
   const request = work(transaction.objectStore(name));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);

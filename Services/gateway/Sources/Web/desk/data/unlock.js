@@ -5,7 +5,10 @@ import { randomId } from "../values/text.js";
 
 const TRIES = 5;
 const WAIT_MS = 30000;
-const saved = setting("unlock", /** @type {{name: string, salt: string, digest: string, misses: number, until: number} | null} */ (null));
+const saved = setting(
+  "unlock",
+  /** @type {{name: string, salt: string, digest: string, misses: number, until: number} | null} */ (null),
+);
 
 /**
  * @param {string} code

@@ -12,35 +12,117 @@ import { Failure, link } from "../data/api.js";
 
 /** @type {Record<string, Route>} */
 export const ROUTES = {
-  today: { title: "Today", role: "desk", icon: "today", load: () => import("../pages/today.js") },
-  out: { title: "Check out", role: "desk", icon: "out", load: () => import("../pages/check-out.js") },
-  in: { title: "Check in", role: "desk", icon: "in", load: () => import("../pages/check-in.js") },
-  outbox: { title: "Outbox", role: "desk", load: () => import("../pages/outbox.js") },
-  timeline: { title: "Timeline", role: "desk", icon: "timeline", load: () => import("../pages/timeline/timeline.js") },
-  bookings: { title: "Bookings", role: "member", icon: "list", load: () => import("../pages/bookings/list.js") },
-  booking: { title: "Booking", role: "member", under: "bookings", load: () => import("../pages/bookings/booking.js") },
-  browse: { title: "Find gear", role: "member", icon: "camera", under: "bookings", load: () => import("../pages/borrowing/browse.js") },
-  cart: { title: "Cart", role: "member", icon: "cart", under: "bookings", load: () => import("../pages/borrowing/cart.js") },
-  profile: { title: "Profile", role: "member", icon: "person", load: () => import("../pages/borrowing/profile.js") },
-  models: { title: "Models", role: "desk", icon: "camera", load: () => import("../pages/gear/models.js") },
-  model: { title: "Model", role: "desk", under: "models", load: () => import("../pages/gear/model.js") },
-  units: { title: "Units", role: "desk", icon: "tag", load: () => import("../pages/gear/units.js") },
-  unit: { title: "Unit", role: "desk", under: "units", load: () => import("../pages/gear/unit.js") },
-  kits: { title: "Kits", role: "desk", icon: "kit", load: () => import("../pages/gear/kits.js") },
-  labels: { title: "Labels", role: "desk", icon: "code", load: () => import("../pages/gear/labels.js") },
-  "stock-take": { title: "Stock-take", role: "desk", icon: "check", load: () => import("../pages/gear/stock-take.js") },
-  people: { title: "People", role: "desk", icon: "person", load: () => import("../pages/people/people.js") },
-  person: { title: "Person", role: "desk", under: "people", load: () => import("../pages/people/person.js") },
-  classes: { title: "Classes", role: "desk", icon: "class", load: () => import("../pages/people/classes.js") },
-  accounts: { title: "Accounts", role: "staff", icon: "key", load: () => import("../pages/people/accounts.js") },
-  prices: { title: "Prices", role: "desk", icon: "price", load: () => import("../pages/money/prices.js") },
-  payments: { title: "Payments", role: "desk", icon: "card", load: () => import("../pages/money/payments.js") },
-  reports: { title: "Reports", role: "staff", icon: "chart", load: () => import("../pages/money/reports.js") },
-  history: { title: "History", role: "desk", icon: "clock", load: () => import("../pages/history.js") },
-  import: { title: "Import", role: "staff", icon: "file", load: () => import("../pages/room/import.js") },
-  settings: { title: "Settings", role: "staff", icon: "sliders", load: () => import("../pages/room/settings.js") },
-  services: { title: "Services", role: "staff", icon: "map", load: () => import("../pages/room/services.js") },
-  "set-up": { title: "Set up the room", role: "admin", under: "settings", load: () => import("../pages/room/set-up.js") },
+  "today": { title: "Today", role: "desk", icon: "today", load: () => import("../pages/today.js") },
+  "out": { title: "Check out", role: "desk", icon: "out", load: () => import("../pages/check-out.js") },
+  "in": { title: "Check in", role: "desk", icon: "in", load: () => import("../pages/check-in.js") },
+  "outbox": { title: "Outbox", role: "desk", load: () => import("../pages/outbox.js") },
+  "timeline": {
+    title: "Timeline",
+    role: "desk",
+    icon: "timeline",
+    load: () => import("../pages/timeline/timeline.js"),
+  },
+  "bookings": {
+    title: "Bookings",
+    role: "member",
+    icon: "list",
+    load: () => import("../pages/bookings/list.js"),
+  },
+  "booking": {
+    title: "Booking",
+    role: "member",
+    under: "bookings",
+    load: () => import("../pages/bookings/booking.js"),
+  },
+  "browse": {
+    title: "Find gear",
+    role: "member",
+    icon: "camera",
+    under: "bookings",
+    load: () => import("../pages/borrowing/browse.js"),
+  },
+  "cart": {
+    title: "Cart",
+    role: "member",
+    icon: "cart",
+    under: "bookings",
+    load: () => import("../pages/borrowing/cart.js"),
+  },
+  "profile": {
+    title: "Profile",
+    role: "member",
+    icon: "person",
+    load: () => import("../pages/borrowing/profile.js"),
+  },
+  "models": { title: "Models", role: "desk", icon: "camera", load: () => import("../pages/gear/models.js") },
+  "model": { title: "Model", role: "desk", under: "models", load: () => import("../pages/gear/model.js") },
+  "units": { title: "Units", role: "desk", icon: "tag", load: () => import("../pages/gear/units.js") },
+  "unit": { title: "Unit", role: "desk", under: "units", load: () => import("../pages/gear/unit.js") },
+  "kits": { title: "Kits", role: "desk", icon: "kit", load: () => import("../pages/gear/kits.js") },
+  "labels": { title: "Labels", role: "desk", icon: "code", load: () => import("../pages/gear/labels.js") },
+  "stock-take": {
+    title: "Stock-take",
+    role: "desk",
+    icon: "check",
+    load: () => import("../pages/gear/stock-take.js"),
+  },
+  "people": {
+    title: "People",
+    role: "desk",
+    icon: "person",
+    load: () => import("../pages/people/people.js"),
+  },
+  "person": {
+    title: "Person",
+    role: "desk",
+    under: "people",
+    load: () => import("../pages/people/person.js"),
+  },
+  "classes": {
+    title: "Classes",
+    role: "desk",
+    icon: "class",
+    load: () => import("../pages/people/classes.js"),
+  },
+  "accounts": {
+    title: "Accounts",
+    role: "staff",
+    icon: "key",
+    load: () => import("../pages/people/accounts.js"),
+  },
+  "prices": { title: "Prices", role: "desk", icon: "price", load: () => import("../pages/money/prices.js") },
+  "payments": {
+    title: "Payments",
+    role: "desk",
+    icon: "card",
+    load: () => import("../pages/money/payments.js"),
+  },
+  "reports": {
+    title: "Reports",
+    role: "staff",
+    icon: "chart",
+    load: () => import("../pages/money/reports.js"),
+  },
+  "history": { title: "History", role: "desk", icon: "clock", load: () => import("../pages/history.js") },
+  "import": { title: "Import", role: "staff", icon: "file", load: () => import("../pages/room/import.js") },
+  "settings": {
+    title: "Settings",
+    role: "staff",
+    icon: "sliders",
+    load: () => import("../pages/room/settings.js"),
+  },
+  "services": {
+    title: "Services",
+    role: "staff",
+    icon: "map",
+    load: () => import("../pages/room/services.js"),
+  },
+  "set-up": {
+    title: "Set up the room",
+    role: "admin",
+    under: "settings",
+    load: () => import("../pages/room/set-up.js"),
+  },
 };
 
 let hasFailedToLoad = false;
@@ -59,7 +141,10 @@ export function load(route) {
 
 /** Fetches the counter's pages now, for a browser that cannot keep the desk's files. */
 export function loadCounter() {
-  return Promise.allSettled([...["today", "out", "in", "outbox"].map((name) => ROUTES[name].load()), import("./sign-in.js")]);
+  return Promise.allSettled([
+    ...["today", "out", "in", "outbox"].map((name) => ROUTES[name].load()),
+    import("./sign-in.js"),
+  ]);
 }
 
 /** The first four of each are also the tabs of a small screen. */

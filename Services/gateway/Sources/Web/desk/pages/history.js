@@ -6,8 +6,16 @@ import { copy } from "../data/copy.js";
 import { inWords } from "../values/text.js";
 import { when } from "../values/time.js";
 
-const ACTIONS = "created changed confirmed declined cancelled overridden out in lost damaged repair money voided synced".split(" ");
-const WORDS = new Map([["out", "Checked out"], ["in", "Checked in"], ["synced", "Sent late"], ["money", "Payment or charge"]]);
+const ACTIONS =
+  "created changed confirmed declined cancelled overridden out in lost damaged repair money voided synced".split(
+    " ",
+  );
+const WORDS = new Map([
+  ["out", "Checked out"],
+  ["in", "Checked in"],
+  ["synced", "Sent late"],
+  ["money", "Payment or charge"],
+]);
 
 /** @param {string} action */
 const worded = (action) => WORDS.get(action) ?? inWords(action);
@@ -16,8 +24,10 @@ const worded = (action) => WORDS.get(action) ?? inWords(action);
 function subjects({ booking, number, unit, tag, person, model }) {
   const [borrower, gear] = [copy.person.get(person ?? ""), copy.model.get(model ?? "")];
   const links = [
-    unit && linkTo(tag, `/unit/${unit}`), booking && linkTo(`No. ${number}`, `/booking/${booking}`),
-    borrower && linkTo(borrower.name, `/person/${person}`), gear && linkTo(gear.name, `/model/${model}`),
+    unit && linkTo(tag, `/unit/${unit}`),
+    booking && linkTo(`No. ${number}`, `/booking/${booking}`),
+    borrower && linkTo(borrower.name, `/person/${person}`),
+    gear && linkTo(gear.name, `/model/${model}`),
   ];
   return links.filter(Boolean).flatMap((each, index) => (index > 0 ? [" · ", each] : each));
 }
@@ -29,11 +39,21 @@ function subjects({ booking, number, unit, tag, person, model }) {
 export function historyOf(signal, subject) {
   const isWhole = Object.keys(subject).length === 0;
   /** @type {Record<string, Field<string>>} */
-  const filters = isWhole ? { action: choice("Show", [["", "Everything"], ...ACTIONS.map((action) => [action, worded(action)])]) } : {};
+  const filters = isWhole
+    ? { action: choice("Show", [["", "Everything"], ...ACTIONS.map((action) => [action, worded(action)])]) }
+    : {};
   return listing(signal, {
-    operation: "inventory.listHistory", kinds: ["booking", "unit", "model", "person", "repair", "entry"], size: isWhole ? 50 : 15, filters,
+    operation: "inventory.listHistory",
+    kinds: ["booking", "unit", "model", "person", "repair", "entry"],
+    size: isWhole ? 50 : 15,
+    filters,
     request: ({ action }) => ({ ...subject, action: action || undefined, sort: "-at" }),
-    columns: [["When", (event) => when(event.at), "time"], ["What", (event) => stacked(worded(event.action), event.note)], ["About", subjects], ["By", (event) => event.by, "extra"]],
+    columns: [
+      ["When", (event) => when(event.at), "time"],
+      ["What", (event) => stacked(worded(event.action), event.note)],
+      ["About", subjects],
+      ["By", (event) => event.by, "extra"],
+    ],
     none: () => empty("Nothing has happened yet."),
   });
 }

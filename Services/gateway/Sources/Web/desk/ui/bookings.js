@@ -10,7 +10,9 @@ import { when } from "../values/time.js";
 export function statusOf(booking) {
   /** @type {Record<string, "good" | "warn" | "info">} */
   const tones = { requested: "warn", confirmed: "good", out: "info" };
-  const status = isOverdue(booking) ? badge("Overdue", "bad") : badge(inWords(booking.status), tones[booking.status]);
+  const status = isOverdue(booking)
+    ? badge("Overdue", "bad")
+    : badge(inWords(booking.status), tones[booking.status]);
   return [status, booking.atRisk && [" ", badge("At risk", "bad")]];
 }
 
@@ -28,7 +30,14 @@ export const periodOf = ({ from, to }) => `${when(from)} → ${when(to)}`;
  */
 export function bookingColumns(namesBorrower) {
   return [
-    ["Booking", (each) => stacked(linkTo(`No. ${each.number}${namesBorrower ? ` · ${each.personName}` : ""}`, `/booking/${each.id}`), gearOf(each))],
+    [
+      "Booking",
+      (each) =>
+        stacked(
+          linkTo(`No. ${each.number}${namesBorrower ? ` · ${each.personName}` : ""}`, `/booking/${each.id}`),
+          gearOf(each),
+        ),
+    ],
     ["From", (each) => when(each.from), "time"],
     ["To", (each) => when(each.to), "time extra"],
     ["Status", statusOf],
@@ -42,17 +51,32 @@ export function bookingColumns(namesBorrower) {
  * @param {(line: Line) => Child} [details]
  * @param {[string, number][]} [more] Rows after the total. One with no amount is left out.
  */
-export function bill({ lines, currency, subtotal, discount, tax, taxPercent, total, chargedDays, deposit }, details, more = []) {
+export function bill(
+  { lines, currency, subtotal, discount, tax, taxPercent, total, chargedDays, deposit },
+  details,
+  more = [],
+) {
   const isPriced = subtotal > 0 || deposit > 0 || more.some(([, amount]) => amount !== 0);
   /** @param {string} name @param {number} amount @param {string} [classes] */
-  const sum = (name, amount, classes) => h("li.sum", { class: classes }, h("span.grow", name), h("span.number", money(amount, currency)));
-  return h("ul.rows.bill",
-    lines.map((line) => h("li", { class: line.partOf ? "part" : "" },
-      h("div.grow", stacked(`${line.quantity} × ${line.name}`, details?.(line))),
-      isPriced && (!line.partOf || line.amount > 0) && h("span.number", money(line.amount, currency)))),
+  const sum = (name, amount, classes) =>
+    h("li.sum", { class: classes }, h("span.grow", name), h("span.number", money(amount, currency)));
+  return h(
+    "ul.rows.bill",
+    lines.map((line) =>
+      h(
+        "li",
+        { class: line.partOf ? "part" : "" },
+        h("div.grow", stacked(`${line.quantity} × ${line.name}`, details?.(line))),
+        isPriced && (!line.partOf || line.amount > 0) && h("span.number", money(line.amount, currency)),
+      ),
+    ),
     isPriced && [
-      discount + tax > 0 && sum("Subtotal", subtotal), discount > 0 && sum("Discount", -discount), tax > 0 && sum(`Tax, ${taxPercent}%`, tax),
+      discount + tax > 0 && sum("Subtotal", subtotal),
+      discount > 0 && sum("Discount", -discount),
+      tax > 0 && sum(`Tax, ${taxPercent}%`, tax),
       sum(chargedDays > 0 ? `Total for ${counted(chargedDays, "day")}` : "Total", total, "total"),
-      deposit > 0 && sum("Deposit, refundable", deposit), more.map(([name, amount]) => amount !== 0 && sum(name, amount)),
-    ]);
+      deposit > 0 && sum("Deposit, refundable", deposit),
+      more.map(([name, amount]) => amount !== 0 && sum(name, amount)),
+    ],
+  );
 }

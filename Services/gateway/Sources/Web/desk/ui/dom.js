@@ -18,9 +18,11 @@ export function h(spec, ...parts) {
     }
     for (const [name, value] of Object.entries(part)) {
       if (value === undefined || value === null) continue;
-      if (name.startsWith("on")) element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+      if (name.startsWith("on"))
+        element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
       else if (name === "class") element.classList.add(...String(value).split(" ").filter(Boolean));
-      else if (name.includes("-") || ["role", "list", "capture"].includes(name)) element.setAttribute(name, String(value));
+      else if (name.includes("-") || ["role", "list", "capture"].includes(name))
+        element.setAttribute(name, String(value));
       else Reflect.set(element, name, value);
     }
   }
@@ -42,7 +44,8 @@ export function fill(parent, ...children) {
   const old = document.activeElement;
   const controls = () => [...parent.querySelectorAll("a, button, input, select, summary, [tabindex]")];
   /** @param {Element} control */
-  const name = (control) => control.getAttribute("data-key") ?? control.getAttribute("aria-label") ?? control.textContent;
+  const name = (control) =>
+    control.getAttribute("data-key") ?? control.getAttribute("aria-label") ?? control.textContent;
   const twins = () => controls().filter((control) => old && name(control) === name(old));
   const place = old && parent.contains(old) ? twins().indexOf(old) : -1;
   parent.replaceChildren(...nodes(children));

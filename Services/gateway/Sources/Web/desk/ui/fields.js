@@ -18,9 +18,19 @@ function field(label, control, read, { hint, suggestions, ...properties }) {
   Object.assign(control, properties);
   if (hint) control.setAttribute("aria-describedby", `${id}-hint`);
   if (suggestions) control.setAttribute("list", `${id}-list`);
-  const node = h("div.field", { class: control instanceof HTMLTextAreaElement ? "whole" : control.getAttribute("type") },
-    h("label", { htmlFor: id }, label), control, hint && h("div.quiet", { id: `${id}-hint` }, hint),
-    suggestions && h("datalist", { id: `${id}-list` }, suggestions.map((value) => h("option", { value }))));
+  const node = h(
+    "div.field",
+    { class: control instanceof HTMLTextAreaElement ? "whole" : control.getAttribute("type") },
+    h("label", { htmlFor: id }, label),
+    control,
+    hint && h("div.quiet", { id: `${id}-hint` }, hint),
+    suggestions &&
+      h(
+        "datalist",
+        { id: `${id}-list` },
+        suggestions.map((value) => h("option", { value })),
+      ),
+  );
   return { node, label, read };
 }
 
@@ -63,7 +73,12 @@ export function paragraph(label, value, options = {}) {
  * @param {Options} [options]
  */
 export function number(label, value, options = {}) {
-  const input = h("input", { type: "number", min: 0, value, inputMode: options.step ? "decimal" : "numeric" });
+  const input = h("input", {
+    type: "number",
+    min: 0,
+    value,
+    inputMode: options.step ? "decimal" : "numeric",
+  });
   return field(label, input, () => (input.value === "" ? null : Number(input.value)), options);
 }
 
@@ -77,7 +92,10 @@ export function amount(label, value, { currency, ...options } = {}) {
   const digits = decimals(currency);
   const shown = typeof value === "number" ? (value / 10 ** digits).toFixed(digits) : "";
   const major = number(label, null, { step: (10 ** -digits).toFixed(digits), value: shown, ...options });
-  return { ...major, read: () => (major.read() === null ? null : Math.round(Number(major.read()) * 10 ** digits)) };
+  return {
+    ...major,
+    read: () => (major.read() === null ? null : Math.round(Number(major.read()) * 10 ** digits)),
+  };
 }
 
 /**
@@ -97,10 +115,13 @@ export function tick(label, checked, options = {}) {
  * @param {Options} [options]
  */
 export function choice(label, choices, value, options = {}) {
-  const select = h("select", choices.map((each) => {
-    const [name, title] = typeof each === "string" ? [each, inWords(each)] : each;
-    return h("option", { value: name, selected: name === value }, title);
-  }));
+  const select = h(
+    "select",
+    choices.map((each) => {
+      const [name, title] = typeof each === "string" ? [each, inWords(each)] : each;
+      return h("option", { value: name, selected: name === value }, title);
+    }),
+  );
   return field(label, select, () => select.value, options);
 }
 
@@ -112,7 +133,15 @@ export function choice(label, choices, value, options = {}) {
  */
 export function ticks(label, choices, chosen) {
   const boxes = choices.map((name) => tick(name, chosen.includes(name)));
-  const node = h("fieldset.field.whole", { hidden: choices.length === 0 }, h("legend", label), h("div.actions", boxes.map((box) => box.node)));
+  const node = h(
+    "fieldset.field.whole",
+    { hidden: choices.length === 0 },
+    h("legend", label),
+    h(
+      "div.actions",
+      boxes.map((box) => box.node),
+    ),
+  );
   return { node, label, read: () => choices.filter((_, index) => boxes[index].read()) };
 }
 
@@ -129,4 +158,7 @@ export function file(label, options = {}) {
  * The names of the fields that were left empty, for a request's `clear`.
  * @param {object} values
  */
-export const emptied = (values) => Object.entries(values).filter(([, value]) => value === null).map(([name]) => name);
+export const emptied = (values) =>
+  Object.entries(values)
+    .filter(([, value]) => value === null)
+    .map(([name]) => name);

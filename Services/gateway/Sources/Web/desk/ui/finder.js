@@ -15,10 +15,18 @@ const SHOWN = 8;
  */
 export function finder(label, search, enter) {
   const id = `finder-${randomId()}`;
-  const list = h("ul.found", { id, role: "listbox", "aria-label": "Matches", hidden: true });
+  const list = h("ul.found", { id, "role": "listbox", "aria-label": "Matches", "hidden": true });
   const input = h("input", {
-    type: "text", role: "combobox", placeholder: label, autocomplete: "off", autocapitalize: "none", spellcheck: false,
-    "aria-label": label, "aria-controls": id, "aria-expanded": "false", "aria-autocomplete": "list",
+    "type": "text",
+    "role": "combobox",
+    "placeholder": label,
+    "autocomplete": "off",
+    "autocapitalize": "none",
+    "spellcheck": false,
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-expanded": "false",
+    "aria-autocomplete": "list",
   });
   let [found, active] = [/** @type {Found[]} */ ([]), -1];
 
@@ -29,9 +37,21 @@ export function finder(label, search, enter) {
     input.setAttribute("aria-expanded", String(!list.hidden));
     if (active < 0) input.removeAttribute("aria-activedescendant");
     else input.setAttribute("aria-activedescendant", `${id}-${active}`);
-    fill(list, found.map((match, index) =>
-      h("li", { id: `${id}-${index}`, role: "option", "aria-selected": String(index === active), onclick: () => choose(match) },
-        stacked(match.title, match.detail))));
+    fill(
+      list,
+      found.map((match, index) =>
+        h(
+          "li",
+          {
+            "id": `${id}-${index}`,
+            "role": "option",
+            "aria-selected": String(index === active),
+            "onclick": () => choose(match),
+          },
+          stacked(match.title, match.detail),
+        ),
+      ),
+    );
   }
 
   /** @param {Found} [match] */
@@ -52,7 +72,8 @@ export function finder(label, search, enter) {
   list.addEventListener("mousedown", (event) => event.preventDefault());
   input.addEventListener("keydown", (event) => {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (move && found.length > 0) show(found, (Math.max(active, move < 0 ? 0 : -1) + move + found.length) % found.length);
+    if (move && found.length > 0)
+      show(found, (Math.max(active, move < 0 ? 0 : -1) + move + found.length) % found.length);
     else if (event.key === "Escape" && found.length > 0) show([]);
     else if (event.key !== "Enter") return;
     else if (active >= 0) choose(found[active]);
@@ -91,8 +112,16 @@ export function matching(items, text, names, isWanted = () => true) {
  * @returns {Found[]}
  */
 export function findPeople(text, choose) {
-  return matching(copy.person.values(), text, (person) => [person.name, person.number, person.email], (person) => !person.archived)
-    .map((person) => ({ title: person.name, detail: joined(person.number, person.email), choose: () => choose(person) }));
+  return matching(
+    copy.person.values(),
+    text,
+    (person) => [person.name, person.number, person.email],
+    (person) => !person.archived,
+  ).map((person) => ({
+    title: person.name,
+    detail: joined(person.number, person.email),
+    choose: () => choose(person),
+  }));
 }
 
 /**
@@ -102,8 +131,12 @@ export function findPeople(text, choose) {
  * @returns {Found[]}
  */
 export function findModels(text, choose, isWanted = () => true) {
-  return matching(copy.model.values(), text, (model) => [model.name, model.category], (model) => !model.archived && isWanted(model))
-    .map((model) => ({ title: model.name, detail: model.category ?? "", choose: () => choose(model) }));
+  return matching(
+    copy.model.values(),
+    text,
+    (model) => [model.name, model.category],
+    (model) => !model.archived && isWanted(model),
+  ).map((model) => ({ title: model.name, detail: model.category ?? "", choose: () => choose(model) }));
 }
 
 /**
@@ -124,15 +157,22 @@ export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted
     node.dispatchEvent(new Event("change", { bubbles: true }));
   }
   function draw() {
-    fill(list, [...counts].map(([id, count]) => {
-      const name = copy[kind].get(id)?.name ?? "Archived";
-      const control = hasCounts ? stepper(name, count, 1e6, (value) => set(id, value)) : iconButton("cross", `Remove ${name}`, () => set(id, 0));
-      return h("li", h("span.grow", name), control);
-    }));
+    fill(
+      list,
+      [...counts].map(([id, count]) => {
+        const name = copy[kind].get(id)?.name ?? "Archived";
+        const control = hasCounts
+          ? stepper(name, count, 1e6, (value) => set(id, value))
+          : iconButton("cross", `Remove ${name}`, () => set(id, 0));
+        return h("li", h("span.grow", name), control);
+      }),
+    );
   }
   /** @param {{id: string}} thing */
   const add = ({ id }) => set(id, (counts.get(id) ?? 0) + 1);
-  const box = finder(kind === "person" ? "Find a person" : "Find a model", (text) => (kind === "person" ? findPeople(text, add) : findModels(text, add, isWanted)));
+  const box = finder(kind === "person" ? "Find a person" : "Find a model", (text) =>
+    kind === "person" ? findPeople(text, add) : findModels(text, add, isWanted),
+  );
   const node = h("fieldset.field.whole", h("legend", label), box, list);
   draw();
   return { node, label, read: () => counts };

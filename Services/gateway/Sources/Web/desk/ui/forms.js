@@ -19,19 +19,34 @@ export function form(fields, work, { submit = "Save", intro, more, isRisky } = {
   const entries = Object.entries(fields);
   const alert = h("p.alert", { role: "alert" });
   const send = h("button.button", { class: isRisky ? "danger" : "primary" }, submit);
-  const element = h("form.form", { method: "post" }, intro && h("div.whole", intro),
-    entries.map(([, field]) => field.node), alert, h("div.actions.whole", send, more));
+  const element = h(
+    "form.form",
+    { method: "post" },
+    intro && h("div.whole", intro),
+    entries.map(([, field]) => field.node),
+    alert,
+    h("div.actions.whole", send, more),
+  );
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (send.hasAttribute("aria-busy")) return;
     send.setAttribute("aria-busy", "true");
     alert.textContent = "";
     try {
-      await work(/** @type {Values<Fields>} */ (Object.fromEntries(entries.map(([name, field]) => [name, field.read()]))));
+      await work(
+        /** @type {Values<Fields>} */ (
+          Object.fromEntries(entries.map(([name, field]) => [name, field.read()]))
+        ),
+      );
     } catch (error) {
-      alert.textContent = explain(error, Object.fromEntries(entries.map(([name, field]) => [name, field.label])));
+      alert.textContent = explain(
+        error,
+        Object.fromEntries(entries.map(([name, field]) => [name, field.label])),
+      );
       const blamed = error instanceof Failure ? fields[error.details.field] : undefined;
-      /** @type {HTMLElement | null | undefined} */ (blamed?.node.querySelector("input, select, textarea"))?.focus();
+      /** @type {HTMLElement | null | undefined} */ (
+        blamed?.node.querySelector("input, select, textarea")
+      )?.focus();
       alert.scrollIntoView({ block: "nearest" });
       if (error instanceof TypeError) reportError(error);
     }
@@ -51,7 +66,12 @@ export function dialog(title, content) {
   /** @type {() => void} */
   const close = () => element.close();
   const body = h("div.dialog-body");
-  const element = h("dialog", { "aria-labelledby": id }, h("div.card-head", h("h2", { id }, title), iconButton("cross", "Close", close)), body);
+  const element = h(
+    "dialog",
+    { "aria-labelledby": id },
+    h("div.card-head", h("h2", { id }, title), iconButton("cross", "Close", close)),
+    body,
+  );
   document.body.append(element);
   element.showModal();
   body.append(h("div", content(close, life.signal)));
@@ -80,10 +100,16 @@ export function dialog(title, content) {
 export async function ask(title, fields, work, options = {}) {
   /** @type {Awaited<Result> | undefined} */
   let result;
-  await dialog(title, (close) => form(fields, async (values) => {
-    result = await work(values);
-    close();
-  }, { ...options, more: [options.more, button(options.dismiss ?? "Cancel", close)] }));
+  await dialog(title, (close) =>
+    form(
+      fields,
+      async (values) => {
+        result = await work(values);
+        close();
+      },
+      { ...options, more: [options.more, button(options.dismiss ?? "Cancel", close)] },
+    ),
+  );
   return result;
 }
 
@@ -106,8 +132,14 @@ export function askFirst(question, consequence, submit, work) {
  * @param {(reason: string) => Result} work
  */
 export function askToOverride(refusal, work) {
-  const reason = text("Why is it all right this time?", "", { required: true, hint: "It goes into the booking's history." });
-  return ask("This goes against a room rule", { reason }, (values) => work(values.reason), { intro: explain(refusal), submit: "Override" });
+  const reason = text("Why is it all right this time?", "", {
+    required: true,
+    hint: "It goes into the booking's history.",
+  });
+  return ask("This goes against a room rule", { reason }, (values) => work(values.reason), {
+    intro: explain(refusal),
+    submit: "Override",
+  });
 }
 
 /**
@@ -120,7 +152,11 @@ export async function overridable(send) {
   try {
     return await send();
   } catch (error) {
-    const reply = error instanceof Failure && error.details.rule && may("staff") && (await askToOverride(error.message, send));
+    const reply =
+      error instanceof Failure &&
+      error.details.rule &&
+      may("staff") &&
+      (await askToOverride(error.message, send));
     if (!reply) throw error;
     return reply;
   }

@@ -14,8 +14,14 @@ import { explain } from "../values/text.js";
 export function failed(error, again) {
   if (!(error instanceof Failure)) reportError(error);
   const isOffline = error instanceof Failure && error.status === "offline";
-  const text = isOffline ? "This needs a connection to the room. It will load by itself when there is one." : explain(error);
-  return empty(text, button("Try again", again), isOffline && may("desk") && linkTo("The counter still works", "/today", "button"));
+  const text = isOffline
+    ? "This needs a connection to the room. It will load by itself when there is one."
+    : explain(error);
+  return empty(
+    text,
+    button("Try again", again),
+    isOffline && may("desk") && linkTo("The counter still works", "/today", "button"),
+  );
 }
 
 /**
@@ -52,12 +58,17 @@ export function live(signal, kinds, draw) {
 
 /** @type {Promise<unknown> | undefined} */
 let press;
-addEventListener("pointerdown", () => {
-  press = new Promise((release) => {
-    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(release, 30), { once: true });
-    setTimeout(release, 700);
-  });
-}, true);
+addEventListener(
+  "pointerdown",
+  () => {
+    press = new Promise((release) => {
+      for (const name of ["pointerup", "pointercancel"])
+        addEventListener(name, () => setTimeout(release, 30), { once: true });
+      setTimeout(release, 700);
+    });
+  },
+  true,
+);
 
 /** A button that was replaced under a finger would lose its click. */
 const unpressed = () => press;
@@ -77,7 +88,10 @@ const unpressed = () => press;
  * @param {number} [list.size]
  */
 export function listing(signal, { operation, filters, request, kinds, columns, none, size = 50 }) {
-  const read = () => /** @type {Values<Filters>} */ (Object.fromEntries(Object.entries(filters).map(([name, field]) => [name, field.read()])));
+  const read = () =>
+    /** @type {Values<Filters>} */ (
+      Object.fromEntries(Object.entries(filters).map(([name, field]) => [name, field.read()]))
+    );
   const unfiltered = JSON.stringify(read());
   let pages = 1;
   const rows = live(signal, kinds, async (again) => {
@@ -86,14 +100,27 @@ export function listing(signal, { operation, filters, request, kinds, columns, n
     let cursor;
     do {
       const limit = Math.min(1000, size * pages - items.length);
-      const page = /** @type {{items: ItemOf<Name>[], next?: string}} */ (await call(operation, { ...request(read()), limit, cursor }));
+      const page = /** @type {{items: ItemOf<Name>[], next?: string}} */ (
+        await call(operation, { ...request(read()), limit, cursor })
+      );
       items.push(...page.items);
       cursor = page.next;
     } while (cursor && items.length < size * pages);
-    if (items.length === 0) return JSON.stringify(read()) === unfiltered ? none() : empty("Nothing fits that. Try fewer words, or another filter.");
-    return [table(columns, items), cursor && h("div.actions.more", button("Show more", () => ((pages += 1), again())))];
+    if (items.length === 0)
+      return JSON.stringify(read()) === unfiltered
+        ? none()
+        : empty("Nothing fits that. Try fewer words, or another filter.");
+    return [
+      table(columns, items),
+      cursor &&
+        h(
+          "div.actions.more",
+          button("Show more", () => ((pages += 1), again())),
+        ),
+    ];
   });
   const controls = Object.values(filters).map((field) => field.node);
-  const bar = controls.length > 0 && h("div.filters", { oninput: () => ((pages = 1), rows.refresh()) }, controls);
+  const bar =
+    controls.length > 0 && h("div.filters", { oninput: () => ((pages = 1), rows.refresh()) }, controls);
   return Object.assign(h("div", bar, rows), { refresh: rows.refresh });
 }

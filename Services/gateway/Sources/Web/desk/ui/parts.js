@@ -11,8 +11,13 @@ import { explain } from "../values/text.js";
 export function toast(message, { isBad = false, action, stays = isBad } = {}) {
   /** @type {() => void} */
   const close = () => note.remove();
-  const note = h("div.toast", { class: isBad ? "bad" : "" }, h("span", message),
-    action && button(action[0], () => (close(), action[1]())), iconButton("cross", "Close", close));
+  const note = h(
+    "div.toast",
+    { class: isBad ? "bad" : "" },
+    h("span", message),
+    action && button(action[0], () => (close(), action[1]())),
+    iconButton("cross", "Close", close),
+  );
   const tray = /** @type {HTMLElement} */ (document.getElementById("toasts"));
   fill(tray, [...tray.children].filter((other) => other.firstChild?.textContent !== message).slice(-2), note);
   if (!stays) setTimeout(close, action ? 10000 : 4000);
@@ -94,20 +99,26 @@ export function card(title, content, ...actions) {
  * @param {string} text
  * @param {Child[]} actions
  */
-export const empty = (text, ...actions) => h("div.empty", h("p", text), actions.some(Boolean) && h("div.actions", actions));
+export const empty = (text, ...actions) =>
+  h("div.empty", h("p", text), actions.some(Boolean) && h("div.actions", actions));
 
 /**
  * @param {Child} text
  * @param {"good" | "warn" | "bad" | "info"} [tone]
  * @param {Child[]} actions
  */
-export const notice = (text, tone = "info", ...actions) => h("div.notice", { class: tone }, h("div", text), actions);
+export const notice = (text, tone = "info", ...actions) =>
+  h("div.notice", { class: tone }, h("div", text), actions);
 
 /**
  * Names and values. A row without a value is left out.
  * @param {[string, Child][]} rows
  */
-export const facts = (rows) => h("dl.facts", rows.map(([name, value]) => value && [h("dt", name), h("dd", value)]));
+export const facts = (rows) =>
+  h(
+    "dl.facts",
+    rows.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
 
 /**
  * A main text over a quieter one.
@@ -123,8 +134,15 @@ export const stacked = (main, more) => h("div.stacked", h("div", main), more && 
  */
 export function table(wanted, items) {
   const columns = /** @type {Column<Item>[]} */ (wanted.filter(Boolean));
-  const head = columns.map(([title, , classes]) => h("th", { scope: "col", class: classes }, title || h("span.unseen", "Actions")));
-  const rows = items.map((item) => h("tr", columns.map(([, cell, classes]) => h("td", { class: classes }, cell(item)))));
+  const head = columns.map(([title, , classes]) =>
+    h("th", { scope: "col", class: classes }, title || h("span.unseen", "Actions")),
+  );
+  const rows = items.map((item) =>
+    h(
+      "tr",
+      columns.map(([, cell, classes]) => h("td", { class: classes }, cell(item))),
+    ),
+  );
   return h("div.table", h("table", h("thead", h("tr", head)), h("tbody", rows)));
 }
 
@@ -135,8 +153,13 @@ export function table(wanted, items) {
  * @param {string} current
  */
 export function tabs(base, parts, current) {
-  return h("nav.tabs", { "aria-label": "Parts of this page" },
-    parts.map(([name, title]) => h("a", { href: `#${base}/${name}`, "aria-current": name === current ? "page" : null }, title)));
+  return h(
+    "nav.tabs",
+    { "aria-label": "Parts of this page" },
+    parts.map(([name, title]) =>
+      h("a", { "href": `#${base}/${name}`, "aria-current": name === current ? "page" : null }, title),
+    ),
+  );
 }
 
 /**
@@ -147,7 +170,13 @@ export function tabs(base, parts, current) {
  * @param {(value: number) => void} change
  */
 export function stepper(name, value, most, change) {
-  const input = h("input", { type: "number", inputMode: "numeric", min: 0, value, "aria-label": `How many of ${name}` });
+  const input = h("input", {
+    "type": "number",
+    "inputMode": "numeric",
+    "min": 0,
+    value,
+    "aria-label": `How many of ${name}`,
+  });
   input.addEventListener("change", () => {
     const typed = Math.max(0, Math.min(most, Math.floor(Number(input.value)) || 0));
     // The change may redraw this field, which must not happen while it is losing the focus.

@@ -9,9 +9,12 @@ const KEPT = 300;
 const addresses = new Map();
 /** @type {WeakMap<Element, () => void>} */
 const loaders = new WeakMap();
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) if (isIntersecting) loaders.get(target)?.();
-}, { rootMargin: "300px" });
+const watcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) if (isIntersecting) loaders.get(target)?.();
+  },
+  { rootMargin: "300px" },
+);
 
 /**
  * It is fetched when it comes near the screen. Without one, a plain tile stands in.
@@ -23,12 +26,18 @@ export function photo(owner, id = owner.photos?.[0]) {
   if (!id) return frame;
   const load = () => {
     watcher.unobserve(frame);
-    const address = addresses.get(id) ?? ("tag" in owner
-      ? fetchFile("inventory.getUnitPhoto", { unit: owner.id, photo: id })
-      : fetchFile("inventory.getPhoto", { model: owner.id, photo: id })).then(URL.createObjectURL);
+    const address =
+      addresses.get(id) ??
+      ("tag" in owner
+        ? fetchFile("inventory.getUnitPhoto", { unit: owner.id, photo: id })
+        : fetchFile("inventory.getPhoto", { model: owner.id, photo: id })
+      ).then(URL.createObjectURL);
     addresses.set(id, address);
     const alt = "tag" in owner ? `Damage to ${owner.tag}` : `Photo of ${owner.name}`;
-    address.then((src) => frame.replaceChildren(h("img", { src, alt })), () => addresses.delete(id));
+    address.then(
+      (src) => frame.replaceChildren(h("img", { src, alt })),
+      () => addresses.delete(id),
+    );
     if (addresses.size <= KEPT) return;
     const [[oldest, unused]] = addresses;
     addresses.delete(oldest);
@@ -45,11 +54,17 @@ export function photo(owner, id = owner.photos?.[0]) {
  */
 export async function readPicture(file) {
   const image = h("img", { src: URL.createObjectURL(file) });
-  await image.decode().catch(() => {
-    throw new Error("That file is no picture that this browser can open. Use a JPEG or a PNG.");
-  }).finally(() => URL.revokeObjectURL(image.src));
+  await image
+    .decode()
+    .catch(() => {
+      throw new Error("That file is no picture that this browser can open. Use a JPEG or a PNG.");
+    })
+    .finally(() => URL.revokeObjectURL(image.src));
   const scale = Math.min(1, LONGEST_SIDE / Math.max(image.naturalWidth, image.naturalHeight));
-  const canvas = h("canvas", { width: Math.ceil(image.naturalWidth * scale), height: Math.ceil(image.naturalHeight * scale) });
+  const canvas = h("canvas", {
+    width: Math.ceil(image.naturalWidth * scale),
+    height: Math.ceil(image.naturalHeight * scale),
+  });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.fillStyle = "#fff";
   context.fillRect(0, 0, canvas.width, canvas.height);
@@ -63,6 +78,10 @@ export async function readPicture(file) {
  */
 export function asJPEG(canvas) {
   return new Promise((resolve, reject) => {
-    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The picture could not be saved."))), "image/jpeg", 0.85);
+    canvas.toBlob(
+      (blob) => (blob ? resolve(blob) : reject(new Error("The picture could not be saved."))),
+      "image/jpeg",
+      0.85,
+    );
   });
 }

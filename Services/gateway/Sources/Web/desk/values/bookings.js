@@ -25,7 +25,9 @@ export const titleOf = (booking) => (booking.number > 0 ? `Booking ${booking.num
  * @param {string[]} stages
  */
 export function countAt(lines, ...stages) {
-  return lines.flatMap((line) => line.pieces).reduce((sum, piece) => sum + (stages.includes(piece.stage) ? piece.quantity : 0), 0);
+  return lines
+    .flatMap((line) => line.pieces)
+    .reduce((sum, piece) => sum + (stages.includes(piece.stage) ? piece.quantity : 0), 0);
 }
 
 /**
@@ -44,7 +46,10 @@ export function goesOutToday(booking) {
 
 /** @param {{lines: Line[]}} booking */
 export function gearOf({ lines }) {
-  return lines.filter((line) => !line.partOf).map((line) => (line.quantity > 1 ? `${line.quantity} × ${line.name}` : line.name)).join(", ");
+  return lines
+    .filter((line) => !line.partOf)
+    .map((line) => (line.quantity > 1 ? `${line.quantity} × ${line.name}` : line.name))
+    .join(", ");
 }
 
 /**
@@ -53,8 +58,12 @@ export function gearOf({ lines }) {
  * @returns {RequestOf<"inventory.createBooking">["lines"]}
  */
 export function requestedLines(booking) {
-  return booking.lines.filter((line) => !line.partOf).map(({ model, name, quantity, pieces }) => {
-    const tags = pieces.flatMap((piece) => (piece.pinned && piece.tag && WAITING.includes(piece.stage) ? [piece.tag] : []));
-    return model ? { model, quantity, tags } : { text: name, quantity };
-  });
+  return booking.lines
+    .filter((line) => !line.partOf)
+    .map(({ model, name, quantity, pieces }) => {
+      const tags = pieces.flatMap((piece) =>
+        piece.pinned && piece.tag && WAITING.includes(piece.stage) ? [piece.tag] : [],
+      );
+      return model ? { model, quantity, tags } : { text: name, quantity };
+    });
 }

@@ -19,8 +19,14 @@ const formats = new Map();
  */
 export function money(amount, currency = room().currency) {
   const digits = decimals(currency);
-  const format = formats.get(currency) ??
-    new Intl.NumberFormat(undefined, { style: "currency", currency, minimumFractionDigits: digits, maximumFractionDigits: digits });
+  const format =
+    formats.get(currency) ??
+    new Intl.NumberFormat(undefined, {
+      style: "currency",
+      currency,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    });
   formats.set(currency, format);
   return typeof amount === "number" ? format.format(amount / 10 ** digits) : "";
 }

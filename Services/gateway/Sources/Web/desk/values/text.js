@@ -13,7 +13,10 @@ const PLAIN = new Map(Object.entries({ ø: "o", ł: "l", đ: "d", ı: "i", ß: "
  * @param {string} text
  */
 export function searchKey(text) {
-  return matchKey(text).normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[øłđıßæœ]/g, (letter) => PLAIN.get(letter) ?? letter);
+  return matchKey(text)
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[øłđıßæœ]/g, (letter) => PLAIN.get(letter) ?? letter);
 }
 
 /**
@@ -21,14 +24,18 @@ export function searchKey(text) {
  * @param {string} noun
  * @param {string} [plural]
  */
-export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
 
 /**
  * "Minor fault" for `minor-fault`, and "Day rate" for `dayRate`.
  * @param {string} name
  */
 export function inWords(name) {
-  const words = name.replace(/-/g, " ").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  const words = name
+    .replace(/-/g, " ")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase();
   return name === "ok" ? "OK" : words.charAt(0).toUpperCase() + words.slice(1);
 }
 
@@ -42,10 +49,16 @@ export const joined = (...parts) => parts.filter(Boolean).join(" · ");
  * The lines of a text that are not blank.
  * @param {string} text
  */
-export const linesIn = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+export const linesIn = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 export function randomId() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 }
 
 /**
@@ -58,7 +71,14 @@ export function explain(error, labels = {}) {
   const names = new Map(Object.entries({ from: "The start", to: "The end", ...labels }));
   const plain = message.replace(/`([\w.[\]]+)` ?(?=(.?))/g, (whole, field, next, place) => {
     const isSubject = place === 0 && /[a-z]/.test(next);
-    const name = names.get(field) ?? inWords(field.replace(/\[\d+\]/g, "").split(".").pop());
+    const name =
+      names.get(field) ??
+      inWords(
+        field
+          .replace(/\[\d+\]/g, "")
+          .split(".")
+          .pop(),
+      );
     if (place === 0) return isSubject ? `${name} ` : "";
     return name.toLowerCase() + (whole.endsWith(" ") ? " " : "");
   });

@@ -34,7 +34,13 @@ export function wall(moment) {
   if (typeof moment === "string" && !moment.endsWith("Z")) return moment.slice(0, 16);
   const digits = "2-digit";
   const parts = format("en-US", {
-    timeZone: room().timeZone, hourCycle: "h23", year: "numeric", month: digits, day: digits, hour: digits, minute: digits,
+    timeZone: room().timeZone,
+    hourCycle: "h23",
+    year: "numeric",
+    month: digits,
+    day: digits,
+    hour: digits,
+    minute: digits,
   }).formatToParts(new Date(moment));
   const { year, month, day, hour, minute } = Object.fromEntries(parts.map((part) => [part.type, part.value]));
   return `${year.padStart(4, "0")}-${month}-${day}T${hour}:${minute}`;
@@ -47,7 +53,8 @@ export const dayOf = (moment = now()) => wall(moment).slice(0, 10);
  * A clock's reading as a number, on which days are all equally long.
  * @param {string} reading A wall time or a day.
  */
-export const onClock = (reading) => Date.parse(`${reading.length > 10 ? reading.slice(0, 16) : `${reading}T00:00`}:00Z`);
+export const onClock = (reading) =>
+  Date.parse(`${reading.length > 10 ? reading.slice(0, 16) : `${reading}T00:00`}:00Z`);
 
 /**
  * @param {string} reading A wall time or a day.
@@ -61,7 +68,8 @@ export function addDays(reading, days) {
  * @param {string} reading
  * @param {Intl.DateTimeFormatOptions} options
  */
-export const written = (reading, options) => format(undefined, { ...options, timeZone: "UTC" }).format(onClock(reading));
+export const written = (reading, options) =>
+  format(undefined, { ...options, timeZone: "UTC" }).format(onClock(reading));
 
 /** @param {string} day */
 export function dayText(day) {
@@ -76,7 +84,9 @@ export function dayText(day) {
  * @param {string | null | undefined} time As the room gives it, or a wall time.
  */
 export function when(time) {
-  return time ? `${dayText(dayOf(time))}, ${written(wall(time), { hour: "numeric", minute: "2-digit" })}` : "No end";
+  return time
+    ? `${dayText(dayOf(time))}, ${written(wall(time), { hour: "numeric", minute: "2-digit" })}`
+    : "No end";
 }
 
 /**
@@ -92,7 +102,10 @@ export function nextOpen(reading) {
     if (closedDays.includes(day)) continue;
     if (openingHours.length === 0) return `${day}T${time}`;
     const earliest = ahead === 0 ? time : "00:00";
-    const [first] = openingHours.filter((span) => span.day === weekday && span.to >= earliest).map((span) => span.from).sort();
+    const [first] = openingHours
+      .filter((span) => span.day === weekday && span.to >= earliest)
+      .map((span) => span.from)
+      .sort();
     if (first) return `${day}T${first > earliest ? first : earliest}`;
   }
   return reading;

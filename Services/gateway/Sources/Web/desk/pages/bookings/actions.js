@@ -17,20 +17,45 @@ function changeTimes({ id, from, to, status, version, notes }) {
     notes: paragraph("Notes", notes),
   };
   // A time that was left alone is not sent, since a clock's reading can mean two moments.
-  return ask(isOut ? "Extend the loan" : "Change the dates", fields, (values) => overridable((override) => call("inventory.changeBooking", {
-    id, version, override, notes: values.notes,
-    from: values.from === wall(from) ? undefined : values.from, to: values.to === (to ? wall(to) : null) ? undefined : values.to,
-  })), { intro: !may("desk") && status === "confirmed" && "If you ask for more time, staff may have to approve it again." });
+  return ask(
+    isOut ? "Extend the loan" : "Change the dates",
+    fields,
+    (values) =>
+      overridable((override) =>
+        call("inventory.changeBooking", {
+          id,
+          version,
+          override,
+          notes: values.notes,
+          from: values.from === wall(from) ? undefined : values.from,
+          to: values.to === (to ? wall(to) : null) ? undefined : values.to,
+        }),
+      ),
+    {
+      intro:
+        !may("desk") &&
+        status === "confirmed" &&
+        "If you ask for more time, staff may have to approve it again.",
+    },
+  );
 }
 
 /** @param {Booking} booking */
 function changeGear(booking) {
   const old = requestedLines(booking);
-  const chosen = old.flatMap((line) => (line.model ? [/** @type {[string, number]} */ ([line.model, line.quantity])] : []));
+  const chosen = old.flatMap((line) =>
+    line.model ? [/** @type {[string, number]} */ ([line.model, line.quantity])] : [],
+  );
   return ask("Change the gear", { lines: picker("Gear", "model", { chosen, hasCounts: true }) }, (values) => {
-    const gear = [...values.lines].map(([model, quantity]) => ({ model, quantity, tags: old.find((line) => line.model === model)?.tags?.slice(0, quantity) }));
+    const gear = [...values.lines].map(([model, quantity]) => ({
+      model,
+      quantity,
+      tags: old.find((line) => line.model === model)?.tags?.slice(0, quantity),
+    }));
     const lines = [...gear, ...old.filter((line) => !line.model)];
-    return overridable((override) => call("inventory.changeBooking", { id: booking.id, version: booking.version, lines, override }));
+    return overridable((override) =>
+      call("inventory.changeBooking", { id: booking.id, version: booking.version, lines, override }),
+    );
   });
 }
 
@@ -38,28 +63,47 @@ function changeGear(booking) {
 function cancel({ id, number, series }) {
   const andLater = tick("And its later weekly repeats");
   andLater.node.hidden = !series;
-  return ask(`Cancel booking ${number}?`, { reason: text("Why? This is optional"), andLater }, (values) =>
-    call("inventory.cancelBooking", { id, reason: values.reason || undefined, andLater: values.andLater }), { submit: "Cancel the booking", isRisky: true, dismiss: "Keep it" });
+  return ask(
+    `Cancel booking ${number}?`,
+    { reason: text("Why? This is optional"), andLater },
+    (values) =>
+      call("inventory.cancelBooking", { id, reason: values.reason || undefined, andLater: values.andLater }),
+    { submit: "Cancel the booking", isRisky: true, dismiss: "Keep it" },
+  );
 }
 
 /** @param {Booking} booking */
 async function bookAgain({ id }) {
-  const from = moment("From", "datetime-local", nextOpen(addDays(`${wall(now()).slice(0, 14)}00`, 1)), { required: true, hint: "It lasts as long as this one." });
-  const made = await ask("Book the same gear again", { from }, (values) =>
-    overridable((override) => call("inventory.copyBooking", { id, from: values.from ?? "", override })), { submit: "Book" });
+  const from = moment("From", "datetime-local", nextOpen(addDays(`${wall(now()).slice(0, 14)}00`, 1)), {
+    required: true,
+    hint: "It lasts as long as this one.",
+  });
+  const made = await ask(
+    "Book the same gear again",
+    { from },
+    (values) =>
+      overridable((override) => call("inventory.copyBooking", { id, from: values.from ?? "", override })),
+    { submit: "Book" },
+  );
   if (made) go(`/booking/${made.id}`);
 }
 
 /** @param {Booking} booking */
 export function changePrice({ id, version, currency, chargedDays, taxPercent, deposit, discount }) {
   const fields = {
-    chargedDays: number("Days to charge", chargedDays, { required: true }), discount: amount("Discount", discount, { currency }),
-    taxPercent: number("Tax, in percent", taxPercent, { step: "any", required: true }), deposit: amount("Deposit", deposit, { currency, required: true }),
+    chargedDays: number("Days to charge", chargedDays, { required: true }),
+    discount: amount("Discount", discount, { currency }),
+    taxPercent: number("Tax, in percent", taxPercent, { step: "any", required: true }),
+    deposit: amount("Deposit", deposit, { currency, required: true }),
   };
   return ask("Change the price", fields, (values) => {
     const isDiscounted = (values.discount ?? 0) !== discount;
     return call("inventory.priceBooking", {
-      id, version, chargedDays: values.chargedDays, taxPercent: values.taxPercent, deposit: values.deposit === deposit ? undefined : values.deposit,
+      id,
+      version,
+      chargedDays: values.chargedDays,
+      taxPercent: values.taxPercent,
+      deposit: values.deposit === deposit ? undefined : values.deposit,
       ...(isDiscounted && { discount: values.discount ?? 0, clear: ["discountPercent"] }),
     });
   });
@@ -68,31 +112,72 @@ export function changePrice({ id, version, currency, chargedDays, taxPercent, de
 /** @param {Booking} booking */
 export async function nameCrew({ id }) {
   const mates = (await all("auth.listCrew", { level: 1 })).filter((mate) => mate.status === "accepted");
-  if (mates.length === 0) return toast("You have no crew yet.", { action: ["Add a mate", () => go("/profile")] });
+  if (mates.length === 0)
+    return toast("You have no crew yet.", { action: ["Add a mate", () => go("/profile")] });
   const fields = {
-    mate: choice("Crew mate", mates.map((mate) => [mate.account ?? "", mate.name])),
-    may: choice("May", [["see", "See this booking"], ["collect", "See it, and collect it for you"], ["", "Neither"]]),
+    mate: choice(
+      "Crew mate",
+      mates.map((mate) => [mate.account ?? "", mate.name]),
+    ),
+    may: choice("May", [
+      ["see", "See this booking"],
+      ["collect", "See it, and collect it for you"],
+      ["", "Neither"],
+    ]),
   };
-  await ask("Let your crew in", fields, (values) => call("inventory.nameCrewMate", { id, mate: values.mate, may: values.may || null }));
+  await ask("Let your crew in", fields, (values) =>
+    call("inventory.nameCrewMate", { id, mate: values.mate, may: values.may || null }),
+  );
 }
 
 /** @param {Booking} booking */
 export function actionsOn(booking) {
   const { id, version, status } = booking;
   const [isDesk, isOut] = [may("desk"), status === "out"];
-  const lost = () => askFirst("Declare all that is out lost?", "Its replacement value is charged, and it leaves the pool.", "Declare it lost", () => call("inventory.declareLost", { booking: id }));
-  const release = () => askFirst("Release what was not collected?", "Others can then book it.", "Release", () => call("inventory.releaseBooking", { id, version }));
-  const decline = () => ask("Decline the request", { reason: text("Why? The borrower sees this") },
-    ({ reason }) => call("inventory.declineBooking", { id, version, reason: reason || undefined }), { submit: "Decline", isRisky: true });
+  const lost = () =>
+    askFirst(
+      "Declare all that is out lost?",
+      "Its replacement value is charged, and it leaves the pool.",
+      "Declare it lost",
+      () => call("inventory.declareLost", { booking: id }),
+    );
+  const release = () =>
+    askFirst("Release what was not collected?", "Others can then book it.", "Release", () =>
+      call("inventory.releaseBooking", { id, version }),
+    );
+  const decline = () =>
+    ask(
+      "Decline the request",
+      { reason: text("Why? The borrower sees this") },
+      ({ reason }) => call("inventory.declineBooking", { id, version, reason: reason || undefined }),
+      { submit: "Decline", isRisky: true },
+    );
   return [
-    isDesk && status === "requested" && [button("Approve", () => overridable((override) => call("inventory.confirmBooking", { id, version, override })), "primary"), button("Decline", decline)],
-    isDesk && canGoOut(booking) && linkTo("Check out", `/out/${id}`, "button primary"), isDesk && isOut && linkTo("Check in", `/in/${id}`, "button primary"),
-    isOpen(booking) && (isDesk || !isOverdue(booking)) && button(isOut ? "Extend" : "Change dates", () => changeTimes(booking)),
+    isDesk &&
+      status === "requested" && [
+        button(
+          "Approve",
+          () => overridable((override) => call("inventory.confirmBooking", { id, version, override })),
+          "primary",
+        ),
+        button("Decline", decline),
+      ],
+    isDesk && canGoOut(booking) && linkTo("Check out", `/out/${id}`, "button primary"),
+    isDesk && isOut && linkTo("Check in", `/in/${id}`, "button primary"),
+    isOpen(booking) &&
+      (isDesk || !isOverdue(booking)) &&
+      button(isOut ? "Extend" : "Change dates", () => changeTimes(booking)),
     isDesk && isOpen(booking) && button("Change gear", () => changeGear(booking)),
     isDesk && isOut && canGoOut(booking) && button("Release the rest", release),
-    isDesk && countAt(booking.lines, "in") > 0 && button("Mark as shelved", () => call("inventory.shelve", { booking: id })),
+    isDesk &&
+      countAt(booking.lines, "in") > 0 &&
+      button("Mark as shelved", () => call("inventory.shelve", { booking: id })),
     may("staff") && isOut && button("Lost", lost),
-    may("staff") && countAt(booking.lines, "lost") > 0 && button("Found again", () => call("inventory.declareFound", { booking: id })),
-    isOpen(booking) ? !isOut && button("Cancel", () => cancel(booking)) : button("Book again", () => bookAgain(booking)),
+    may("staff") &&
+      countAt(booking.lines, "lost") > 0 &&
+      button("Found again", () => call("inventory.declareFound", { booking: id })),
+    isOpen(booking)
+      ? !isOut && button("Cancel", () => cancel(booking))
+      : button("Book again", () => bookAgain(booking)),
   ];
 }

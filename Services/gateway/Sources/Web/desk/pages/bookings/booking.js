@@ -18,8 +18,16 @@ import { actionsOn, changePrice, nameCrew } from "./actions.js";
 
 /** @param {Line} line */
 function pieces(line) {
-  return line.pieces.filter((piece) => piece.tag || piece.stage !== "held").map(({ tag, unit, quantity, stage }) =>
-    h("span.piece", tag && unit && may("desk") ? linkTo(tag, `/unit/${unit}`) : tag ?? String(quantity), " ", badge(inWords(stage), stage === "out" ? "info" : stage === "lost" ? "bad" : "")));
+  return line.pieces
+    .filter((piece) => piece.tag || piece.stage !== "held")
+    .map(({ tag, unit, quantity, stage }) =>
+      h(
+        "span.piece",
+        tag && unit && may("desk") ? linkTo(tag, `/unit/${unit}`) : (tag ?? String(quantity)),
+        " ",
+        badge(inWords(stage), stage === "out" ? "info" : stage === "lost" ? "bad" : ""),
+      ),
+    );
 }
 
 /** @param {Booking} booking */
@@ -27,10 +35,32 @@ function payments(booking) {
   const entries = booking.included?.entries ?? [];
   const voided = new Set(entries.map((entry) => entry.reverses));
   if (entries.length === 0 && !may("desk")) return null;
-  return card("Payments", entries.length === 0 ? h("p.quiet", "Nothing has been paid or charged.") : h("ul.rows", entries.map((entry) => h("li",
-    h("div.grow", stacked(inWords(entry.kind) + (entry.reverses ? ", reversed" : ""), joined(when(entry.at), entry.method, entry.note))),
-    h("span.number", money(entry.amount, entry.currency)), may("staff") && !entry.reverses && !voided.has(entry.id) && button("Void", () => voidEntry(entry), "small")))),
-  may("desk") && button("Record…", () => recordEntry(booking)));
+  return card(
+    "Payments",
+    entries.length === 0
+      ? h("p.quiet", "Nothing has been paid or charged.")
+      : h(
+          "ul.rows",
+          entries.map((entry) =>
+            h(
+              "li",
+              h(
+                "div.grow",
+                stacked(
+                  inWords(entry.kind) + (entry.reverses ? ", reversed" : ""),
+                  joined(when(entry.at), entry.method, entry.note),
+                ),
+              ),
+              h("span.number", money(entry.amount, entry.currency)),
+              may("staff") &&
+                !entry.reverses &&
+                !voided.has(entry.id) &&
+                button("Void", () => voidEntry(entry), "small"),
+            ),
+          ),
+        ),
+    may("desk") && button("Record…", () => recordEntry(booking)),
+  );
 }
 
 /**
@@ -41,43 +71,113 @@ function papers({ id, number }, handOvers) {
   /** @param {string} kind */
   const paper = (kind) => button(inWords(kind), () => download("sharing.document", { booking: id, kind }));
   /** @param {string} handOver */
-  const reverse = (handOver) => ask("Void this hand-over", { reason: text("Why?", "", { required: true }) },
-    ({ reason }) => call("inventory.voidCheckOut", { id, handOver, reason }), { intro: "Its gear counts as never having left. The agreement stays on record.", submit: "Void", isRisky: true });
+  const reverse = (handOver) =>
+    ask(
+      "Void this hand-over",
+      { reason: text("Why?", "", { required: true }) },
+      ({ reason }) => call("inventory.voidCheckOut", { id, handOver, reason }),
+      {
+        intro: "Its gear counts as never having left. The agreement stays on record.",
+        submit: "Void",
+        isRisky: true,
+      },
+    );
   return card("Agreements and papers", [
-    handOvers.length === 0 ? h("p.quiet", "The signed agreement is here once the gear has been collected.") : h("ul.rows", handOvers.map((each) => h("li",
-      h("div.grow", stacked(["Agreement ", each.voidedAt && badge("Voided", "bad")], joined(when(each.at), each.staff))),
-      h("div.actions", button("PDF", () => download("sharing.agreement", { booking: id, handOver: each.id }), "small"),
-        button("Share", () => share(`agreement ${number}`, { kind: "agreement", booking: id, handOver: each.id }), "small"),
-        may("staff") && !each.voidedAt && button("Void", () => reverse(each.id), "small"))))),
-    h("div.actions", may("desk") && paper("pick-list"), paper("quote"), paper("receipt"), button("Share the booking", () => share(`booking ${number}`, { kind: "booking", booking: id }))),
+    handOvers.length === 0
+      ? h("p.quiet", "The signed agreement is here once the gear has been collected.")
+      : h(
+          "ul.rows",
+          handOvers.map((each) =>
+            h(
+              "li",
+              h(
+                "div.grow",
+                stacked(
+                  ["Agreement ", each.voidedAt && badge("Voided", "bad")],
+                  joined(when(each.at), each.staff),
+                ),
+              ),
+              h(
+                "div.actions",
+                button(
+                  "PDF",
+                  () => download("sharing.agreement", { booking: id, handOver: each.id }),
+                  "small",
+                ),
+                button(
+                  "Share",
+                  () => share(`agreement ${number}`, { kind: "agreement", booking: id, handOver: each.id }),
+                  "small",
+                ),
+                may("staff") && !each.voidedAt && button("Void", () => reverse(each.id), "small"),
+              ),
+            ),
+          ),
+        ),
+    h(
+      "div.actions",
+      may("desk") && paper("pick-list"),
+      paper("quote"),
+      paper("receipt"),
+      button("Share the booking", () => share(`booking ${number}`, { kind: "booking", booking: id })),
+    ),
   ]);
 }
 
 /** @param {View} view */
 export default function booking({ id, signal }) {
-  return [live(signal, ["booking", "entry", "handOver"], async () => {
-    const booking = await one("inventory.listBookings", { id, room: null, include: ["person", "entries"] });
-    // A crew mate sees the booking, and neither its borrower's details nor its agreements.
-    const isOwn = Boolean(booking.included?.person);
-    const handOvers = isOwn ? await all("inventory.listHandOvers", { booking: id, kind: "out" }) : [];
-    const { balance, total, status } = booking;
-    const crew = booking.crew?.map((mate) => `${mate.name} (may ${mate.may})`).join(", ");
-    return [
-      heading([`Booking ${booking.number} `, statusOf(booking)], isOwn && actionsOn(booking)),
-      status === "requested" && notice(`The gear is held until staff decide${booking.expiresAt ? `, or else until ${when(booking.expiresAt)}` : ""}.`),
-      booking.atRisk && notice("Some of this gear may not be there: it is late, broken or in repair.", "warn"),
-      h("div.columns",
-        card("Gear", bill(booking, pieces, [
-          ["Fees", booking.fees], ["Late fee so far", booking.accruingFee], ["Paid", booking.paid], ["Deposit held", booking.depositHeld],
-          [balance < 0 ? "To refund" : "To pay", balance === total ? 0 : Math.abs(balance)],
-        ]), may("staff") && button("Price…", () => changePrice(booking))),
-        h("div",
-          card("Details", facts([
-            ["Borrower", may("desk") ? linkTo(booking.personName, `/person/${booking.person}`) : booking.personName],
-            ["From", when(booking.from)], ["To", when(booking.to)], ["Reason", booking.statusReason], ["Crew", crew],
-            ["Notes", booking.notes && h("span.words", booking.notes)],
-          ]), !may("desk") && isOwn && isOpen(booking) && button("Crew…", () => nameCrew(booking))),
-          isOwn && papers(booking, handOvers), payments(booking))),
-    ];
-  }), may("desk") && card("History", historyOf(signal, { booking: id }))];
+  return [
+    live(signal, ["booking", "entry", "handOver"], async () => {
+      const booking = await one("inventory.listBookings", { id, room: null, include: ["person", "entries"] });
+      // A crew mate sees the booking, and neither its borrower's details nor its agreements.
+      const isOwn = Boolean(booking.included?.person);
+      const handOvers = isOwn ? await all("inventory.listHandOvers", { booking: id, kind: "out" }) : [];
+      const { balance, total, status } = booking;
+      const crew = booking.crew?.map((mate) => `${mate.name} (may ${mate.may})`).join(", ");
+      return [
+        heading([`Booking ${booking.number} `, statusOf(booking)], isOwn && actionsOn(booking)),
+        status === "requested" &&
+          notice(
+            `The gear is held until staff decide${booking.expiresAt ? `, or else until ${when(booking.expiresAt)}` : ""}.`,
+          ),
+        booking.atRisk &&
+          notice("Some of this gear may not be there: it is late, broken or in repair.", "warn"),
+        h(
+          "div.columns",
+          card(
+            "Gear",
+            bill(booking, pieces, [
+              ["Fees", booking.fees],
+              ["Late fee so far", booking.accruingFee],
+              ["Paid", booking.paid],
+              ["Deposit held", booking.depositHeld],
+              [balance < 0 ? "To refund" : "To pay", balance === total ? 0 : Math.abs(balance)],
+            ]),
+            may("staff") && button("Price…", () => changePrice(booking)),
+          ),
+          h(
+            "div",
+            card(
+              "Details",
+              facts([
+                [
+                  "Borrower",
+                  may("desk") ? linkTo(booking.personName, `/person/${booking.person}`) : booking.personName,
+                ],
+                ["From", when(booking.from)],
+                ["To", when(booking.to)],
+                ["Reason", booking.statusReason],
+                ["Crew", crew],
+                ["Notes", booking.notes && h("span.words", booking.notes)],
+              ]),
+              !may("desk") && isOwn && isOpen(booking) && button("Crew…", () => nameCrew(booking)),
+            ),
+            isOwn && papers(booking, handOvers),
+            payments(booking),
+          ),
+        ),
+      ];
+    }),
+    may("desk") && card("History", historyOf(signal, { booking: id })),
+  ];
 }

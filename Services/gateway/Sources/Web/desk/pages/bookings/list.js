@@ -15,29 +15,68 @@ const calendar = () => button("Calendar", () => share("the calendar", { kind: "c
 function own(signal) {
   let limit = 100;
   /** @param {Booking[]} bookings */
-  const rows = (bookings) => h("ul.rows", bookings.map((each) =>
-    h("li", h("div.grow", stacked(linkTo(gearOf(each), `/booking/${each.id}`), periodOf(each))), h("div", statusOf(each)))));
-  return [heading("Your bookings", calendar()), live(signal, ["booking"], async (again) => {
-    const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
-    const [open, past] = [items.filter(isOpen).reverse(), items.filter((each) => !isOpen(each))];
-    return [
-      card("Now and next", open.length > 0 ? rows(open) : empty("You have nothing booked.", linkTo("Find gear", "/browse", "button primary"))),
-      past.length > 0 && card("Earlier", [rows(past), next && limit < 1000 && button("Show more", () => ((limit = 1000), again()))]),
-    ];
-  })];
+  const rows = (bookings) =>
+    h(
+      "ul.rows",
+      bookings.map((each) =>
+        h(
+          "li",
+          h("div.grow", stacked(linkTo(gearOf(each), `/booking/${each.id}`), periodOf(each))),
+          h("div", statusOf(each)),
+        ),
+      ),
+    );
+  return [
+    heading("Your bookings", calendar()),
+    live(signal, ["booking"], async (again) => {
+      const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
+      const [open, past] = [items.filter(isOpen).reverse(), items.filter((each) => !isOpen(each))];
+      return [
+        card(
+          "Now and next",
+          open.length > 0
+            ? rows(open)
+            : empty("You have nothing booked.", linkTo("Find gear", "/browse", "button primary")),
+        ),
+        past.length > 0 &&
+          card("Earlier", [
+            rows(past),
+            next && limit < 1000 && button("Show more", () => ((limit = 1000), again())),
+          ]),
+      ];
+    }),
+  ];
 }
 
 /** @param {View} view */
 export default function bookings({ signal }) {
   if (!may("desk")) return own(signal);
   const flags = ["overdue", "atRisk", "owing"];
-  return [heading("Bookings", calendar(), linkTo("New booking", "/browse", "button primary")), listing(signal, {
-    operation: "inventory.listBookings", kinds: ["booking"], columns: bookingColumns(true),
-    filters: {
-      state: choice("Show", [["", "All"], "requested", "confirmed", "out", ...flags, "returned", "declined", "cancelled"]),
-      number: number("Number", null, { min: 1 }),
-    },
-    request: ({ state, number }) => ({ sort: "-number", number, ...(flags.includes(state) ? { [state]: true } : { status: state || undefined }) }),
-    none: () => empty("Nothing has been booked yet.", linkTo("Make a booking", "/browse", "button")),
-  })];
+  return [
+    heading("Bookings", calendar(), linkTo("New booking", "/browse", "button primary")),
+    listing(signal, {
+      operation: "inventory.listBookings",
+      kinds: ["booking"],
+      columns: bookingColumns(true),
+      filters: {
+        state: choice("Show", [
+          ["", "All"],
+          "requested",
+          "confirmed",
+          "out",
+          ...flags,
+          "returned",
+          "declined",
+          "cancelled",
+        ]),
+        number: number("Number", null, { min: 1 }),
+      },
+      request: ({ state, number }) => ({
+        sort: "-number",
+        number,
+        ...(flags.includes(state) ? { [state]: true } : { status: state || undefined }),
+      }),
+      none: () => empty("Nothing has been booked yet.", linkTo("Make a booking", "/browse", "button")),
+    }),
+  ];
 }

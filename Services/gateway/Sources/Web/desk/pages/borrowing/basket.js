@@ -19,13 +19,17 @@ export function basket() {
 }
 
 export const emptyBasket = () => saved.set(null);
-export const basketLines = () => Object.entries(basket().counts).filter(([, quantity]) => quantity > 0).map(([model, quantity]) => ({ model, quantity }));
+export const basketLines = () =>
+  Object.entries(basket().counts)
+    .filter(([, quantity]) => quantity > 0)
+    .map(([model, quantity]) => ({ model, quantity }));
 
 /**
  * @param {string} model
  * @param {number} quantity
  */
-export const setCount = (model, quantity) => saved.set({ ...basket(), counts: { ...basket().counts, [model]: quantity } });
+export const setCount = (model, quantity) =>
+  saved.set({ ...basket(), counts: { ...basket().counts, [model]: quantity } });
 
 /** @param {{from: string, to: string}} period */
 export const setPeriod = (period) => saved.set({ ...basket(), ...period });
@@ -35,7 +39,10 @@ export const setPeriod = (period) => saved.set({ ...basket(), ...period });
  * @param {() => void} changed
  */
 export function dates(changed) {
-  const [from, to] = [moment("Collect", "datetime-local", basket().from), moment("Bring back", "datetime-local", basket().to)];
+  const [from, to] = [
+    moment("Collect", "datetime-local", basket().from),
+    moment("Bring back", "datetime-local", basket().to),
+  ];
   return h("div.filters.dates", from.node, to.node, {
     onchange() {
       const [start, old] = [from.read(), basket()];

@@ -14,27 +14,58 @@ import { basket, basketLines, dates, emptyBasket, setCount, setPeriod } from "./
 
 /** @param {View} view */
 export default async function cart({ signal }) {
-  if (basketLines().length === 0) return [heading("Cart"), h("div.card", empty("The cart is empty. Pick your dates, and add what you need.", linkTo("Find gear", "/browse", "button primary")))];
+  if (basketLines().length === 0)
+    return [
+      heading("Cart"),
+      h(
+        "div.card",
+        empty(
+          "The cart is empty. Pick your dates, and add what you need.",
+          linkTo("Find gear", "/browse", "button primary"),
+        ),
+      ),
+    ];
   const [self] = may("desk") ? [] : await all("inventory.listPeople", {});
   const borrower = picker("Borrower", "person", { isSingle: true, chosen: self ? [[self.id, 1]] : [] });
   const weeks = number("Weeks in a row", 1, { min: 1, max: 52, hint: "More than one repeats it each week." });
   borrower.node.hidden = weeks.node.hidden = !may("desk");
   const [period, suggestion] = [h("div"), h("div")];
-  const drawDates = () => fill(period, dates(() => gear.refresh()));
+  const drawDates = () =>
+    fill(
+      period,
+      dates(() => gear.refresh()),
+    );
 
   const gear = live(signal, ["booking", "model", "unit"], async (again) => {
     const [{ from, to }, lines, [person]] = [basket(), basketLines(), borrower.read().keys()];
     if (lines.length === 0) return empty("The cart is empty.", linkTo("Find gear", "/browse", "button"));
-    const offered = new Map((await call("inventory.availability", { from, to })).models.map((entry) => [entry.id, entry]));
+    const offered = new Map(
+      (await call("inventory.availability", { from, to })).models.map((entry) => [entry.id, entry]),
+    );
     /** @param {string} model */
     const control = (model) => {
-      const [count, { name, free }] = [basket().counts[model], offered.get(model) ?? { name: "this", free: 0 }];
-      return h("div.actions", stepper(name, count, free, (quantity) => (setCount(model, quantity), again())), count > free && badge(free > 0 ? `Only ${free} free then` : "None free then", "bad"));
+      const [count, { name, free }] = [
+        basket().counts[model],
+        offered.get(model) ?? { name: "this", free: 0 },
+      ];
+      return h(
+        "div.actions",
+        stepper(name, count, free, (quantity) => (setCount(model, quantity), again())),
+        count > free && badge(free > 0 ? `Only ${free} free then` : "None free then", "bad"),
+      );
     };
-    const quote = person && (await call("inventory.quote", { person, from, to, lines }).catch((error) => explain(error)));
+    const quote =
+      person && (await call("inventory.quote", { person, from, to, lines }).catch((error) => explain(error)));
     if (typeof quote === "object") return bill(quote, (line) => !line.partOf && control(line.model ?? ""));
-    return [h("ul.rows", lines.map(({ model }) => h("li", h("span.grow", offered.get(model)?.name ?? "No longer on offer"), control(model)))),
-      h("p.quiet", quote || (may("desk") && "Choose the borrower to see the price."))];
+    return [
+      h(
+        "ul.rows",
+        lines.map(({ model }) =>
+          h("li", h("span.grow", offered.get(model)?.name ?? "No longer on offer"), control(model)),
+        ),
+      ),
+      h("p.quiet", quote || (may("desk") && "Choose the borrower to see the price.")),
+    ];
   });
   borrower.node.addEventListener("change", gear.refresh);
 
@@ -44,20 +75,56 @@ export default async function cart({ signal }) {
    */
   function offerNextFit(error) {
     const next = error instanceof Failure && error.details.nextFit;
-    const take = () => (setPeriod({ from: wall(next.from), to: wall(next.to) }), drawDates(), fill(suggestion), gear.refresh());
-    fill(suggestion, next?.to && notice(`All of it is free from ${when(next.from)}.`, "info", button("Use those dates", take)));
+    const take = () => (
+      setPeriod({ from: wall(next.from), to: wall(next.to) }),
+      drawDates(),
+      fill(suggestion),
+      gear.refresh()
+    );
+    fill(
+      suggestion,
+      next?.to &&
+        notice(`All of it is free from ${when(next.from)}.`, "info", button("Use those dates", take)),
+    );
     throw error;
   }
-  const request = form({ person: borrower, notes: paragraph("Notes for the desk"), weeks }, async (values) => {
-    const { from, to } = basket();
-    const fields = { person: only(values.person, "borrower"), from, to, lines: basketLines(), notes: values.notes || undefined, weeks: values.weeks };
-    const booking = await overridable((override) => call("inventory.createBooking", { ...fields, override })).catch(offerNextFit);
-    emptyBasket();
-    go(`/booking/${booking.id}`);
-    toast(booking.status === "requested" ? "Your request is with the staff." : "It is booked.");
-  }, { submit: may("desk") || room().autoConfirm ? "Book it" : "Request it" });
+  const request = form(
+    { person: borrower, notes: paragraph("Notes for the desk"), weeks },
+    async (values) => {
+      const { from, to } = basket();
+      const fields = {
+        person: only(values.person, "borrower"),
+        from,
+        to,
+        lines: basketLines(),
+        notes: values.notes || undefined,
+        weeks: values.weeks,
+      };
+      const booking = await overridable((override) =>
+        call("inventory.createBooking", { ...fields, override }),
+      ).catch(offerNextFit);
+      emptyBasket();
+      go(`/booking/${booking.id}`);
+      toast(booking.status === "requested" ? "Your request is with the staff." : "It is booked.");
+    },
+    { submit: may("desk") || room().autoConfirm ? "Book it" : "Request it" },
+  );
   drawDates();
-  return [heading("Cart", linkTo("Add more", "/browse", "button"), button("Empty it", () => (emptyBasket(), go("/browse")))), h("div.columns",
-    card("Gear", [period, gear]),
-    card(may("desk") ? "Booking" : "Request", may("desk") || self ? [request, suggestion] : empty("Your account is not tied to a borrower of this room yet. Ask its staff to do that.")))];
+  return [
+    heading(
+      "Cart",
+      linkTo("Add more", "/browse", "button"),
+      button("Empty it", () => (emptyBasket(), go("/browse"))),
+    ),
+    h(
+      "div.columns",
+      card("Gear", [period, gear]),
+      card(
+        may("desk") ? "Booking" : "Request",
+        may("desk") || self
+          ? [request, suggestion]
+          : empty("Your account is not tied to a borrower of this room yet. Ask its staff to do that."),
+      ),
+    ),
+  ];
 }

@@ -9,13 +9,29 @@ import { editModel } from "./edit.js";
 
 /** @param {View} view */
 export default function kits({ signal }) {
-  return [heading("Kits", may("staff") && button("New kit", () => editModel(undefined, "kit"), "primary")), listing(signal, {
-    operation: "inventory.listModels", kinds: ["model", "unit"], filters: { search: text("Search", "", { type: "search" }) },
-    request: ({ search }) => ({ kind: "kit", search: search || undefined, include: ["tags"] }),
-    columns: [
-      ["Kit", (kit) => stacked(linkTo(kit.name, `/model/${kit.id}`), kit.contents.map((part) => `${part.quantity} × ${modelName(part.model)}`).join(", "))],
-      ["Cases", (kit) => kit.included?.tags?.join(", "), "extra"], ["Day rate", (kit) => money(kit.dayRate), "number"],
-    ],
-    none: () => empty("There are no kits yet. A kit is booked as one thing, such as a camera with its lens and batteries."),
-  })];
+  return [
+    heading("Kits", may("staff") && button("New kit", () => editModel(undefined, "kit"), "primary")),
+    listing(signal, {
+      operation: "inventory.listModels",
+      kinds: ["model", "unit"],
+      filters: { search: text("Search", "", { type: "search" }) },
+      request: ({ search }) => ({ kind: "kit", search: search || undefined, include: ["tags"] }),
+      columns: [
+        [
+          "Kit",
+          (kit) =>
+            stacked(
+              linkTo(kit.name, `/model/${kit.id}`),
+              kit.contents.map((part) => `${part.quantity} × ${modelName(part.model)}`).join(", "),
+            ),
+        ],
+        ["Cases", (kit) => kit.included?.tags?.join(", "), "extra"],
+        ["Day rate", (kit) => money(kit.dayRate), "number"],
+      ],
+      none: () =>
+        empty(
+          "There are no kits yet. A kit is booked as one thing, such as a camera with its lens and batteries.",
+        ),
+    }),
+  ];
 }

@@ -17,42 +17,128 @@ import { unitList } from "./units.js";
 
 /** @param {Model} model */
 function photos(model) {
-  const add = () => ask("Add a photo", { picture: file("Picture", { accept: "image/*", required: true }) }, async ({ picture }) =>
-    picture && call("inventory.addPhoto", { model: model.id }, { attachment: await asJPEG(await readPicture(picture)) }), { submit: "Add" });
+  const add = () =>
+    ask(
+      "Add a photo",
+      { picture: file("Picture", { accept: "image/*", required: true }) },
+      async ({ picture }) =>
+        picture &&
+        call(
+          "inventory.addPhoto",
+          { model: model.id },
+          { attachment: await asJPEG(await readPicture(picture)) },
+        ),
+      { submit: "Add" },
+    );
   /** @param {string} id */
-  const remove = (id) => call("inventory.updateModel", { id: model.id, photos: model.photos.filter((other) => other !== id) });
-  return card("Photos", model.photos.length === 0 ? h("p.quiet", "Borrowers see the first photo when they look for gear.")
-    : h("div.gallery", model.photos.map((id) => h("div", photo(model, id), may("staff") && button("Remove", () => remove(id), "small")))), may("staff") && button("Add a photo", add));
+  const remove = (id) =>
+    call("inventory.updateModel", { id: model.id, photos: model.photos.filter((other) => other !== id) });
+  return card(
+    "Photos",
+    model.photos.length === 0
+      ? h("p.quiet", "Borrowers see the first photo when they look for gear.")
+      : h(
+          "div.gallery",
+          model.photos.map((id) =>
+            h("div", photo(model, id), may("staff") && button("Remove", () => remove(id), "small")),
+          ),
+        ),
+    may("staff") && button("Add a photo", add),
+  );
 }
 
 /** @param {Model} model */
 function actions(model) {
   const { id, name, archived } = model;
-  const addUnits = () => ask(`Add units of ${name}`, { tags: tagsField("Tags") }, ({ tags }) => call("inventory.updateModel", { id, tags: linesIn(tags) }), { submit: "Add" });
-  const merge = () => ask(`Merge ${name} into another`, { into: picker("The model that stays", "model", { isSingle: true, isWanted: (other) => other.id !== id }) },
-    async ({ into }) => go(`/model/${(await call("inventory.mergeModels", { id, into: only(into, "model") })).id}`), { intro: "Its units and bookings move over, and it is deleted.", submit: "Merge", isRisky: true });
-  const remove = () => askFirst(`Delete ${name}?`, "Its units go with it.", "Delete", () => call("inventory.deleteModel", { id }).then(() => go("/models")));
+  const addUnits = () =>
+    ask(
+      `Add units of ${name}`,
+      { tags: tagsField("Tags") },
+      ({ tags }) => call("inventory.updateModel", { id, tags: linesIn(tags) }),
+      { submit: "Add" },
+    );
+  const merge = () =>
+    ask(
+      `Merge ${name} into another`,
+      {
+        into: picker("The model that stays", "model", {
+          isSingle: true,
+          isWanted: (other) => other.id !== id,
+        }),
+      },
+      async ({ into }) =>
+        go(`/model/${(await call("inventory.mergeModels", { id, into: only(into, "model") })).id}`),
+      { intro: "Its units and bookings move over, and it is deleted.", submit: "Merge", isRisky: true },
+    );
+  const remove = () =>
+    askFirst(`Delete ${name}?`, "Its units go with it.", "Delete", () =>
+      call("inventory.deleteModel", { id }).then(() => go("/models")),
+    );
   return [
-    button("Edit", () => editModel(model), "primary"), typeof model.stock !== "number" && button(model.kind === "kit" ? "Add cases" : "Add units", addUnits),
-    button(archived ? "Restore" : "Archive", () => call("inventory.updateModel", { id, archived: !archived })), button("Merge", merge), button("Delete", remove),
+    button("Edit", () => editModel(model), "primary"),
+    typeof model.stock !== "number" && button(model.kind === "kit" ? "Add cases" : "Add units", addUnits),
+    button(archived ? "Restore" : "Archive", () =>
+      call("inventory.updateModel", { id, archived: !archived }),
+    ),
+    button("Merge", merge),
+    button("Delete", remove),
   ];
 }
 
 /** @param {View} view */
 export default async function model({ id, signal }) {
   const hasUnits = typeof (await one("inventory.listModels", { id })).stock !== "number";
-  return [live(signal, ["model", "unit"], async () => {
-    const model = await one("inventory.listModels", { id });
-    const classRates = model.classRates.map((rate) => /** @type {[string, Child]} */ ([rate.priceClass, [rate.dayRate, rate.weekRate, rate.price].map((each) => money(each) || "–").join(" / ")]));
-    return [heading([model.name, " ", model.archived && badge("Archived")], may("staff") && actions(model)), h("div.columns",
-      card("Details", facts([
-        ["Kind", KINDS.get(model.kind)], ["Category", model.category], ["Maker", model.manufacturer], ["To lend", model.kind !== "kit" && String(model.stock ?? model.units)],
-        ["In the kit", model.contents.length > 0 && model.contents.map((part) => h("div", `${part.quantity} × `, linkTo(modelName(part.model), `/model/${part.model}`)))],
-        ["Only for", model.renterTypes.join(", ")], ...Object.entries(model.custom), ["Description", model.description && h("span.words", model.description)],
-      ])),
-      card("Prices", facts([
-        ["Day rate", money(model.dayRate) || "None"], ["Week rate", money(model.weekRate)], ["Once", money(model.price)], ["Deposit", money(model.deposit)],
-        ["Late fee", money(model.lateFee)], ["Replacement", money(model.replacementValue)], ...classRates,
-      ]), may("staff") && button("Edit prices", () => editPrices(model))), photos(model))];
-  }), hasUnits && card("Units", unitList(signal, id), linkTo("Labels", `/labels?model=${id}`, "button")), card("History", historyOf(signal, { model: id }))];
+  return [
+    live(signal, ["model", "unit"], async () => {
+      const model = await one("inventory.listModels", { id });
+      const classRates = model.classRates.map(
+        (rate) =>
+          /** @type {[string, Child]} */ ([
+            rate.priceClass,
+            [rate.dayRate, rate.weekRate, rate.price].map((each) => money(each) || "–").join(" / "),
+          ]),
+      );
+      return [
+        heading([model.name, " ", model.archived && badge("Archived")], may("staff") && actions(model)),
+        h(
+          "div.columns",
+          card(
+            "Details",
+            facts([
+              ["Kind", KINDS.get(model.kind)],
+              ["Category", model.category],
+              ["Maker", model.manufacturer],
+              ["To lend", model.kind !== "kit" && String(model.stock ?? model.units)],
+              [
+                "In the kit",
+                model.contents.length > 0 &&
+                  model.contents.map((part) =>
+                    h("div", `${part.quantity} × `, linkTo(modelName(part.model), `/model/${part.model}`)),
+                  ),
+              ],
+              ["Only for", model.renterTypes.join(", ")],
+              ...Object.entries(model.custom),
+              ["Description", model.description && h("span.words", model.description)],
+            ]),
+          ),
+          card(
+            "Prices",
+            facts([
+              ["Day rate", money(model.dayRate) || "None"],
+              ["Week rate", money(model.weekRate)],
+              ["Once", money(model.price)],
+              ["Deposit", money(model.deposit)],
+              ["Late fee", money(model.lateFee)],
+              ["Replacement", money(model.replacementValue)],
+              ...classRates,
+            ]),
+            may("staff") && button("Edit prices", () => editPrices(model)),
+          ),
+          photos(model),
+        ),
+      ];
+    }),
+    hasUnits && card("Units", unitList(signal, id), linkTo("Labels", `/labels?model=${id}`, "button")),
+    card("History", historyOf(signal, { model: id })),
+  ];
 }

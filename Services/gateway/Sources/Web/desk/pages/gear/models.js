@@ -11,15 +11,45 @@ import { editModel, groupNames, KINDS } from "./edit.js";
 /** @param {View} view */
 export default async function models({ signal }) {
   const categories = await groupNames("category");
-  return [heading("Models", may("staff") && button("New model", () => editModel(), "primary")), listing(signal, {
-    operation: "inventory.listModels", kinds: ["model", "unit"],
-    filters: { search: text("Search", "", { type: "search" }), category: choice("Category", [["", "All"], ...categories.map((name) => [name, name])]), archived: tick("Archived") },
-    request: ({ search, category, archived }) => ({ search: search || undefined, category: category || undefined, archived }),
-    columns: [
-      ["Model", (model) => h("div.with-photo", photo(model), stacked(linkTo(model.name, `/model/${model.id}`), model.manufacturer))],
-      ["Category", (model) => model.category, "extra"], ["Kind", (model) => KINDS.get(model.kind), "extra"],
-      ["To lend", (model) => (model.kind === "kit" && model.units === 0 ? "" : String(model.stock ?? model.units)), "number"], ["Day rate", (model) => money(model.dayRate), "number"],
-    ],
-    none: () => empty("There is no gear yet. A model is a kind of gear, such as one make of camera.", may("staff") && linkTo("Import a file", "/import", "button")),
-  })];
+  return [
+    heading("Models", may("staff") && button("New model", () => editModel(), "primary")),
+    listing(signal, {
+      operation: "inventory.listModels",
+      kinds: ["model", "unit"],
+      filters: {
+        search: text("Search", "", { type: "search" }),
+        category: choice("Category", [["", "All"], ...categories.map((name) => [name, name])]),
+        archived: tick("Archived"),
+      },
+      request: ({ search, category, archived }) => ({
+        search: search || undefined,
+        category: category || undefined,
+        archived,
+      }),
+      columns: [
+        [
+          "Model",
+          (model) =>
+            h(
+              "div.with-photo",
+              photo(model),
+              stacked(linkTo(model.name, `/model/${model.id}`), model.manufacturer),
+            ),
+        ],
+        ["Category", (model) => model.category, "extra"],
+        ["Kind", (model) => KINDS.get(model.kind), "extra"],
+        [
+          "To lend",
+          (model) => (model.kind === "kit" && model.units === 0 ? "" : String(model.stock ?? model.units)),
+          "number",
+        ],
+        ["Day rate", (model) => money(model.dayRate), "number"],
+      ],
+      none: () =>
+        empty(
+          "There is no gear yet. A model is a kind of gear, such as one make of camera.",
+          may("staff") && linkTo("Import a file", "/import", "button"),
+        ),
+    }),
+  ];
 }

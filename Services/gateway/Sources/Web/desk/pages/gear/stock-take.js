@@ -15,26 +15,49 @@ import { groupNames } from "./edit.js";
 /** @param {StockTake} count */
 const scopeOf = ({ location, category }) => joined(location, category) || "The whole room";
 /** @param {Finding} finding */
-const difference = ({ expected, found }) => joined(expected && `by the books: ${expected}`, found && `found: ${found}`);
+const difference = ({ expected, found }) =>
+  joined(expected && `by the books: ${expected}`, found && `found: ${found}`);
 
 async function start() {
   const categories = (await groupNames("category")).map((name) => [name, name]);
-  const fields = { location: text("Only this location", "", { hint: "Leave it empty for the whole room." }), category: choice("Only this category", [["", "All"], ...categories]) };
-  const count = await ask("Start a stock-take", fields, ({ location, category }) =>
-    call("inventory.startStockTake", { location: location || undefined, category: category || undefined }), { submit: "Start" });
+  const fields = {
+    location: text("Only this location", "", { hint: "Leave it empty for the whole room." }),
+    category: choice("Only this category", [["", "All"], ...categories]),
+  };
+  const count = await ask(
+    "Start a stock-take",
+    fields,
+    ({ location, category }) =>
+      call("inventory.startStockTake", { location: location || undefined, category: category || undefined }),
+    { submit: "Start" },
+  );
   if (count) go(`/stock-take/${count.id}`);
 }
 
 /** @param {AbortSignal} signal */
 function overview(signal) {
-  return [heading("Stock-take", button("Start one", start, "primary")), listing(signal, {
-    operation: "inventory.listStockTakes", kinds: ["stock-take"], filters: {}, request: () => ({}),
-    columns: [
-      ["Stock-take", (count) => stacked(linkTo(`No. ${count.number}`, `/stock-take/${count.id}`), scopeOf(count))], ["Started", (count) => when(count.started.at), "time"],
-      ["Scanned", (count) => String(count.scanned), "number"], ["Status", (count) => (count.finished ? badge("Finished") : badge("Open", "info"))],
-    ],
-    none: () => empty("A stock-take compares the shelves with the books. Start one, and scan what is there. Several people can scan at once."),
-  })];
+  return [
+    heading("Stock-take", button("Start one", start, "primary")),
+    listing(signal, {
+      operation: "inventory.listStockTakes",
+      kinds: ["stock-take"],
+      filters: {},
+      request: () => ({}),
+      columns: [
+        [
+          "Stock-take",
+          (count) => stacked(linkTo(`No. ${count.number}`, `/stock-take/${count.id}`), scopeOf(count)),
+        ],
+        ["Started", (count) => when(count.started.at), "time"],
+        ["Scanned", (count) => String(count.scanned), "number"],
+        ["Status", (count) => (count.finished ? badge("Finished") : badge("Open", "info"))],
+      ],
+      none: () =>
+        empty(
+          "A stock-take compares the shelves with the books. Start one, and scan what is there. Several people can scan at once.",
+        ),
+    }),
+  ];
 }
 
 /**
@@ -42,17 +65,29 @@ function overview(signal) {
  * @param {StockTake} count
  */
 function scanning(signal, { id }) {
-  const place = text("Where you are scanning", "", { hint: "A unit that belongs elsewhere is then listed as misplaced." });
-  const { bar, log, report } = station(signal, { prompt: "Scan, or type a tag", search: findUnits, async take(code) {
-    const unit = unitTagged(code);
-    const title = joined(unit?.tag ?? code, unit && modelName(unit.model));
-    try {
-      const [finding] = (await call("inventory.scanStockTake", { id, tags: [code], location: place.read() || undefined })).findings;
-      report(finding ? { tone: "warn", title, detail: joined(inWords(finding.kind), difference(finding)) } : { tone: "good", title });
-    } catch (error) {
-      report({ tone: "bad", title, detail: `Not counted. ${explain(error)}` });
-    }
-  } });
+  const place = text("Where you are scanning", "", {
+    hint: "A unit that belongs elsewhere is then listed as misplaced.",
+  });
+  const { bar, log, report } = station(signal, {
+    prompt: "Scan, or type a tag",
+    search: findUnits,
+    async take(code) {
+      const unit = unitTagged(code);
+      const title = joined(unit?.tag ?? code, unit && modelName(unit.model));
+      try {
+        const [finding] = (
+          await call("inventory.scanStockTake", { id, tags: [code], location: place.read() || undefined })
+        ).findings;
+        report(
+          finding
+            ? { tone: "warn", title, detail: joined(inWords(finding.kind), difference(finding)) }
+            : { tone: "good", title },
+        );
+      } catch (error) {
+        report({ tone: "bad", title, detail: `Not counted. ${explain(error)}` });
+      }
+    },
+  });
   return h("div", place.node, bar, log);
 }
 
@@ -63,20 +98,64 @@ export default async function stockTake({ id, signal }) {
   const count = await read();
   if (!count) return overview(signal);
   /** @param {Finding} finding */
-  const recount = ({ model, modelName }) => ask(`Count ${modelName}`, { quantity: number("How many are on the shelf?", null, { required: true }) },
-    ({ quantity }) => call("inventory.scanStockTake", { id, stock: [{ model: model ?? "", quantity: quantity ?? 0 }] }));
+  const recount = ({ model, modelName }) =>
+    ask(
+      `Count ${modelName}`,
+      { quantity: number("How many are on the shelf?", null, { required: true }) },
+      ({ quantity }) =>
+        call("inventory.scanStockTake", { id, stock: [{ model: model ?? "", quantity: quantity ?? 0 }] }),
+    );
   const correct = tick("Correct the books: locations and counted stock", false, { disabled: !may("staff") });
-  const finish = () => ask("Finish the stock-take", { correct }, (values) =>
-    call("inventory.finishStockTake", { id, correct: values.correct || undefined }).then(() => go("/stock-take")), { intro: "Its findings are kept as they are now.", submit: "Finish" });
-  const findings = card("Findings", listing(signal, {
-    operation: "inventory.listStockFindings", kinds: ["stock-take"],
-    filters: { kind: choice("Show", [["", "All"], "missing", "misplaced", "unexpected", "unknown", "miscounted", "uncounted"]) }, request: ({ kind }) => ({ id, kind: kind || undefined }),
-    columns: [
-      ["What", (each) => stacked(joined(each.tag, each.modelName), difference(each))],
-      ["Finding", (each) => h("div.actions", badge(inWords(each.kind), "warn"), !count.finished && each.kind.endsWith("counted") && button("Count", () => recount(each), "small"))],
-    ],
-    none: () => empty("The shelves and the books agree."),
-  }));
-  const progress = live(signal, ["stock-take"], async () => h("p.quiet.lead", joined(scopeOf(count), `${counted((await read())?.scanned ?? 0, "tag")} scanned`)));
-  return [heading(`Stock-take ${count.number}`, !count.finished && button("Finish", finish, "primary")), progress, count.finished ? findings : h("div.counter", scanning(signal, count), findings)];
+  const finish = () =>
+    ask(
+      "Finish the stock-take",
+      { correct },
+      (values) =>
+        call("inventory.finishStockTake", { id, correct: values.correct || undefined }).then(() =>
+          go("/stock-take"),
+        ),
+      { intro: "Its findings are kept as they are now.", submit: "Finish" },
+    );
+  const findings = card(
+    "Findings",
+    listing(signal, {
+      operation: "inventory.listStockFindings",
+      kinds: ["stock-take"],
+      filters: {
+        kind: choice("Show", [
+          ["", "All"],
+          "missing",
+          "misplaced",
+          "unexpected",
+          "unknown",
+          "miscounted",
+          "uncounted",
+        ]),
+      },
+      request: ({ kind }) => ({ id, kind: kind || undefined }),
+      columns: [
+        ["What", (each) => stacked(joined(each.tag, each.modelName), difference(each))],
+        [
+          "Finding",
+          (each) =>
+            h(
+              "div.actions",
+              badge(inWords(each.kind), "warn"),
+              !count.finished &&
+                each.kind.endsWith("counted") &&
+                button("Count", () => recount(each), "small"),
+            ),
+        ],
+      ],
+      none: () => empty("The shelves and the books agree."),
+    }),
+  );
+  const progress = live(signal, ["stock-take"], async () =>
+    h("p.quiet.lead", joined(scopeOf(count), `${counted((await read())?.scanned ?? 0, "tag")} scanned`)),
+  );
+  return [
+    heading(`Stock-take ${count.number}`, !count.finished && button("Finish", finish, "primary")),
+    progress,
+    count.finished ? findings : h("div.counter", scanning(signal, count), findings),
+  ];
 }

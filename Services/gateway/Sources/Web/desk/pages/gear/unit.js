@@ -18,51 +18,144 @@ import { whereabouts } from "./units.js";
 
 /** @param {Unit} unit */
 function repairs({ tag, included }) {
-  const fields = () => ({ to: moment("Back on", "datetime-local", null, { hint: "Leave it empty if nobody knows yet." }), note: text("What is being done?") });
-  const send = () => ask(`Send ${tag} to repair`, fields(), (values) => call("inventory.createRepair", { ...values, tag }));
+  const fields = () => ({
+    to: moment("Back on", "datetime-local", null, { hint: "Leave it empty if nobody knows yet." }),
+    note: text("What is being done?"),
+  });
+  const send = () =>
+    ask(`Send ${tag} to repair`, fields(), (values) => call("inventory.createRepair", { ...values, tag }));
   /** @param {Repair} repair */
-  const end = ({ id, from }) => (Date.parse(from) > now() ? call("inventory.deleteRepair", { id }) : call("inventory.updateRepair", { id, to: new Date(now()).toISOString() }));
-  return card("Repairs", included?.repairs?.length
-    ? h("ul.rows", included.repairs.map((repair) => h("li", h("div.grow", stacked(periodOf(repair), repair.note)), may("staff") && button("End", () => end(repair), "small"))))
-    : h("p.quiet", "None is under way or planned."), button("Send to repair", send));
+  const end = ({ id, from }) =>
+    Date.parse(from) > now()
+      ? call("inventory.deleteRepair", { id })
+      : call("inventory.updateRepair", { id, to: new Date(now()).toISOString() });
+  return card(
+    "Repairs",
+    included?.repairs?.length
+      ? h(
+          "ul.rows",
+          included.repairs.map((repair) =>
+            h(
+              "li",
+              h("div.grow", stacked(periodOf(repair), repair.note)),
+              may("staff") && button("End", () => end(repair), "small"),
+            ),
+          ),
+        )
+      : h("p.quiet", "None is under way or planned."),
+    button("Send to repair", send),
+  );
 }
 
 /** @param {Unit} unit */
 function damage(unit) {
   const { id, photos } = unit;
   /** @param {string} shown */
-  const open = (shown) => dialog(`Damage to ${unit.tag}`, (close) => [photo(unit, shown),
-    may("staff") && h("div.actions", button("Delete the photo", () => call("inventory.updateUnit", { id, photos: photos?.filter((other) => other !== shown) }).then(close)))]);
-  return card("Damage", photos?.length ? h("div.gallery", photos.map((each) => h("div", photo(unit, each), button("Enlarge", () => open(each), "small"))))
-    : h("p.quiet", "There are no photos of damage."), button("Note damage", () => reportDamage(unit)));
+  const open = (shown) =>
+    dialog(`Damage to ${unit.tag}`, (close) => [
+      photo(unit, shown),
+      may("staff") &&
+        h(
+          "div.actions",
+          button("Delete the photo", () =>
+            call("inventory.updateUnit", { id, photos: photos?.filter((other) => other !== shown) }).then(
+              close,
+            ),
+          ),
+        ),
+    ]);
+  return card(
+    "Damage",
+    photos?.length
+      ? h(
+          "div.gallery",
+          photos.map((each) =>
+            h(
+              "div",
+              photo(unit, each),
+              button("Enlarge", () => open(each), "small"),
+            ),
+          ),
+        )
+      : h("p.quiet", "There are no photos of damage."),
+    button("Note damage", () => reportDamage(unit)),
+  );
 }
 
 /** @param {Unit} unit */
 function actions(unit) {
   const { id, tag, booking, condition } = unit;
-  const swap = () => ask(`Swap ${tag}`, { newTag: text("Tag of the unit that takes its place", "", { required: true }) },
-    ({ newTag }) => overridable((override) => call("inventory.swapUnit", { tag, newTag, override })), { submit: "Swap" });
-  const lost = () => askFirst(`Declare ${tag} lost?`, "Its borrower is charged its replacement value.", "Declare it lost", () => call("inventory.declareLost", { tags: [tag] }));
-  const remove = () => askFirst(`Delete ${tag}?`, "Only a unit that was never lent can be deleted. Retire any other.", "Delete", () => call("inventory.deleteUnit", { id }).then(() => go("/units")));
+  const swap = () =>
+    ask(
+      `Swap ${tag}`,
+      { newTag: text("Tag of the unit that takes its place", "", { required: true }) },
+      ({ newTag }) => overridable((override) => call("inventory.swapUnit", { tag, newTag, override })),
+      { submit: "Swap" },
+    );
+  const lost = () =>
+    askFirst(
+      `Declare ${tag} lost?`,
+      "Its borrower is charged its replacement value.",
+      "Declare it lost",
+      () => call("inventory.declareLost", { tags: [tag] }),
+    );
+  const remove = () =>
+    askFirst(
+      `Delete ${tag}?`,
+      "Only a unit that was never lent can be deleted. Retire any other.",
+      "Delete",
+      () => call("inventory.deleteUnit", { id }).then(() => go("/units")),
+    );
   return [
-    linkTo(booking ? "Check in" : "Check out", `/${booking ? "in" : "out"}?code=${encodeURIComponent(tag)}`, "button primary"), booking && button("Swap", swap),
+    linkTo(
+      booking ? "Check in" : "Check out",
+      `/${booking ? "in" : "out"}?code=${encodeURIComponent(tag)}`,
+      "button primary",
+    ),
+    booking && button("Swap", swap),
     linkTo("Label", `/labels?tag=${encodeURIComponent(tag)}`, "button"),
-    may("staff") && [button("Edit", () => editUnit(unit)), booking ? button("Lost", lost) : button("Delete", remove),
-      condition === "lost" && button("Found again", () => call("inventory.declareFound", { tags: [tag] }))],
+    may("staff") && [
+      button("Edit", () => editUnit(unit)),
+      booking ? button("Lost", lost) : button("Delete", remove),
+      condition === "lost" && button("Found again", () => call("inventory.declareFound", { tags: [tag] })),
+    ],
   ];
 }
 
 /** @param {View} view */
 export default function unit({ id, signal }) {
-  return [live(signal, ["unit", "repair"], async () => {
-    const unit = await one("inventory.listUnits", { id, include: ["booking", "repairs"] });
-    const [box, packed] = [copy.unit.get(unit.packedIn ?? ""), unitsPackedIn(id)];
-    return [heading([unit.tag, " ", conditionOf(unit)], actions(unit)), h("div.columns",
-      card("Details", facts([
-        ["Model", linkTo(unit.modelName, `/model/${unit.model}`)], ["Name", unit.name], ["Where", whereabouts(unit)], ["Condition", unit.conditionNote], ["Serial", unit.serial],
-        ["Packed in", box && linkTo(box.tag, `/unit/${box.id}`)], ["Holds", packed.length > 0 && packed.map((each) => h("div", linkTo(each.tag, `/unit/${each.id}`)))],
-        ["Bought", unit.purchaseDate && dayText(unit.purchaseDate)], ["Cost", money(unit.purchaseCost)], ["Supplier", unit.supplier],
-        ...Object.entries(unit.custom), ["Notes", unit.notes && h("span.words", unit.notes)],
-      ])), h("div", damage(unit), repairs(unit)))];
-  }), card("History", historyOf(signal, { unit: id }))];
+  return [
+    live(signal, ["unit", "repair"], async () => {
+      const unit = await one("inventory.listUnits", { id, include: ["booking", "repairs"] });
+      const [box, packed] = [copy.unit.get(unit.packedIn ?? ""), unitsPackedIn(id)];
+      return [
+        heading([unit.tag, " ", conditionOf(unit)], actions(unit)),
+        h(
+          "div.columns",
+          card(
+            "Details",
+            facts([
+              ["Model", linkTo(unit.modelName, `/model/${unit.model}`)],
+              ["Name", unit.name],
+              ["Where", whereabouts(unit)],
+              ["Condition", unit.conditionNote],
+              ["Serial", unit.serial],
+              ["Packed in", box && linkTo(box.tag, `/unit/${box.id}`)],
+              [
+                "Holds",
+                packed.length > 0 && packed.map((each) => h("div", linkTo(each.tag, `/unit/${each.id}`))),
+              ],
+              ["Bought", unit.purchaseDate && dayText(unit.purchaseDate)],
+              ["Cost", money(unit.purchaseCost)],
+              ["Supplier", unit.supplier],
+              ...Object.entries(unit.custom),
+              ["Notes", unit.notes && h("span.words", unit.notes)],
+            ]),
+          ),
+          h("div", damage(unit), repairs(unit)),
+        ),
+      ];
+    }),
+    card("History", historyOf(signal, { unit: id })),
+  ];
 }

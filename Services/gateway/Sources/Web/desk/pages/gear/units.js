@@ -9,7 +9,9 @@ import { CONDITIONS, editUnit } from "./edit.js";
 
 /** @param {Unit} unit */
 export function whereabouts({ included, location }) {
-  return included?.booking ? linkTo(`Out to ${included.booking.personName}`, `/booking/${included.booking.id}`) : location;
+  return included?.booking
+    ? linkTo(`Out to ${included.booking.personName}`, `/booking/${included.booking.id}`)
+    : location;
 }
 
 /**
@@ -18,20 +20,38 @@ export function whereabouts({ included, location }) {
  */
 export function unitList(signal, model) {
   /** @type {Record<string, Field<string>>} */
-  const filters = model ? {} : { search: text("Search", "", { type: "search" }), state: choice("Show", [["", "All"], "out", ...CONDITIONS]) };
+  const filters = model
+    ? {}
+    : {
+        search: text("Search", "", { type: "search" }),
+        state: choice("Show", [["", "All"], "out", ...CONDITIONS]),
+      };
   return listing(signal, {
-    operation: "inventory.listUnits", kinds: ["unit", "model"], filters,
-    request: ({ search, state }) => ({ model, include: ["booking"], search: search || undefined, ...(state === "out" ? { out: true } : { condition: state || undefined }) }),
+    operation: "inventory.listUnits",
+    kinds: ["unit", "model"],
+    filters,
+    request: ({ search, state }) => ({
+      model,
+      include: ["booking"],
+      search: search || undefined,
+      ...(state === "out" ? { out: true } : { condition: state || undefined }),
+    }),
     columns: [
-      ["Tag", (unit) => stacked(linkTo(unit.tag, `/unit/${unit.id}`), model ? unit.name : unit.modelName)], ["Serial", (unit) => unit.serial, "extra"],
-      ["Where", whereabouts], ["Condition", conditionOf],
+      ["Tag", (unit) => stacked(linkTo(unit.tag, `/unit/${unit.id}`), model ? unit.name : unit.modelName)],
+      ["Serial", (unit) => unit.serial, "extra"],
+      ["Where", whereabouts],
+      ["Condition", conditionOf],
     ],
-    none: () => empty("There are no tagged units yet.", may("staff") && linkTo("Import a file", "/import", "button")),
+    none: () =>
+      empty("There are no tagged units yet.", may("staff") && linkTo("Import a file", "/import", "button")),
   });
 }
 
 /** @param {View} view */
 export default function units({ signal }) {
-  const actions = may("staff") && [button("Export", () => download("inventory.export", { kind: "units" })), button("New unit", () => editUnit(), "primary")];
+  const actions = may("staff") && [
+    button("Export", () => download("inventory.export", { kind: "units" })),
+    button("New unit", () => editUnit(), "primary"),
+  ];
   return [heading("Units", actions), unitList(signal)];
 }

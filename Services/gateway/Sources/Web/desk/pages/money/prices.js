@@ -11,17 +11,38 @@ import { editPrices } from "../gear/edit.js";
 export default function prices({ signal }) {
   const tax = room().taxPercent > 0 ? ` Tax of ${room().taxPercent}% comes on top.` : "";
   return [
-    heading("Prices", may("staff") && [linkTo("Tax and fees", "/settings/rules", "button"), linkTo("Price classes", "/settings/groups", "button")]),
+    heading(
+      "Prices",
+      may("staff") && [
+        linkTo("Tax and fees", "/settings/rules", "button"),
+        linkTo("Price classes", "/settings/groups", "button"),
+      ],
+    ),
     h("p.quiet.lead", `A loan costs the cheapest mix of weeks and days that covers it.${tax}`),
     listing(signal, {
-      operation: "inventory.listModels", kinds: ["model"], filters: { search: text("Search", "", { type: "search" }) }, request: ({ search }) => ({ search: search || undefined }),
+      operation: "inventory.listModels",
+      kinds: ["model"],
+      filters: { search: text("Search", "", { type: "search" }) },
+      request: ({ search }) => ({ search: search || undefined }),
       columns: [
-        ["Model", (model) => stacked(linkTo(model.name, `/model/${model.id}`), model.classRates.length > 0 && `Other rates for ${model.classRates.map((rate) => rate.priceClass).join(", ")}`)],
-        ["Day", (model) => money(model.dayRate), "number"], ["Week", (model) => money(model.weekRate), "number extra"], ["Once", (model) => money(model.price), "number extra"],
-        ["Deposit", (model) => money(model.deposit), "number extra"], ["Late fee", (model) => money(model.lateFee), "number extra"],
+        [
+          "Model",
+          (model) =>
+            stacked(
+              linkTo(model.name, `/model/${model.id}`),
+              model.classRates.length > 0 &&
+                `Other rates for ${model.classRates.map((rate) => rate.priceClass).join(", ")}`,
+            ),
+        ],
+        ["Day", (model) => money(model.dayRate), "number"],
+        ["Week", (model) => money(model.weekRate), "number extra"],
+        ["Once", (model) => money(model.price), "number extra"],
+        ["Deposit", (model) => money(model.deposit), "number extra"],
+        ["Late fee", (model) => money(model.lateFee), "number extra"],
         may("staff") && ["", (model) => button("Edit", () => editPrices(model), "small"), "number"],
       ],
-      none: () => empty("Prices belong to models, and there are none yet.", linkTo("Models", "/models", "button")),
+      none: () =>
+        empty("Prices belong to models, and there are none yet.", linkTo("Models", "/models", "button")),
     }),
   ];
 }

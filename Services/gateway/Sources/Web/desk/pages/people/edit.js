@@ -17,20 +17,37 @@ export async function editPerson(person) {
     return field;
   }
   const fields = {
-    name: text("Name", person?.name, { required: true }), number: text("Number on their card", person?.number),
-    email: text("E-mail address", person?.email, { type: "email" }), phone: text("Phone", person?.phone, { type: "tel" }),
-    renterType: await group("Renter type", "renter-type", person?.renterType), priceClass: await group("Price class", "price-class", person?.priceClass),
-    address: paragraph("Address", person?.address, { rows: 2 }), notes: paragraph("Notes, which they never see", person?.notes, { rows: 2 }),
+    name: text("Name", person?.name, { required: true }),
+    number: text("Number on their card", person?.number),
+    email: text("E-mail address", person?.email, { type: "email" }),
+    phone: text("Phone", person?.phone, { type: "tel" }),
+    renterType: await group("Renter type", "renter-type", person?.renterType),
+    priceClass: await group("Price class", "price-class", person?.priceClass),
+    address: paragraph("Address", person?.address, { rows: 2 }),
+    notes: paragraph("Notes, which they never see", person?.notes, { rows: 2 }),
   };
-  return ask(person ? "Edit the person" : "New person", fields, (values) => (person
-    ? call("inventory.updatePerson", { ...values, id: person.id, version: person.version })
-    : call("inventory.createPerson", { ...Object.fromEntries(Object.entries(values).filter(([, value]) => value)), name: values.name })));
+  return ask(person ? "Edit the person" : "New person", fields, (values) =>
+    person
+      ? call("inventory.updatePerson", { ...values, id: person.id, version: person.version })
+      : call("inventory.createPerson", {
+          ...Object.fromEntries(Object.entries(values).filter(([, value]) => value)),
+          name: values.name,
+        }),
+  );
 }
 
 /** @param {RequestOf<"inventory.invite">} whom */
 export async function invite(whom) {
-  const reply = await ask("Invite to sign in", { mail: tick("Also send the link by e-mail", true) }, ({ mail }) => call("inventory.invite", { ...whom, mail }),
-    { intro: "Each gets an account, and a link with which to choose its password. They can then book for themselves.", submit: "Invite" });
+  const reply = await ask(
+    "Invite to sign in",
+    { mail: tick("Also send the link by e-mail", true) },
+    ({ mail }) => call("inventory.invite", { ...whom, mail }),
+    {
+      intro:
+        "Each gets an account, and a link with which to choose its password. They can then book for themselves.",
+      submit: "Invite",
+    },
+  );
   const links = reply?.invitations.flatMap((invitation) => invitation.link ?? []);
   if (links?.length) await showAccountLinks(links);
   else if (reply) toast("There is nobody here who still needs a password.");

@@ -7,17 +7,38 @@ import { editPerson } from "./edit.js";
 
 /** @type {Column<Person>[]} */
 export const PERSON_COLUMNS = [
-  ["Name", (person) => stacked([linkTo(person.name, `/person/${person.id}`), " ", person.block && badge("Blocked", "bad")], person.email)],
-  ["Number", (person) => person.number], ["Renter type", (person) => person.renterType, "extra"], ["Signs in", (person) => (person.account ? "Yes" : "No"), "extra"],
+  [
+    "Name",
+    (person) =>
+      stacked(
+        [linkTo(person.name, `/person/${person.id}`), " ", person.block && badge("Blocked", "bad")],
+        person.email,
+      ),
+  ],
+  ["Number", (person) => person.number],
+  ["Renter type", (person) => person.renterType, "extra"],
+  ["Signs in", (person) => (person.account ? "Yes" : "No"), "extra"],
 ];
 
 /** @param {View} view */
 export default function people({ signal }) {
   const add = () => editPerson().then((person) => person && go(`/person/${person.id}`));
-  return [heading("People", button("New person", add, "primary")), listing(signal, {
-    operation: "inventory.listPeople", kinds: ["person"], columns: PERSON_COLUMNS,
-    filters: { search: text("Search", "", { type: "search" }), state: choice("Show", [["", "All"], "blocked", "archived"]) },
-    request: ({ search, state }) => ({ search: search || undefined, ...(state && { [state]: true }) }),
-    none: () => empty("There are no borrowers yet. They need no account to borrow.", may("staff") && linkTo("Import a class list", "/import", "button")),
-  })];
+  return [
+    heading("People", button("New person", add, "primary")),
+    listing(signal, {
+      operation: "inventory.listPeople",
+      kinds: ["person"],
+      columns: PERSON_COLUMNS,
+      filters: {
+        search: text("Search", "", { type: "search" }),
+        state: choice("Show", [["", "All"], "blocked", "archived"]),
+      },
+      request: ({ search, state }) => ({ search: search || undefined, ...(state && { [state]: true }) }),
+      none: () =>
+        empty(
+          "There are no borrowers yet. They need no account to borrow.",
+          may("staff") && linkTo("Import a class list", "/import", "button"),
+        ),
+    }),
+  ];
 }

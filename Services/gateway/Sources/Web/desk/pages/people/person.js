@@ -14,34 +14,103 @@ import { editPerson, invite } from "./edit.js";
 
 /** @param {Person} person */
 function records({ id, name, block, archived }) {
-  const bar = () => ask(`Block ${name}`, { block: text("Why may they not borrow?", "", { required: true }) }, (values) => call("inventory.updatePerson", { ...values, id }), { submit: "Block", isRisky: true });
-  const merge = () => ask(`Merge ${name} into another`, { into: picker("The person who stays", "person", { isSingle: true }) },
-    async ({ into }) => go(`/person/${(await call("inventory.mergePeople", { id, into: only(into, "person") })).id}`), { intro: "Their bookings and classes move over.", submit: "Merge", isRisky: true });
-  const remove = () => askFirst(`Delete ${name}?`, "Only somebody who never booked can be deleted. Archive any other.", "Delete", () => call("inventory.deletePerson", { id }).then(() => go("/people")));
-  const erase = () => askFirst(`Erase ${name}?`, "Their details, signatures, agreements and account are gone for good. Bookings and money stay, under no name.", "Erase", () => call("inventory.erasePerson", { id }));
-  return card("Their record", h("div.actions",
-    button("Invite to sign in", () => invite({ people: [id] })), block ? button("Unblock", () => call("inventory.updatePerson", { id, block: "" })) : button("Block", bar),
-    button(archived ? "Restore" : "Archive", () => call("inventory.updatePerson", { id, archived: !archived })), button("Merge", merge), button("Delete", remove),
-    may("admin") && [button("Export their data", () => download("inventory.exportPerson", { id })), button("Erase", erase)]));
+  const bar = () =>
+    ask(
+      `Block ${name}`,
+      { block: text("Why may they not borrow?", "", { required: true }) },
+      (values) => call("inventory.updatePerson", { ...values, id }),
+      { submit: "Block", isRisky: true },
+    );
+  const merge = () =>
+    ask(
+      `Merge ${name} into another`,
+      { into: picker("The person who stays", "person", { isSingle: true }) },
+      async ({ into }) =>
+        go(`/person/${(await call("inventory.mergePeople", { id, into: only(into, "person") })).id}`),
+      { intro: "Their bookings and classes move over.", submit: "Merge", isRisky: true },
+    );
+  const remove = () =>
+    askFirst(
+      `Delete ${name}?`,
+      "Only somebody who never booked can be deleted. Archive any other.",
+      "Delete",
+      () => call("inventory.deletePerson", { id }).then(() => go("/people")),
+    );
+  const erase = () =>
+    askFirst(
+      `Erase ${name}?`,
+      "Their details, signatures, agreements and account are gone for good. Bookings and money stay, under no name.",
+      "Erase",
+      () => call("inventory.erasePerson", { id }),
+    );
+  return card(
+    "Their record",
+    h(
+      "div.actions",
+      button("Invite to sign in", () => invite({ people: [id] })),
+      block
+        ? button("Unblock", () => call("inventory.updatePerson", { id, block: "" }))
+        : button("Block", bar),
+      button(archived ? "Restore" : "Archive", () =>
+        call("inventory.updatePerson", { id, archived: !archived }),
+      ),
+      button("Merge", merge),
+      button("Delete", remove),
+      may("admin") && [
+        button("Export their data", () => download("inventory.exportPerson", { id })),
+        button("Erase", erase),
+      ],
+    ),
+  );
 }
 
 /** @param {View} view */
 export default function person({ id, signal }) {
   const bookings = listing(signal, {
-    operation: "inventory.listBookings", kinds: ["booking"], filters: {}, size: 10, columns: bookingColumns(false),
-    request: () => ({ person: id, sort: "-from" }), none: () => empty("They have not booked anything yet."),
+    operation: "inventory.listBookings",
+    kinds: ["booking"],
+    filters: {},
+    size: 10,
+    columns: bookingColumns(false),
+    request: () => ({ person: id, sort: "-from" }),
+    none: () => empty("They have not booked anything yet."),
   });
-  return [live(signal, ["person", "class"], async () => {
-    const person = await one("inventory.listPeople", { id, include: ["classes"] });
-    const classes = person.included?.classes ?? [];
-    return [
-      heading([person.name, " ", person.archived && badge("Archived")], linkTo("Check out", `/out?person=${id}`, "button primary"), may("staff") && button("Edit", () => editPerson(person))),
-      person.block && notice(`May not borrow: ${person.block}`, "bad"),
-      h("div.columns", card("Details", facts([
-        ["Number", person.number], ["E-mail", person.email], ["Phone", person.phone], ["Address", person.address && h("span.words", person.address)],
-        ["Renter type", person.renterType], ["Price class", person.priceClass], ["Signs in", person.account ? "Yes" : "No"],
-        ["Classes", classes.length > 0 && classes.map((each) => h("div", linkTo(each.name, `/classes/${each.id}`)))], ["Notes", person.notes && h("span.words", person.notes)],
-      ])), may("staff") && !person.erasedAt && records(person)),
-    ];
-  }), card("Bookings", bookings), card("History", historyOf(signal, { person: id }))];
+  return [
+    live(signal, ["person", "class"], async () => {
+      const person = await one("inventory.listPeople", { id, include: ["classes"] });
+      const classes = person.included?.classes ?? [];
+      return [
+        heading(
+          [person.name, " ", person.archived && badge("Archived")],
+          linkTo("Check out", `/out?person=${id}`, "button primary"),
+          may("staff") && button("Edit", () => editPerson(person)),
+        ),
+        person.block && notice(`May not borrow: ${person.block}`, "bad"),
+        h(
+          "div.columns",
+          card(
+            "Details",
+            facts([
+              ["Number", person.number],
+              ["E-mail", person.email],
+              ["Phone", person.phone],
+              ["Address", person.address && h("span.words", person.address)],
+              ["Renter type", person.renterType],
+              ["Price class", person.priceClass],
+              ["Signs in", person.account ? "Yes" : "No"],
+              [
+                "Classes",
+                classes.length > 0 &&
+                  classes.map((each) => h("div", linkTo(each.name, `/classes/${each.id}`))),
+              ],
+              ["Notes", person.notes && h("span.words", person.notes)],
+            ]),
+          ),
+          may("staff") && !person.erasedAt && records(person),
+        ),
+      ];
+    }),
+    card("Bookings", bookings),
+    card("History", historyOf(signal, { person: id })),
+  ];
 }

@@ -22,29 +22,57 @@ const save = (changes, { done }) => call("inventory.updateRoom", changes).then(r
 export function roomForm(ending, isNew = false) {
   const { name, currency, terms, signatures } = room();
   const zone = isNew ? Intl.DateTimeFormat().resolvedOptions().timeZone : room().timeZone;
-  const zones = [...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((each) => [each, each.replace(/_/g, " ")]);
-  return form({
-    name: text("Name of the room", name, { required: true }), timeZone: choice("Time zone", zones, zone),
-    currency: text("Currency", currency, { required: true, pattern: "[A-Za-z]{3}", suggestions: ["USD", "EUR", "GBP", "CAD", "AUD"], hint: "Three letters, such as USD." }),
-    terms: paragraph("Terms that borrowers sign", terms, { rows: 5 }), signatures: tick("A hand-over needs a signature", signatures),
-  }, (values) => save({ ...values, currency: values.currency.toUpperCase() }, ending), ending);
+  const zones = [...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])]
+    .sort()
+    .map((each) => [each, each.replace(/_/g, " ")]);
+  return form(
+    {
+      name: text("Name of the room", name, { required: true }),
+      timeZone: choice("Time zone", zones, zone),
+      currency: text("Currency", currency, {
+        required: true,
+        pattern: "[A-Za-z]{3}",
+        suggestions: ["USD", "EUR", "GBP", "CAD", "AUD"],
+        hint: "Three letters, such as USD.",
+      }),
+      terms: paragraph("Terms that borrowers sign", terms, { rows: 5 }),
+      signatures: tick("A hand-over needs a signature", signatures),
+    },
+    (values) => save({ ...values, currency: values.currency.toUpperCase() }, ending),
+    ending,
+  );
 }
 
 /** @param {Ending} ending */
 export function rulesForm(ending) {
   const old = room();
   const [required, unlimited] = [{ required: true }, { hint: "Empty for no limit." }];
-  return form({
-    autoConfirm: tick("Confirm members' bookings without staff", old.autoConfirm), blocksOverdue: tick("Refuse more gear to somebody who is overdue", old.blocksOverdue),
-    bufferMinutes: number("Minutes between two loans", old.bufferMinutes, required), noticeMinutes: number("Minutes of notice", old.noticeMinutes, required),
-    longestLoanHours: number("Longest loan, in hours", old.longestLoanHours, unlimited), horizonDays: number("Days ahead that can be booked", old.horizonDays, unlimited),
-    bookingsPerPerson: number("Open bookings for one person", old.bookingsPerPerson, unlimited), piecesPerPerson: number("Pieces at once for one person", old.piecesPerPerson, unlimited),
-    requestHours: number("Hours that a request holds its gear", old.requestHours, required),
-    noShowMinutes: number("Minutes until a no-show is cancelled", old.noShowMinutes, { hint: "Empty leaves it to staff." }),
-    graceMinutes: number("Minutes of grace for late gear", old.graceMinutes, required), lateDays: number("Days that late gear counts as out", old.lateDays, required),
-    taxPercent: number("Tax, in percent", old.taxPercent, { ...required, step: "any" }),
-    lateFeePercent: number("Late fee, in percent of the day rate", old.lateFeePercent, { ...required, step: "any" }), depositCap: amount("Largest deposit", old.depositCap, unlimited),
-  }, (values) => save({ ...values, clear: emptied(values) }, ending), ending);
+  return form(
+    {
+      autoConfirm: tick("Confirm members' bookings without staff", old.autoConfirm),
+      blocksOverdue: tick("Refuse more gear to somebody who is overdue", old.blocksOverdue),
+      bufferMinutes: number("Minutes between two loans", old.bufferMinutes, required),
+      noticeMinutes: number("Minutes of notice", old.noticeMinutes, required),
+      longestLoanHours: number("Longest loan, in hours", old.longestLoanHours, unlimited),
+      horizonDays: number("Days ahead that can be booked", old.horizonDays, unlimited),
+      bookingsPerPerson: number("Open bookings for one person", old.bookingsPerPerson, unlimited),
+      piecesPerPerson: number("Pieces at once for one person", old.piecesPerPerson, unlimited),
+      requestHours: number("Hours that a request holds its gear", old.requestHours, required),
+      noShowMinutes: number("Minutes until a no-show is cancelled", old.noShowMinutes, {
+        hint: "Empty leaves it to staff.",
+      }),
+      graceMinutes: number("Minutes of grace for late gear", old.graceMinutes, required),
+      lateDays: number("Days that late gear counts as out", old.lateDays, required),
+      taxPercent: number("Tax, in percent", old.taxPercent, { ...required, step: "any" }),
+      lateFeePercent: number("Late fee, in percent of the day rate", old.lateFeePercent, {
+        ...required,
+        step: "any",
+      }),
+      depositCap: amount("Largest deposit", old.depositCap, unlimited),
+    },
+    (values) => save({ ...values, clear: emptied(values) }, ending),
+    ending,
+  );
 }
 
 /**
@@ -52,20 +80,52 @@ export function rulesForm(ending) {
  * @param {string} typed Such as `9-12:30, 14:00-17:00`.
  */
 function spansIn(day, typed) {
-  return typed.split(",").filter((span) => span.trim()).map((span) => {
-    const times = span.split(/[-–]/).map((time) => time.trim().match(/^(\d\d?)(?:[:.](\d\d))?$/));
-    const [from, to] = times.map((time) => time && `${time[1].padStart(2, "0")}:${time[2] ?? "00"}`);
-    if (!from || !to || times.length > 2 || from >= to) throw new Error(`${inWords(day)}: write its hours on the 24-hour clock, such as 9:00-17:00.`);
-    return { day, from, to };
-  });
+  return typed
+    .split(",")
+    .filter((span) => span.trim())
+    .map((span) => {
+      const times = span.split(/[-–]/).map((time) => time.trim().match(/^(\d\d?)(?:[:.](\d\d))?$/));
+      const [from, to] = times.map((time) => time && `${time[1].padStart(2, "0")}:${time[2] ?? "00"}`);
+      if (!from || !to || times.length > 2 || from >= to)
+        throw new Error(`${inWords(day)}: write its hours on the 24-hour clock, such as 9:00-17:00.`);
+      return { day, from, to };
+    });
 }
 
 /** @param {Ending} ending */
 export function hoursForm(ending) {
   const { openingHours, closedDays } = room();
-  const days = Object.fromEntries(WEEKDAYS.map((day) =>
-    [day, text(inWords(day), openingHours.filter((span) => span.day === day).map((span) => `${span.from}-${span.to}`).join(", "))]));
-  const intro = h("p.quiet", "When gear can be collected and returned, such as 9:00-12:00, 13:00-17:00. An empty day is closed. With all empty, the room is always open.");
-  return form({ ...days, closedDays: paragraph("Closed days", closedDays.join("\n"), { hint: "One on each line, such as 2031-04-24." }) }, (values) =>
-    save({ openingHours: WEEKDAYS.flatMap((day) => spansIn(day, days[day].read())), closedDays: linesIn(values.closedDays) }, ending), { ...ending, intro });
+  const days = Object.fromEntries(
+    WEEKDAYS.map((day) => [
+      day,
+      text(
+        inWords(day),
+        openingHours
+          .filter((span) => span.day === day)
+          .map((span) => `${span.from}-${span.to}`)
+          .join(", "),
+      ),
+    ]),
+  );
+  const intro = h(
+    "p.quiet",
+    "When gear can be collected and returned, such as 9:00-12:00, 13:00-17:00. An empty day is closed. With all empty, the room is always open.",
+  );
+  return form(
+    {
+      ...days,
+      closedDays: paragraph("Closed days", closedDays.join("\n"), {
+        hint: "One on each line, such as 2031-04-24.",
+      }),
+    },
+    (values) =>
+      save(
+        {
+          openingHours: WEEKDAYS.flatMap((day) => spansIn(day, days[day].read())),
+          closedDays: linesIn(values.closedDays),
+        },
+        ending,
+      ),
+    { ...ending, intro },
+  );
 }

@@ -23,7 +23,9 @@ async function readMetrics() {
   /** @type {Map<string, Reading>} */
   const readings = new Map();
   const text = await (await request("GET", "/metrics")).content.text();
-  for (const [, name, service, id, value] of text.matchAll(/^gearbus_(\w+)\{service="([^"]*)",replica="([^"]*)".*\} (\S+)$/gm)) {
+  for (const [, name, service, id, value] of text.matchAll(
+    /^gearbus_(\w+)\{service="([^"]*)",replica="([^"]*)".*\} (\S+)$/gm,
+  )) {
     const reading = readings.get(id) ?? { service, isUp: false, seconds: 0, calls: 0, failures: 0 };
     readings.set(id, reading);
     if (name === "up") reading.isUp = Number(value) > 0;
@@ -36,7 +38,14 @@ async function readMetrics() {
 
 /** @param {number} seconds */
 function age(seconds) {
-  const [size, unit] = seconds < 120 ? [1, "s"] : seconds < 7200 ? [60, "min"] : seconds < 172800 ? [3600, "h"] : [86400, "days"];
+  const [size, unit] =
+    seconds < 120
+      ? [1, "s"]
+      : seconds < 7200
+        ? [60, "min"]
+        : seconds < 172800
+          ? [3600, "h"]
+          : [86400, "days"];
   return `up ${Math.floor(seconds / size)} ${unit}`;
 }
 
@@ -47,21 +56,59 @@ export default function services({ signal }) {
     const [{ instances }, readings] = await Promise.all([call("registry.resolve", {}), readMetrics()]);
     const [earlier, seconds] = [before.readings, (performance.now() - before.at) / 1000];
     before = { at: performance.now(), readings };
-    const running = (/** @type {string} */ name) => [...readings].filter(([, reading]) => reading.service === name);
+    const running = (/** @type {string} */ name) =>
+      [...readings].filter(([, reading]) => reading.service === name);
     const down = [...CORE.keys()].filter((name) => !running(name).some(([, reading]) => reading.isUp));
     /** @param {string} name */
-    const node = (name) => h("section.card.service", { class: down.includes(name) ? "bad" : "" },
-      h("h2", inWords(name), " ", down.includes(name) ? badge("Down", "bad") : badge(`${running(name).length} running`, "good")),
-      h("p.quiet", CORE.get(name)?.[down.includes(name) ? 1 : 0]),
-      h("ul.rows", running(name).map(([id, reading]) => {
-        const rate = (reading.calls - (earlier.get(id) ?? reading).calls) / seconds;
-        return h("li", h("div", h("code", instances.find((each) => each.id === id)?.endpoint ?? id), h("div.quiet", reading.isUp
-          ? joined(age(reading.seconds), `${rate.toFixed(1)} calls/s`, `${reading.calls.toLocaleString()} in all`, reading.failures > 0 && `${reading.failures.toLocaleString()} not ok`) : "Does not answer")));
-      })));
+    const node = (name) =>
+      h(
+        "section.card.service",
+        { class: down.includes(name) ? "bad" : "" },
+        h(
+          "h2",
+          inWords(name),
+          " ",
+          down.includes(name) ? badge("Down", "bad") : badge(`${running(name).length} running`, "good"),
+        ),
+        h("p.quiet", CORE.get(name)?.[down.includes(name) ? 1 : 0]),
+        h(
+          "ul.rows",
+          running(name).map(([id, reading]) => {
+            const rate = (reading.calls - (earlier.get(id) ?? reading).calls) / seconds;
+            return h(
+              "li",
+              h(
+                "div",
+                h("code", instances.find((each) => each.id === id)?.endpoint ?? id),
+                h(
+                  "div.quiet",
+                  reading.isUp
+                    ? joined(
+                        age(reading.seconds),
+                        `${rate.toFixed(1)} calls/s`,
+                        `${reading.calls.toLocaleString()} in all`,
+                        reading.failures > 0 && `${reading.failures.toLocaleString()} not ok`,
+                      )
+                    : "Does not answer",
+                ),
+              ),
+            );
+          }),
+        ),
+      );
     const others = [...new Set([...CORE.keys(), ...instances.map((each) => each.service)])].slice(2);
     return [
-      down.length > 0 && notice(`Not running: ${down.join(", ")}. It is usually restarted within seconds. If not, tell whoever operates the room.`, "bad"),
-      h("div.map", h("div.tier", node("gateway"), node("registry")), h("p.bus", "The bus"), h("div.tier", others.map(node))),
+      down.length > 0 &&
+        notice(
+          `Not running: ${down.join(", ")}. It is usually restarted within seconds. If not, tell whoever operates the room.`,
+          "bad",
+        ),
+      h(
+        "div.map",
+        h("div.tier", node("gateway"), node("registry")),
+        h("p.bus", "The bus"),
+        h("div.tier", others.map(node)),
+      ),
     ];
   });
   const timer = setInterval(() => document.hidden || map.refresh(), EVERY_MS);

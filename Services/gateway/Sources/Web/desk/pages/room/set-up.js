@@ -6,17 +6,39 @@ import { importer } from "./import.js";
 import { addressForm, mailForm } from "./mail-forms.js";
 import { roomForm } from "./room-forms.js";
 
-const STEPS = [["room", "The room"], ["address", "Address"], ["mail", "Mail"], ["import", "Your gear"]];
+const STEPS = [
+  ["room", "The room"],
+  ["address", "Address"],
+  ["mail", "Mail"],
+  ["import", "Your gear"],
+];
 
 /** @param {View} view */
 export default async function setUp({ id, signal }) {
-  const step = Math.max(0, STEPS.findIndex(([name]) => name === id));
+  const step = Math.max(
+    0,
+    STEPS.findIndex(([name]) => name === id),
+  );
   const next = step + 1 < STEPS.length ? `/set-up/${STEPS[step + 1][0]}` : "/today";
   const ending = { submit: "Save and go on", done: () => go(next) };
   const onward = linkTo(step < 3 ? "Skip this step" : "Skip, and open the desk", next, "button plain");
   const imported = () => Object.assign(onward, { textContent: "Open the desk", className: "button primary" });
-  const forms = [() => roomForm(ending, room().version === 1), () => addressForm(ending), () => mailForm(ending)];
-  return h("div.narrow", heading("Set up the room"), h("p.quiet.lead", "Four short steps. All of it can be changed later, under Settings."),
-    h("ol.steps", STEPS.map(([name, title], index) => h("li", { "aria-current": index === step ? "step" : null }, linkTo(title, `/set-up/${name}`)))),
-    step < forms.length ? h("section.card", await forms[step]()) : importer(signal, imported), h("div.actions", onward));
+  const forms = [
+    () => roomForm(ending, room().version === 1),
+    () => addressForm(ending),
+    () => mailForm(ending),
+  ];
+  return h(
+    "div.narrow",
+    heading("Set up the room"),
+    h("p.quiet.lead", "Four short steps. All of it can be changed later, under Settings."),
+    h(
+      "ol.steps",
+      STEPS.map(([name, title], index) =>
+        h("li", { "aria-current": index === step ? "step" : null }, linkTo(title, `/set-up/${name}`)),
+      ),
+    ),
+    step < forms.length ? h("section.card", await forms[step]()) : importer(signal, imported),
+    h("div.actions", onward),
+  );
 }

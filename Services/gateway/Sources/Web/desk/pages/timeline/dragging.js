@@ -15,9 +15,23 @@ const SLOP = 6;
  */
 async function shift(id, days, isEndOnly) {
   const old = await one("inventory.listBookings", { id });
-  const period = { from: isEndOnly ? undefined : addDays(wall(old.from), days), to: old.to && addDays(wall(old.to), days) };
-  const moved = await overridable((override) => call("inventory.changeBooking", { ...period, id, version: old.version, override }));
-  const undo = () => overridable((override) => call("inventory.changeBooking", { id, from: old.from, to: old.to ?? null, version: moved.version, override }));
+  const period = {
+    from: isEndOnly ? undefined : addDays(wall(old.from), days),
+    to: old.to && addDays(wall(old.to), days),
+  };
+  const moved = await overridable((override) =>
+    call("inventory.changeBooking", { ...period, id, version: old.version, override }),
+  );
+  const undo = () =>
+    overridable((override) =>
+      call("inventory.changeBooking", {
+        id,
+        from: old.from,
+        to: old.to ?? null,
+        version: moved.version,
+        override,
+      }),
+    );
   toast(`Booking ${moved.number} is now ${periodOf(moved)}.`, { action: ["Undo", undo] });
 }
 
@@ -32,7 +46,8 @@ export function enableDragging(grid, dayWidth, settled) {
   let drag;
   let [isSaving, wasDragged] = [false, false];
   /** @param {Event} event */
-  const barOf = ({ target }) => /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest("[data-moves]") : null);
+  const barOf = ({ target }) =>
+    /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest("[data-moves]") : null);
 
   /** @param {number} days All of the booking's bars show where it would land. */
   function preview(days) {
@@ -80,7 +95,13 @@ export function enableDragging(grid, dayWidth, settled) {
   grid.addEventListener("keydown", (event) => {
     const [bar, step] = [barOf(event), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
     if (bar && step && !isSaving) {
-      drag = drag ?? { bar, x: 0, days: 0, isEndOnly: event.shiftKey || bar.dataset.moves === "end", hasMoved: true };
+      drag = drag ?? {
+        bar,
+        x: 0,
+        days: 0,
+        isEndOnly: event.shiftKey || bar.dataset.moves === "end",
+        hasMoved: true,
+      };
       preview(drag.days + step);
     } else if (drag && ["Enter", "Escape"].includes(event.key)) {
       drop(event.key === "Enter");

@@ -30,6 +30,11 @@ export function rowsOf({ model, name, total, units, unassigned }, onlyBusy) {
   return [
     { title: `${name} (${total})`, path: `/model/${model}`, isModel: true, spans: first },
     ...more.map((spans) => ({ title: units.length > 0 ? "Any unit" : "", spans })),
-    ...tracks.map(({ unit, tag, condition, spans }) => ({ title: tag, path: `/unit/${unit}`, isOff: !["ok", "noted", "minor-fault"].includes(condition), spans })),
+    ...tracks.map(({ unit, tag, condition, spans }) => ({
+      title: tag,
+      path: `/unit/${unit}`,
+      isOff: !["ok", "noted", "minor-fault"].includes(condition),
+      spans,
+    })),
   ];
 }

@@ -1,0 +1,162 @@
+"""Measures the web desk in Chromium, in a room of 20,000 units."""
+import argparse
+import json
+import pathlib
+import secrets
+import shutil
+import statistics
+import tempfile
+import time
+import urllib.request
+from typing import Any
+
+from playwright.sync_api import sync_playwright  # type: ignore
+
+from harness import Environment, output_of, report, room
+
+PORT, UNITS, MODELS, PEOPLE, LOANS, SCANS = 7660, 20_000, 2_000, 3_000, 300, 100
+ORIGIN = f"http://127.0.0.1:{PORT + 10}"
+# Notes, after the next paint: when the first page has its lists, and each scan's wait for its line.
+WATCHER = """
+window.figures = { scans: [] };
+const painted = (note) => requestAnimationFrame(() => setTimeout(note));
+let enter, top, isSeen;
+addEventListener("keydown", (event) => event.key === "Enter" && (enter = event.timeStamp), true);
+new MutationObserver(() => {
+  const line = document.querySelector(".results li");
+  if (line && line !== top) {
+    const from = enter;
+    top = line;
+    painted(() => figures.scans.push(performance.now() - from));
+  }
+  if (!isSeen && document.querySelector(".columns .rows li")) {
+    isSeen = true;
+    painted(() => (figures.usable = performance.now()));
+  }
+  if (!figures.news && document.querySelector(".columns")?.textContent.includes(window.awaited)) {
+    painted(() => (figures.news = figures.news ?? Date.now()));
+  }
+}).observe(document, { childList: true, subtree: true });
+"""
+SCROLL = """async () => {
+  const [grid, frames] = [document.querySelector(".timeline"), []];
+  for (let last = await new Promise(requestAnimationFrame); frames.length < 300; ) {
+    grid.scrollTop += 300;
+    const now = await new Promise(requestAnimationFrame);
+    frames.push(now - last);
+    last = now;
+  }
+  return frames;
+}"""
+
+
+def call(environment: Environment, operation: str, **fields: object) -> Any:
+    request = urllib.request.Request(
+        f"{ORIGIN}/api/v1/inventory.{operation}", json.dumps(fields).encode(),
+        {"Authorization": f"Bearer {environment['GEAR_TOKEN']}"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        return json.load(response)
+
+
+def moment(hours: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(time.time() + hours * 3600))
+
+
+def furnish(folder: pathlib.Path, environment: Environment) -> tuple[list[Any], list[Any]]:
+    tables = {
+        "units.csv": ["Tag,Model,Day Rate,Location"] + [
+            f"U{n:05},Model {n % MODELS:04},10,Shelf {n % 50}" for n in range(UNITS)],
+        "people.csv": ["Name,Number,Email"] + [
+            f"Sample {n},S{n},s{n}@example.edu" for n in range(PEOPLE)]}
+    for name, rows in tables.items():
+        (folder / name).write_text("\n".join(rows))
+        output_of(["gear", "import", str(folder / name)], environment=environment)
+    people = call(environment, "listPeople", limit=1000)["items"]
+    models = call(environment, "listModels", limit=1000)["items"]
+    for n in range(LOANS):
+        call(environment, "walkUp", person=people[n + 1]["id"], to=moment(1 + n % 70),
+             tags=[f"U{UNITS - 1 - 3 * n - k:05}" for k in range(3)],
+             signature={"strokes": [[[0, 0], [9, 9]]]})
+        call(environment, "createBooking", person=people[n + 400]["id"], to=moment(30 + n % 90),
+             lines=[{"model": models[n + 200]["id"], "quantity": 2}], **{"from": moment(n % 25)})
+    return people, models
+
+
+def wait(page: Any, expression: str) -> Any:
+    deadline = time.monotonic() + 60
+    while not (value := page.evaluate(expression)):
+        if time.monotonic() > deadline:
+            raise SystemExit(f"The desk never came to: {expression}")
+        page.wait_for_timeout(50)
+    return value
+
+
+def scan(page: Any, path: str, codes: list[str]) -> list[float]:
+    page.goto(f"{ORIGIN}/#/{path}")
+    page.wait_for_selector(f"main[data-page={path}]")
+    page.evaluate("figures.scans = []")
+    for code in codes:
+        page.keyboard.type(code + "\n")
+        page.wait_for_timeout(200)
+    wait(page, f"figures.scans.length === {len(codes)}")
+    if page.locator(".results li:not(.good)").count():
+        raise SystemExit("A scan was refused:\n" + page.inner_text(".results"))
+    return list(page.evaluate("figures.scans"))
+
+
+def measure(browser: Any, password: str, environment: Environment, people: list[Any],
+            models: list[Any]) -> dict[str, float]:
+    context = browser.new_context(viewport={"width": 1180, "height": 820})
+    context.add_init_script(WATCHER)
+    context.request.post(f"{ORIGIN}/session", data={"username": "admin", "password": password},
+                         headers={"Gearbus-CSRF": "1"})
+    page = context.new_page()
+    page.goto(ORIGIN)
+    figures = {"firstPageNewDeviceMs": wait(page, "figures.usable")}
+    has_copy = "import('/desk/data/copy.js').then(({ copy }) => copy.cursor && performance.now())"
+    figures["wholeCopyMs"] = wait(page, has_copy)
+    wait(page, "Boolean(navigator.serviceWorker.controller)")
+    page.reload()
+    figures["firstPageMs"] = wait(page, "figures.usable")
+    wait(page, has_copy)
+
+    page.evaluate("window.awaited = 'Model 0999'")
+    sent = time.time() * 1000
+    news = call(environment, "createBooking", person=people[0]["id"], to=moment(2),
+                lines=[{"model": models[999]["id"], "quantity": 1}], **{"from": moment(-48)})
+    figures["otherDeskMs"] = wait(page, "figures.news") - sent
+    call(environment, "cancelBooking", id=news["id"])
+
+    tags = [f"U{n:05}" for n in range(SCANS)]
+    waits = scan(page, "out", [people[0]["number"], *tags])
+    page.get_by_role("button", name="Discard").click()
+    call(environment, "walkUp", person=people[0]["id"], to=moment(5), tags=tags,
+         signature={"strokes": [[[0, 0], [9, 9]]]})
+    page.wait_for_timeout(1500)
+    waits += scan(page, "in", tags)
+    figures.update(scanMedianMs=statistics.median(waits), scanSlowestMs=max(waits),
+                   scanP99Ms=statistics.quantiles(waits, n=100)[98])
+
+    page.goto(f"{ORIGIN}/#/timeline")
+    wait(page, f"document.querySelector('.tracks')?.clientHeight >= {UNITS * 44}")
+    figures["timelineFrameP95Ms"] = statistics.quantiles(page.evaluate(SCROLL), n=20)[18]
+    context.close()
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--runs", type=int, default=3)
+    options, password = parser.parse_args(), secrets.token_hex()
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright, \
+            room(pathlib.Path(name), PORT, password) as (_, environment):
+        people, models = furnish(pathlib.Path(name), environment)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        runs = [measure(browser, password, environment, people, models)
+                for _ in range(options.runs)]
+    report({name: round(statistics.median(run[name] for run in runs)) for name in runs[0]},
+           {"runs": runs}, options.json)
+
+
+main()
