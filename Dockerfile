@@ -12,9 +12,10 @@ COPY Services Services
 COPY CLI CLI
 COPY Tests Tests
 # Swift's runtime is linked dynamically, since a static Foundation knows no time zones.
-RUN swift build -c release \
+ARG CONFIGURATION=release
+RUN swift build -c "$CONFIGURATION" \
     && mkdir -p /out/bin /out/lib \
-    && find .build/release/ -maxdepth 1 -type f -name 'gear*' -perm -u+x -exec cp {} /out/bin \; \
+    && find ".build/$CONFIGURATION/" -maxdepth 1 -type f -name 'gear*' -perm -u+x -exec cp {} /out/bin \; \
     && strip --strip-debug /out/bin/* \
     && ldd /out/bin/* | awk '$3 ~ /\/swift\// { print $3 }' | sort -u | xargs -I {} cp {} /out/lib
 
@@ -30,7 +31,7 @@ COPY Services/gateway/Sources/Web /usr/local/share/gearbus/web
 # A new volume takes its owner from the folder that it is first mounted on.
 RUN ldconfig && useradd --uid 10001 --create-home gearbus \
     && install -d -o gearbus -g gearbus /data /room /room/registry /room/auth /room/inventory \
-      /room/smoothing /room/sharing /room/gateway
+      /room/smoothing /room/sharing /room/gateway /backups
 USER gearbus
 WORKDIR /home/gearbus
 CMD ["gear", "--help"]

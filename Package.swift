@@ -91,9 +91,11 @@ let libraries: [Target] = [
 let tools: [Target] = [
   .target(
     name: "GearbusCLI",
-    dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "Database", "InkWork"]),
+    dependencies: targets(["ServiceHost", "ZeroMQ", "Crypto", "InkWork"]),
     path: "CLI/Sources"),
   .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
+  .executableTarget(
+    name: "GearbusStorageMain", dependencies: targets(["Database"]), path: "CLI/Storage"),
 ]
 
 let testTargets: [Target] = [
@@ -119,6 +121,18 @@ let testTargets: [Target] = [
     exclude: ["Outside"]),
 ]
 
+/// It builds only with libFuzzer. See scripts/fuzz.
+let fuzzTargets: [Target] =
+  Context.environment["GEARBUS_FUZZ"] == nil
+  ? []
+  : [
+    .executableTarget(
+      name: "GearbusFuzz", dependencies: targets(["Inventory", "CLI"]), path: "Tests/Fuzz",
+      exclude: ["Seeds"],
+      swiftSettings: [.unsafeFlags(["-parse-as-library"])],
+      linkerSettings: [.unsafeFlags(["-Xlinker", "--defsym=GearbusFuzz_main=0"])])
+  ]
+
 let libraryProducts: [Product] = [
   "Messaging", "Ink", "Contracts", "Client", "HTTP", "ZeroMQ", "ServiceHost", "Database",
 ].map {
@@ -133,8 +147,9 @@ let package = Package(
   name: "Gearbus",
   platforms: [.macOS(.v15), .iOS(.v17)],
   products: libraryProducts + serviceProducts + [
-    .executable(name: "gear", targets: ["GearbusCLIMain"])
+    .executable(name: "gear", targets: ["GearbusCLIMain"]),
+    .executable(name: "gear-storage", targets: ["GearbusStorageMain"]),
   ],
-  targets: libraries + services.flatMap(service) + tools + testTargets,
+  targets: libraries + services.flatMap(service) + tools + testTargets + fuzzTargets,
   swiftLanguageModes: [.v6]
 )

@@ -1,7 +1,7 @@
 # A room, with a container for each service. See docs/operating.md.
 #
-#   GEAR_ADMIN_PASSWORD=... docker compose up --build --detach --wait
-#   docker compose run --rm cli login
+#   docker compose up          # prints the link that makes the first admin
+#   docker compose run --rm cli status
 name: gearbus
 
 x-container: &container
@@ -10,14 +10,14 @@ x-container: &container
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  logging: { driver: json-file, options: { max-size: 16m, max-file: "4" } }
 
 x-settings: &settings
   GEAR_DATA: /data
   # The registry puts the container's own address in place of 0.0.0.0.
   GEAR_LISTEN: tcp://0.0.0.0:7400
-  GEAR_CONFIG: /data/credential.json
   GEAR_LOG: ${GEAR_LOG:-info}
-  GEAR_PUBLIC_URL: ${GEAR_PUBLIC_URL:-http://127.0.0.1:7410}
+  GEAR_PUBLIC_URL: ${GEAR_PUBLIC_URL:-http://127.0.0.1:${GEAR_WEB_PORT:-7410}}
 
 x-service: &service
   <<: *container
@@ -33,12 +33,11 @@ x-health: &health
   start_period: 30s
 
 services:
-  # Makes the keys on a first start, and exits. It alone sees every volume.
+  # Makes the keys on a first start, and exits. Only it and `backup` see every volume.
   keys:
     <<: *container
-    build: .
+    build: { context: ., args: { CONFIGURATION: "${GEAR_BUILD:-release}" } }
     command: [gear, init, --data, /room, --registry, "tcp://registry:7400", --web, "http://gateway:7410"]
-    network_mode: none
     volumes:
       - client:/room
       - registry:/room/registry
@@ -48,13 +47,26 @@ services:
       - sharing:/room/sharing
       - gateway:/room/gateway
 
+  # On with COMPOSE_PROFILES=backup in .env.
+  backup:
+    <<: *container
+    profiles: [backup]
+    restart: unless-stopped
+    command: [gear, backup, /backups, --data, /room, --every, "${GEAR_BACKUP_EVERY:-1d}", --keep, "${GEAR_BACKUP_KEEP:-14}"]
+    volumes_from: [keys]
+    volumes: ["${GEAR_BACKUPS:-backups}:/backups"]
+    depends_on:
+      sharing: { condition: service_healthy }
+      inventory: { condition: service_healthy }
+      auth: { condition: service_healthy }
+
   registry:
     <<: *service
     command: [gear-registry]
     volumes: ["registry:/data"]
     depends_on:
       keys: { condition: service_completed_successfully }
-    healthcheck: { <<: *health, test: [CMD, gear, call, registry.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-registry, --check] }
 
   auth:
     <<: *service
@@ -63,19 +75,19 @@ services:
       <<: *settings
       GEAR_ADMIN_PASSWORD: ${GEAR_ADMIN_PASSWORD:-}
     volumes: ["auth:/data"]
-    healthcheck: { <<: *health, test: [CMD, gear, call, auth.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-auth, --check] }
 
   inventory:
     <<: *service
     command: [gear-inventory]
     volumes: ["inventory:/data"]
-    healthcheck: { <<: *health, test: [CMD, gear, call, inventory.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-inventory, --check] }
 
   smoothing:
     <<: *service
     command: [gear-smoothing]
     volumes: ["smoothing:/data"]
-    healthcheck: { <<: *health, test: [CMD, gear, call, smoothing.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-smoothing, --check] }
 
   sharing:
     <<: *service
@@ -84,7 +96,7 @@ services:
       <<: *settings
       GEAR_WEBHOOK_NETWORKS: ${GEAR_WEBHOOK_NETWORKS:-}
     volumes: ["sharing:/data"]
-    healthcheck: { <<: *health, test: [CMD, gear, call, sharing.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-sharing, --check] }
 
   gateway:
     <<: *service
@@ -104,7 +116,7 @@ services:
       - ${GEAR_BIND:-127.0.0.1}:${GEAR_RELAY_PORT:-7411}:7411
       - ${GEAR_BIND:-127.0.0.1}:${GEAR_HTTPS_PORT:-7443}:7443
     volumes: ["gateway:/data"]
-    healthcheck: { <<: *health, test: [CMD, gear, call, gateway.ping] }
+    healthcheck: { <<: *health, test: [CMD, gear-gateway, --check] }
 
   # `gear`, inside the room's network. It keeps its sign-in between runs, and holds no service's key.
   cli:
@@ -125,3 +137,4 @@ volumes:
   sharing:
   gateway:
   cli:
+  backups:

@@ -7,7 +7,8 @@ package enum Gear {
     (
       "Running a room",
       [
-        .up, .connect, .initialize, .status, .backup, .restore, .serviceAdd, .serviceList,
+        .up, .connect, .initialize, .status, .doctor, .backup, .restore, .moveToPostgres,
+        .serviceAdd, .serviceList,
         .serviceRevoke,
       ]
     ),
@@ -83,7 +84,7 @@ package enum Gear {
       ]
     ),
     ("Reports", [.report, .stockTakeStart, .stockTakeScan, .stockTakeShow, .stockTakeFinish]),
-    ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe]),
+    ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe, .completions]),
   ]
 
   static var commands: [Command] { sections.flatMap(\.commands) }

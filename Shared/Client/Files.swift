@@ -88,6 +88,12 @@ package enum Files {
 
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
+  /// On the disk that holds this path.
+  package static func freeBytes(at path: String) -> Int64? {
+    var disk = statvfs()
+    return statvfs(path, &disk) == 0 ? Int64(disk.f_bavail) * Int64(disk.f_frsize) : nil
+  }
+
   /// The error for what `errno` holds.
   package static func failure(_ verb: String, _ path: String) -> ServiceError {
     ServiceError(.invalid, "Cannot \(verb) \(path): \(String(cString: strerror(errno))).")

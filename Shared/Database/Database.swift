@@ -21,6 +21,7 @@ public final class Database: Sendable {
   /// Opens the storage, loads a snapshot that waits, and brings the schema up to date.
   package init(
     _ storage: Storage, migrations: [Migration], restoring snapshot: Snapshot? = nil,
+    upgrades: UpgradeSnapshots? = nil, log: Log? = nil,
     now: @escaping @Sendable () -> Timestamp = { .now }
   ) async throws {
     func pool(width: Int) throws -> Pool {
@@ -32,15 +33,39 @@ public final class Database: Sendable {
     do {
       writer = try pool(width: 1)
       readers = storage.readers > 0 ? try pool(width: storage.readers) : writer
-      try await transact(on: writer, writes: true) {
-        try snapshot?.load(into: $0, migrations: Migration.foundation + migrations)
-        try Migration.apply(Migration.foundation + migrations, in: $0)
-      }
-      snapshot?.remove()
+      try await prepare(
+        Migration.foundation + migrations, restoring: snapshot, upgrades: upgrades, log: log)
     } catch {
       let cause = (error as? ServiceError)?.message ?? "\(error)"
       throw ServiceError(.unavailable, "Cannot open \(storage). \(cause)")
     }
+  }
+
+  private func prepare(
+    _ migrations: [Migration], restoring snapshot: Snapshot?, upgrades: UpgradeSnapshots?, log: Log?
+  ) async throws {
+    let copy = Locked<String?>(nil)
+    do {
+      try await transact(on: writer, writes: true) { transaction in
+        try snapshot?.load(into: transaction, migrations: migrations)
+        let path = try snapshot == nil ? upgrades?.keep(before: migrations, in: transaction) : nil
+        copy.withLock { $0 = path }
+        try Migration.apply(migrations, in: transaction)
+      }
+    } catch let error as ServiceError where error.details["locked"] == true {
+      // Another replica is loading or migrating, which takes as long as it takes.
+      log?.info("Waiting for the database, which another process has locked.")
+      try Task.checkCancellation()
+      return try await prepare(migrations, restoring: snapshot, upgrades: upgrades, log: log)
+    } catch {
+      // The data is as it was, so a copy at each failing start would only fill the disk.
+      if let path = copy.value, !(error is ServiceError) { unlink(path) }
+      throw error
+    }
+    snapshot?.remove()
+    guard let path = copy.value else { return }
+    upgrades?.prune()
+    log?.info("Migrated the database.", ["copyFromBefore": .string(path)])
   }
 
   /// Reads from one snapshot, without waiting for writes. Anything that it changes is undone.
@@ -105,17 +130,22 @@ public final class Database: Sendable {
 extension Service {
   /// Opens the service's database, and offers its change feed as `NAME.changes`. That is a schema
   /// of its own on the PostgreSQL server that `GEAR_DATABASE` names, or else `NAME.sqlite` in its
-  /// data folder. Refuses a database that has a migration which this program lacks.
+  /// data folder. Refuses a database that has a migration which this program lacks. Before it migrates one, it keeps a copy in
+  /// the folder `before-upgrade`.
   ///
   /// Services see the whole feed, and staff that of their rooms. `changesVisible` gives a condition
   /// on the columns `kind`, `id` and `room` for what else a user sees.
   public func openDatabase(
     migrations: [Migration], changesVisible: @escaping @Sendable (Identity) -> SQL? = { _ in nil }
   ) async throws -> Database {
+    let storage = try Storage(service: name, environment: environment)
     let database = try await Database(
-      Storage(service: name, environment: environment), migrations: migrations,
-      restoring: environment.dataDirectory.flatMap(Snapshot.init(waitingIn:)), now: environment.now
+      storage, migrations: migrations,
+      restoring: environment.dataDirectory.flatMap(Snapshot.init(waitingIn:)),
+      upgrades: environment.dataDirectory.map(UpgradeSnapshots.init), log: log, now: environment.now
     )
+    let inspecting = Lane("checking the database", width: 1, queueLimit: 4)
+    handle(CheckStorage.self) { _, _ in try await inspecting.run(storage.inspect) }
     serveChanges(of: database, alsoVisible: changesVisible)
     background("pruning") {
       while true {

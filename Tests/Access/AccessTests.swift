@@ -69,7 +69,7 @@ private enum Audience: CaseIterable {
       """
     case .admin:
       """
-      auth.exportAccount auth.eraseAccount auth.rotateSigningKey inventory.createRoom inventory.exportPerson
+      *.checkStorage auth.exportAccount auth.eraseAccount auth.rotateSigningKey inventory.createRoom inventory.exportPerson
       inventory.erasePerson sharing.settings sharing.updateSettings sharing.sendTestMail sharing.createWebhook
       sharing.listWebhooks sharing.updateWebhook sharing.deleteWebhook
       """

@@ -12,9 +12,10 @@ struct Session {
   var offlineDesk: OfflineDesk { OfflineDesk(folder: savedSignIn.offlineFolder, client: client) }
   private let isOffline: Bool
 
-  init(_ arguments: Arguments, signedIn: Bool = true) async throws {
+  init(_ arguments: Arguments, signedIn: Bool = true, configuredAt file: String? = nil) async throws
+  {
     isOffline = arguments.has("offline")
-    guard let path = Places.configuration else {
+    guard let path = file ?? Places.configuration else {
       throw ServiceError(
         .unavailable,
         "No room is configured. Start one with `gear up`, reach one with `gear connect URL`, or set GEAR_CONFIG to a room's client.json."

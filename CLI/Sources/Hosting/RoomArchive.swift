@@ -1,5 +1,5 @@
 import Foundation
-import GearbusDatabase
+import GearbusServiceHost
 
 /// A backup: a .tar.gz with `backup.json` and a folder for each service, which holds the service's
 /// own files and, as `snapshot`, its database.
@@ -11,34 +11,30 @@ enum RoomArchive {
     var databases: [String]
   }
 
-  /// Each before those whose records it refers to, so that what a snapshot names is in a later one.
-  private static let storing = ["sharing", "inventory", "auth"]
   private static let (manifestName, snapshotName) = ("backup.json", "snapshot")
 
-  static func write(_ room: RoomFolder, settings: [String: String], to output: FileHandle) throws
-    -> Manifest
-  {
-    _ = try room.requireCredential(of: "registry")
+  static func write(_ storage: RoomStorage, to output: FileHandle) throws -> Manifest {
+    let (room, services) = (storage.room, try storage.services())
     return try withScratch { scratch in
       var manifest = Manifest(madeAt: .now, databases: [])
-      let others = try FileManager.default.contentsOfDirectory(atPath: room.path).filter {
-        !storing.contains($0) && Files.exists(room.credentialFile(of: $0))
-      }
-      for service in others.sorted() + storing {
+      for service in services {
         let (folder, copy) = (room.folder(of: service), "\(scratch)/\(service)")
-        guard Snapshot(waitingIn: folder) == nil else {
+        guard WaitingSnapshot(in: folder) == nil else {
           throw ServiceError(.conflict, "\(service) has not been started since it was restored.")
         }
         try Files.makeDirectory(copy)
-        let storage = try Storage(
-          service: service, environment: .init(settings: settings, dataDirectory: folder))
-        if try Snapshot.write(storage, to: "\(copy)/\(snapshotName)") {
+        if try storage.snapshot(service, to: "\(copy)/\(snapshotName)") {
           manifest.databases.append(service)
-        } else if storing.contains(service) {
+        } else if RoomStorage.storing.contains(service) {
+          let place = storage.database == nil ? folder : "that database"
           throw ServiceError(
-            .notFound, "There is no data in \(storage). For a room on PostgreSQL, give --database.")
+            .notFound,
+            "There is no data of \(service) in \(place). For a room on PostgreSQL, give --database."
+          )
         }
-        for name in try files(in: folder) where !name.hasPrefix("\(service).sqlite") {
+        for name in try files(in: folder)
+        where !["\(service).sqlite", WaitingSnapshot.upgradeFolder].contains(where: name.hasPrefix)
+        {
           try self.copy("\(folder)/\(name)", to: "\(copy)/\(name)")
         }
       }
@@ -76,7 +72,7 @@ enum RoomArchive {
         for name in names where name != manifestName {
           let place =
             snapshots.contains(name)
-            ? name.dropLast(snapshotName.count) + Snapshot.waitingName() : name
+            ? name.dropLast(snapshotName.count) + WaitingSnapshot.newName() : name
           written.append("\(room.path)/\(place)")
           try copy("\(scratch)/\(name)", to: "\(room.path)/\(place)")
         }
@@ -121,17 +117,8 @@ enum RoomArchive {
     _ arguments: [String], input: FileHandle = .nullDevice, output: FileHandle = .nullDevice,
     failure: String
   ) throws {
-    let (process, errors) = (Process(), Pipe())
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments = ["tar"] + arguments
-    (process.standardInput, process.standardOutput, process.standardError) = (input, output, errors)
-    try process.run()
-    let complaint = String(
-      decoding: try errors.fileHandleForReading.readToEnd() ?? Data(), as: UTF8.self)
-    process.waitUntilExit()
-    guard process.terminationStatus == 0 else {
-      throw ServiceError(
-        .invalid, "\(failure): \(complaint.split(separator: "\n").first ?? "tar was stopped").")
+    try Program.run(["tar"] + arguments, input: input, output: output) {
+      ServiceError(.invalid, "\(failure): \($0).")
     }
   }
 }

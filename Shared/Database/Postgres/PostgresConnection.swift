@@ -33,7 +33,7 @@ final class PostgresConnection: Connection {
     }
     PQconninfoFree(options)
     self.url = url
-    self.schema = "\"\(schema.replacing("\"", with: "\"\""))\""
+    self.schema = quotedName(schema)
     lock = Digest.sha256(Array(schema.utf8)).prefix(7).reduce(0) { $0 << 8 | Int64($1) }
   }
 
@@ -97,6 +97,21 @@ final class PostgresConnection: Connection {
     try run("DECLARE \(table) NO SCROLL CURSOR FOR SELECT * FROM \(table)") { _ in }
     while try run("FETCH 100 FROM \(table)", each: each) > 0 {}
     try run("CLOSE \(table)") { _ in }
+  }
+
+  /// The server checks each page as it reads it, and fails on one that is damaged.
+  func inspect() throws -> (bytes: Int64, problems: [String]) {
+    var tables: [(name: String, bytes: Int64)] = []
+    try run(
+      """
+      SELECT CAST(relname AS TEXT) AS name, pg_total_relation_size(oid) AS bytes FROM pg_class
+      WHERE relkind = 'r' AND relnamespace = to_regnamespace(\(schema))
+      """
+    ) { tables.append(try ($0["name"], $0["bytes"])) }
+    for table in tables {
+      try execute("SELECT SUM(LENGTH(CAST(whole AS TEXT))) FROM \(quotedName(table.name)) AS whole")
+    }
+    return (tables.reduce(0) { $0 + $1.bytes }, tables.isEmpty ? ["it has no tables"] : [])
   }
 
   func runScript(_ script: String) throws { try execute(PostgresDialect.script(script)) }
@@ -185,6 +200,7 @@ final class PostgresConnection: Connection {
     // Connection, read-only or idle too long, deadlock, resources, lock, shutdown, and disk.
     let passing = ["08", "25006", "25P03", "40", "53", "55P03", "57", "58"]
     throw passing.contains(where: state.hasPrefix)
-      ? Self.outage(cause) : DatabaseError(description: cause, isTypeMismatch: state == "42883")
+      ? Self.outage(cause, isLocked: state == "55P03")
+      : DatabaseError(description: cause, isTypeMismatch: state == "42883")
   }
 }

@@ -20,7 +20,12 @@ protocol Connection: AnyObject {
   var tableReferences: SQL { get }
   /// Passes each row of a table to `each`, without holding them all.
   func scan(_ table: SQL, each: (Row) throws -> Void) throws
+  /// Reads everything, and gives its size and what is damaged.
+  func inspect() throws -> (bytes: Int64, problems: [String])
 }
+
+/// The name of a schema, table or column, as a statement has to have it.
+func quotedName(_ name: String) -> String { "\"\(name.replacing("\"", with: "\"\""))\"" }
 
 extension Connection {
   func expectBulk() {}
@@ -35,8 +40,10 @@ extension Connection {
   }
 
   /// A failure that may pass by itself.
-  static func outage(_ cause: String) -> any Error {
-    ServiceError(.unavailable, "The database cannot be used now: \(cause).")
+  static func outage(_ cause: String, isLocked: Bool = false) -> any Error {
+    ServiceError(
+      .unavailable, "The database cannot be used now: \(cause).",
+      details: isLocked ? ["locked": true] : [:])
   }
 }
 

@@ -88,6 +88,32 @@ final class SQLiteConnection: Connection {
     try run("SELECT * FROM \(table)", each: each)
   }
 
+  func inspect() throws -> (bytes: Int64, problems: [String]) {
+    var (bytes, problems) = (Int64(0), [String]())
+    try run("SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size") {
+      bytes = try $0["bytes"]
+    }
+    try run("PRAGMA integrity_check(20)") { problems.append(try $0["integrity_check"]) }
+    try run("SELECT DISTINCT \"table\", parent FROM pragma_foreign_key_check") {
+      problems.append(
+        "rows of \(try $0["table"] as String) refer to missing rows of \(try $0["parent"] as String)"
+      )
+    }
+    return (bytes, problems.filter { $0 != "ok" })
+  }
+
+  /// Puts the log into the file and keeps everybody else out, or fails if another has it open.
+  func takeOver() throws {
+    sqlite3_busy_handler(handle, nil, nil)
+    guard
+      sqlite3_exec(
+        handle, "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = EXCLUSIVE", nil, nil, nil)
+        == SQLITE_OK
+    else {
+      throw ServiceError(.conflict, "Its database is in use. Stop the room first.")
+    }
+  }
+
   func runScript(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
   @discardableResult
@@ -168,7 +194,7 @@ final class SQLiteConnection: Connection {
     let cause = String(cString: sqlite3_errmsg(handle))
     switch code {
     case SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN:
-      throw Self.outage(cause)
+      throw Self.outage(cause, isLocked: code == SQLITE_BUSY)
     default:
       throw DatabaseError(description: cause)
     }

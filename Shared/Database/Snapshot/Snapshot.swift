@@ -8,39 +8,39 @@ import GearbusServiceHost
 /// A null ends each of these lists. The schema comes from the migrations and not from the file.
 package struct Snapshot: Sendable {
   private static let format = "gearbus snapshot 1"
-  private static let prefix = "restore-"
-
   private let path: String
-  /// The feed's epoch after the load. It ends older cursors, and shows that the load has happened.
   private let epoch: String
 
   /// The one that a restore has left in a service's folder, for the service's next start.
   package init?(waitingIn folder: String) {
-    let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
-    guard let name = names.filter({ $0.wholeMatch(of: /restore-[0-9a-f]{12}/) != nil }).min()
-    else { return nil }
-    (path, epoch) = ("\(folder)/\(name)", String(name.dropFirst(Self.prefix.count)))
+    guard let waiting = WaitingSnapshot(in: folder) else { return nil }
+    (path, epoch) = (waiting.path, waiting.epoch)
   }
 
-  /// A name under which a file waits to be loaded.
-  package static func waitingName() -> String { prefix + [UInt8].random(count: 6).hex }
-
   /// Writes what has been committed, while others go on writing. False if there is no database.
-  package static func write(_ storage: Storage, to path: String) throws -> Bool {
+  /// With `isLast`, a SQLite file must be in nobody else's use, and is left whole without its log.
+  package static func write(_ storage: Storage, to path: String, isLast: Bool = false) throws
+    -> Bool
+  {
     if case .file(let database) = storage, !Files.exists(database) { return false }
     let connection = try storage.connection()
     defer { connection.rollBack() }
+    if isLast { try (connection as? SQLiteConnection)?.takeOver() }
     try connection.begin(writes: false)
     let transaction = Transaction(connection: connection, now: .now)
-    let tables = try tables(of: transaction)
-    guard !tables.isEmpty else { return false }
+    guard try !tables(of: transaction).isEmpty else { return false }
+    try write(transaction, to: path)
+    return true
+  }
 
+  static func write(_ transaction: Transaction, to path: String) throws {
+    let (connection, tables) = (transaction.connection, try tables(of: transaction))
     let file = try SnapshotFile(path, writes: true)
     let migrations = try Migration.applied(in: transaction).sorted()
     try file.write(([format] + migrations).map(SQLValue.text) + [.null])
     for table in tables {
       var isEmpty = true
-      try connection.scan(SQL(stringLiteral: quoted(table))) { row in
+      try connection.scan(SQL(stringLiteral: quotedName(table))) { row in
         if isEmpty { try file.write(([table] + row.columns).map(SQLValue.text) + [.null]) }
         isEmpty = false
         try file.write([.integer(1)] + row.columns.map { try row[$0] as SQLValue })
@@ -49,7 +49,6 @@ package struct Snapshot: Sendable {
     }
     try file.write([.null])
     try file.flush()
-    return true
   }
 
   /// Fills an empty database, with the schema that the rows had when they were written.
@@ -75,7 +74,7 @@ package struct Snapshot: Sendable {
     try Migration.apply(migrations.filter { applied.contains($0.name) }, in: transaction)
     // Migrations make some first rows, which the file has too.
     for table in try Self.tables(of: transaction).reversed() {
-      try transaction.run(SQL(stringLiteral: "DELETE FROM " + Self.quoted(table)))
+      try transaction.run(SQL(stringLiteral: "DELETE FROM " + quotedName(table)))
     }
     while let table = try file.read(String?.self) {
       try Self.fill(table, columns: names(), from: file, in: transaction)
@@ -91,7 +90,7 @@ package struct Snapshot: Sendable {
     var (rows, blobBytes) = ([[SQLValue]](), 0)
     func store() throws {
       try transaction.insert(
-        rows, into: SQL(stringLiteral: quoted(table)), columns: columns.map(quoted))
+        rows, into: SQL(stringLiteral: quotedName(table)), columns: columns.map(quotedName))
       (rows, blobBytes) = ([], 0)
     }
     while try file.read(Int?.self) != nil {
@@ -104,7 +103,7 @@ package struct Snapshot: Sendable {
   }
 
   /// Each table after those that it refers to.
-  private static func tables(of transaction: Transaction) throws -> [String] {
+  static func tables(of transaction: Transaction) throws -> [String] {
     let references = try transaction.rows(transaction.connection.tableReferences) {
       try (table: $0["name"] as String, parent: $0["parent"] as String?)
     }
@@ -118,7 +117,4 @@ package struct Snapshot: Sendable {
     return order
   }
 
-  private static func quoted(_ name: String) -> String {
-    "\"\(name.replacing("\"", with: "\"\""))\""
-  }
 }

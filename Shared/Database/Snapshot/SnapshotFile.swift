@@ -51,7 +51,7 @@ final class SnapshotFile {
   }
 
   func flush() throws {
-    guard fflush(file) == 0 else { throw Files.failure("write", path) }
+    guard fflush(file) == 0, fsync(fileno(file)) == 0 else { throw Files.failure("write", path) }
   }
 
   func read<Value: SQLValueConvertible>(_ type: Value.Type) throws -> Value {

@@ -10,6 +10,9 @@ extension ServiceDefinition {
   /// environment (`--help` lists them), needs no peer in order to start, and drains on SIGTERM.
   public func run() async -> Never {
     let settings = ProcessInfo.processInfo.environment
+    if CommandLine.arguments.dropFirst().first == "--check" {
+      exit(await isListening(settings: settings) ? 0 : 1)
+    }
     if let argument = CommandLine.arguments.dropFirst().first {
       let text = argument == "--version" ? version : usage
       let isAsked = ["--help", "-h", "--version"].contains(argument)
@@ -28,11 +31,31 @@ extension ServiceDefinition {
     }
   }
 
+  private func credentialPath(_ settings: [String: String]) -> String? {
+    settings["GEAR_CREDENTIAL"]?.nonEmpty
+      ?? settings["GEAR_DATA"]?.nonEmpty.map { $0 + "/credential.json" }
+  }
+
+  /// Asks the very instance that these settings describe, and no registry or other replica.
+  private func isListening(settings: [String: String]) async -> Bool {
+    guard let path = credentialPath(settings),
+      let credential = try? JSON.decode(ServiceCredential.self, fromFile: path),
+      let endpoint = settings["GEAR_LISTEN"]?.replacing("//0.0.0.0:", with: "//127.0.0.1:"),
+      let transport = try? ZeroMQTransport(
+        configuration: BusConfiguration(
+          registry: [endpoint], registryKey: credential.keys.publicKey))
+    else { return false }
+    // The instance stands in the registry's place, so its answer is that it has no such operation.
+    let question = RequestMessage(
+      operation: Ping(service: "registry").operation, body: Array("{}".utf8))
+    return
+      (try? await transport.send(
+        question, Delivery(deadline: .now + .seconds(2), waitsForService: true))) != nil
+  }
+
   private func serve(settings: [String: String], until stop: () async -> Void) async throws {
     func setting(_ name: String) -> String? { settings[name]?.nonEmpty }
-    guard
-      let path = setting("GEAR_CREDENTIAL") ?? setting("GEAR_DATA").map({ $0 + "/credential.json" })
-    else {
+    guard let path = credentialPath(settings) else {
       throw ServiceError(
         .invalid, "Set GEAR_CREDENTIAL to the file that `gear service add \(name)` makes.")
     }
@@ -89,7 +112,7 @@ extension ServiceDefinition {
 
   private var usage: String {
     """
-    The \(name) service of a Gearbus room. It takes no arguments, only these environment variables:
+    The \(name) service of a Gearbus room. It takes its settings from these environment variables:
 
       GEAR_CREDENTIAL  its credential file (default: credential.json in GEAR_DATA)
       GEAR_DATA        the folder for its data (default: the credential's folder)
@@ -99,6 +122,7 @@ extension ServiceDefinition {
       GEAR_REGISTRY    the registries' endpoints, with commas (default: the credential's)
       GEAR_LOG         debug, info, warning or error (default: info)
 
+    With --check it only asks whether the instance at GEAR_LISTEN answers, for a container's health check.
     `gear up` runs a room's own services. For another one, start with `gear service add \(name)`.
     """
   }

@@ -25,6 +25,15 @@ final class Site: @unchecked Sendable {
     ]
   }
 
+  /// Scripts also need the toolchain, and the tests' PostgreSQL.
+  var scriptEnvironment: [String: String] {
+    let own = ProcessInfo.processInfo.environment
+    let path = ["PATH": "\(Self.binaries):/usr/bin:/bin:\(own["PATH"] ?? "")"]
+    return own.filter { $0.key.hasPrefix("GEAR_TEST_") }.merging(environment) { $1 }.merging(path) {
+      $1
+    }
+  }
+
   init() throws {
     folder = try TemporaryFolder()
     // Below the range from which the system gives out ports of its own.
@@ -126,7 +135,7 @@ final class Site: @unchecked Sendable {
   func python(_ scenario: String, in name: String = "bus") async throws {
     let script = Project.root + "/Tests/System/Outside/\(name).py"
     let outcome = try await execute(
-      [Project.python, "-B", script, scenario], environment: environment)
+      [Project.python, "-B", script, scenario], environment: scriptEnvironment)
     #expect(outcome.output == "\(scenario): done\n", "\(outcome.errors)")
   }
 

@@ -63,7 +63,7 @@ class Caller:
 
 
 @contextlib.contextmanager
-def running(*options, **settings):
+def running(*options, may_log_errors=False, **settings):
     """Runs `gear up`, and expects it to end well. Gives its process."""
     configuration = pathlib.Path(os.environ["GEAR_CONFIG"])
     configuration.unlink(missing_ok=True)
@@ -79,8 +79,8 @@ def running(*options, **settings):
         process.terminate()
         assert process.wait() == 0, (HOME / "up.log").read_text()
     for log in (configuration.parent / "logs").iterdir():
-        assert "Fatal" not in log.read_text() and '"level":"error"' not in log.read_text(), \
-            log.read_text()[-3000:]
+        text = log.read_text()
+        assert "Fatal" not in text and (may_log_errors or '"level":"error"' not in text), text[-3000:]
 
 
 def main(scenarios):

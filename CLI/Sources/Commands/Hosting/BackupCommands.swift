@@ -1,6 +1,12 @@
 import Foundation
 import GearbusServiceHost
 
+extension Option {
+  static let database = Option(
+    "database", "URL",
+    help: "the room's PostgreSQL, as for `gear up` (default: GEAR_DATABASE, else SQLite in DIR)")
+}
+
 extension Command {
   static let backup = Command(
     "backup", ["FILE"], summary: "Save a room's data, files and keys as one archive",
@@ -9,36 +15,42 @@ extension Command {
       acknowledged before it began, and the room's secrets. FILE can be - for standard output.
       """,
     options: [
-      .roomData,
-      Option(
-        "database", "URL",
-        help: "the room's PostgreSQL, as for `gear up` (default: GEAR_DATABASE, else SQLite in DIR)"
-      ), .json,
+      .roomData, .database,
+      Option("every", "SPAN", help: "go on making one each 30m, 6h or 1d; FILE is then a folder"),
+      Option("keep", "N", help: "with --every, how many to keep (default: 14)"), .json,
     ],
     example: "gear backup room.tar.gz --data ./room"
   ) { arguments in
-    let (room, path) = (RoomFolder(hosting: arguments), arguments.operands[0])
-    var settings = ProcessInfo.processInfo.environment
-    settings["GEAR_DATABASE"] = arguments["database"]?.nonEmpty ?? Places.setting("GEAR_DATABASE")
-    guard settings["GEAR_DATABASE"] != nil || !Files.exists(room.postgresMark) else {
-      throw UsageError(
-        "This room has been run on PostgreSQL. Give --database, or delete \(room.postgresMark) if it is on SQLite now."
-      )
-    }
+    let (storage, path) = (
+      try RoomStorage(RoomFolder(hosting: arguments), arguments), arguments.operands[0]
+    )
     func write(to descriptor: Int32) throws -> RoomArchive.Manifest {
-      try RoomArchive.write(room, settings: settings, to: FileHandle(fileDescriptor: descriptor))
+      try RoomArchive.write(storage, to: FileHandle(fileDescriptor: descriptor))
     }
-    guard path != "-" else {
-      guard isatty(STDOUT_FILENO) == 0 else {
-        throw UsageError("Send the backup to a file or a pipe.")
+    func save(_ path: String) throws {
+      let manifest = try Files.replace(path, isSecret: true, write)
+      try Terminal.show(manifest, arguments) {
+        "Saved \(path), with the data of \(manifest.databases.joined(separator: ", "))."
       }
-      _ = try write(to: STDOUT_FILENO)
-      return
     }
-    let manifest = try Files.replace(path, isSecret: true, write)
-    try Terminal.show(manifest, arguments) {
-      "Saved \(path), with the data of \(manifest.databases.joined(separator: ", "))."
+    if let every = arguments["every"] {
+      guard path != "-", let match = every.wholeMatch(of: /([1-9][0-9]{0,3})([smhd])/),
+        let count = Int(match.1),
+        let unit = ["s": 1, "m": 60, "h": 3600, "d": 86_400][match.2]
+      else {
+        throw UsageError(
+          "--every needs a folder, and a span such as 30m, 6h or 1d, not \(every.quoted).")
+      }
+      let kept = try arguments.number("keep", in: 1...10_000) ?? 14
+      return try await BackupSchedule(folder: path, period: .seconds(count * unit), kept: kept).run(
+        backUp: save)
     }
+    guard !arguments.has("keep") else { throw UsageError("--keep goes with --every.") }
+    guard path == "-" else { return try save(path) }
+    guard isatty(STDOUT_FILENO) == 0 else {
+      throw UsageError("Send the backup to a file or a pipe.")
+    }
+    _ = try write(to: STDOUT_FILENO)
   }
 
   static let restore = Command(
@@ -57,5 +69,39 @@ extension Command {
     try Terminal.show(manifest, arguments) {
       "The room as it was at \(manifest.madeAt) is in \(room.path). Start it to load the data."
     }
+  }
+
+  static let moveToPostgres = Command(
+    "move-to-postgres", summary: "Move a stopped room's data from SQLite to PostgreSQL",
+    details: """
+      The services load their data when the room is next started with that database, which has to be
+      empty. Each SQLite file stays in its folder, as SERVICE.sqlite.moved, until you delete it.
+      """,
+    options: [.roomData], example: "gear move-to-postgres --data ./room"
+  ) { arguments in
+    let room = RoomFolder(hosting: arguments)
+    let storage = RoomStorage(room, database: nil)
+    func file(of service: String) -> String { "\(room.folder(of: service))/\(service).sqlite" }
+    let services = try storage.services().filter { Files.exists(file(of: $0)) }
+    guard !services.isEmpty else {
+      throw ServiceError(.notFound, "There is no SQLite data in \(room.path).")
+    }
+    try room.lock()
+    // Nothing is moved until every snapshot is whole.
+    defer { for service in services { unlink(file(of: service) + ".moving") } }
+    for service in services {
+      unlink(file(of: service) + ".moving")
+      _ = try storage.snapshot(service, to: file(of: service) + ".moving", isLast: true)
+    }
+    for service in services {
+      try Files.move(
+        file(of: service) + ".moving",
+        to: "\(room.folder(of: service))/\(WaitingSnapshot.newName())")
+      try Files.move(file(of: service), to: file(of: service) + ".moved")
+    }
+    try Files.write([], to: room.postgresMark)
+    Terminal.print(
+      "The data of \(services.joined(separator: ", ")) is ready to load. Start the room with --database, or with GEAR_DATABASE set."
+    )
   }
 }

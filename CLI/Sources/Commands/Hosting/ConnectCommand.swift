@@ -59,26 +59,25 @@ extension Command {
   private static func fetchNotice(from address: WebAddress, _ arguments: Arguments) async throws
     -> RelayNotice
   {
-    let (process, output) = (Process(), Pipe())
+
     // With the key known, it is the key that proves the room.
     let trust =
       arguments["ca"].map { ["--cacert", $0] } ?? (arguments.has("key") ? ["--insecure"] : [])
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments =
-      [
-        "curl", "--disable", "--silent", "--show-error", "--fail", "--globoff", "--max-time", "20",
-        "--max-filesize", "65536",
-      ] + trust + ["--url", address.origin + RelayNotice.path]
-    (process.standardOutput, process.standardError) = (output, output)
-    try process.run()
-    let data = try Files.read(
-      descriptor: output.fileHandleForReading.fileDescriptor, named: "The gateway's answer",
-      limit: 1 << 20)
-    if let notice = try? JSON.decode(RelayNotice.self, from: Array(data)) { return notice }
-    let words = String(decoding: data.prefix(300).prefix { $0 != 10 }, as: UTF8.self)
-    let hint =
-      words.contains("(60)") ? " If the room makes its own certificates, give --ca or --key." : ""
-    throw ServiceError(
-      .unavailable, "No Gearbus gateway answers at \(address.origin): \(words).\(hint)")
+    func failure(_ cause: String) -> ServiceError {
+      let hint =
+        cause.contains("(60)") ? " If the room makes its own certificates, give --ca or --key." : ""
+      return ServiceError(
+        .unavailable, "No Gearbus gateway answers at \(address.origin): \(cause).\(hint)")
+    }
+    let curl = [
+      "curl", "--disable", "--silent", "--show-error", "--fail", "--globoff", "--max-time", "20",
+      "--max-filesize", "65536",
+    ]
+    let answer = try Program.run(
+      curl + trust + ["--url", address.origin + RelayNotice.path], failure: failure)
+    guard let notice = try? JSON.decode(RelayNotice.self, from: answer) else {
+      throw failure("something else does")
+    }
+    return notice
   }
 }

@@ -1,5 +1,5 @@
 import Foundation
-import GearbusDatabase
+import GearbusServiceHost
 import GearbusZeroMQ
 
 extension Command {
@@ -41,7 +41,9 @@ extension Command {
     let hasFiles = Files.exists(folder.folder(of: "auth") + "/auth.sqlite")
     let postgresMark = folder.postgresMark
     if database != nil, hasFiles {
-      Terminal.warn("The SQLite data in \(folder.path) is left as it is, and is not used.")
+      Terminal.warn(
+        "The SQLite data in \(folder.path) is left as it is, and is not used. `gear move-to-postgres` moves it."
+      )
     } else if database == nil, Files.exists(postgresMark) {
       Terminal.warn(
         "This room has been run with --database. Without it, it uses other data: SQLite in \(folder.path)."
@@ -49,7 +51,7 @@ extension Command {
     }
     var password = Places.setting("GEAR_ADMIN_PASSWORD")
     if password == nil, Terminal.isInteractive,
-      Snapshot(waitingIn: folder.folder(of: "auth")) == nil,
+      WaitingSnapshot(in: folder.folder(of: "auth")) == nil,
       database == nil ? !hasFiles : !Files.exists(postgresMark)
     {
       password = try Terminal.password("Choose a password for the user admin: ", confirms: true)
@@ -67,7 +69,7 @@ extension Command {
         """
         The room is up, with \(plan.places.count) processes. Ctrl-C stops it.
           Data and logs: \(folder.path)
-          Web:           \(configuration.web ?? "")\(address.map { ", and for other machines \($0.origin)" } ?? "")
+          The desk:      \(configuration.web ?? "")\(address.map { ", and for other machines \($0.origin)" } ?? "")
         In another terminal:\(isFound ? "" : "\n  export GEAR_CONFIG='\(file)'")
           gear login
         """)
@@ -90,6 +92,8 @@ extension Command {
       Option(
         "registry", "ENDPOINT", help: "where a registry will be (default: tcp://127.0.0.1:7400)",
         repeats: true),
+      Option(
+        "service", "NAME", help: "also make a credential for a service of your own", repeats: true),
       Option("web", "URL", help: "where the gateway will be (default: http://127.0.0.1:7410)"),
     ],
     example: "gear init --data /room --registry tcp://registry:7400"
@@ -100,8 +104,13 @@ extension Command {
     guard registries.allSatisfy({ $0.hasPrefix("tcp://") }) else {
       throw UsageError("--registry must look like tcp://HOST:PORT.")
     }
+    if let name = arguments.all("service").first(where: { !Route.isServiceName($0) }) {
+      throw UsageError("\(name.quoted) cannot name a service.")
+    }
     try JSON.write(
-      folder.prepare(registries: registries, web: arguments["web"] ?? "http://127.0.0.1:7410"),
+      folder.prepare(
+        registries: registries, web: arguments["web"] ?? "http://127.0.0.1:7410",
+        adding: arguments.all("service")),
       toFile: folder.configurationFile)
     Terminal.print("The keys are in \(folder.path).")
   }

@@ -1,5 +1,5 @@
 // The menu, the top bar, and the page that the address names.
-import { all, link } from "../data/api.js";
+import { call, link } from "../data/api.js";
 import { holderOf } from "../data/books.js";
 import { copy } from "../data/copy.js";
 import { listen } from "../data/events.js";
@@ -27,7 +27,9 @@ function address() {
 /** A room that nobody has named or stocked leads its admin through setting it up. */
 async function isNew() {
   if (!may("admin") || room().version > 1 || location.hash.length > 2) return false;
-  return (await all("inventory.listModels", {}).catch(() => [null])).length === 0;
+  if (copy.model.size > 0 || !link.isUp) return false;
+  const asked = call("inventory.listModels", { limit: 1 }, { timeout: 2000 });
+  return asked.then(({ items }) => items.length === 0, () => false);
 }
 
 function status() {
@@ -209,6 +211,7 @@ export function frame(signal) {
   signal.addEventListener("abort", () => page.abort());
   listen(["connection", "outbox", "session"], drawState, signal);
   drawState();
-  route().then(() => may("desk") && loadCounter());
+  // Not at once, since the first page is still fetching its bookings.
+  route().then(() => may("desk") && setTimeout(loadCounter, 700));
   return whole;
 }

@@ -1,0 +1,27 @@
+import GearbusServiceHost
+
+extension Command {
+  static let doctor = Command(
+    "doctor", summary: "Check a room's configuration, services, clocks, disks, databases and mail",
+    details: """
+      On the room's host it needs no sign-in, and checks the databases of a stopped room too. Elsewhere,
+      and for mail, sign in as an admin. The exit status is that of `unavailable` if any check fails.
+      """,
+    options: [
+      .roomData, .database, Option("mail-to", "ADDRESS", help: "also send a test message"), .json,
+    ],
+    example: "gear doctor --mail-to it@example.edu"
+  ) { arguments in
+    var doctor = Doctor(arguments)
+    await doctor.examine()
+    try Terminal.show(doctor.findings, arguments) {
+      Table.render(
+        doctor.findings, .text("CHECK") { $0.check }, .text("RESULT") { $0.result.rawValue },
+        .text("DETAIL") { $0.detail })
+    }
+    let failed = doctor.findings.count { $0.result == .failed }
+    guard failed == 0 else {
+      throw ServiceError(.unavailable, "\(counted(failed, "check")) failed.")
+    }
+  }
+}

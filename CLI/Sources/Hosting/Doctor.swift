@@ -1,0 +1,219 @@
+import Foundation
+import GearbusServiceHost
+import GearbusZeroMQ
+
+/// Looks a room over. A check that cannot be made says so, and stops no other.
+struct Doctor {
+  struct Finding: Encodable {
+    enum Result: String, Encodable { case ok, skipped, warning, failed }
+
+    var check: String
+    var result: Result
+    var detail: String
+  }
+
+  private static let wait = Duration.seconds(3)
+
+  private(set) var findings: [Finding] = []
+  private let arguments: Arguments
+  private let room: RoomFolder
+  private var isOnHost: Bool { Files.exists(room.credentialFile(of: "registry")) }
+
+  init(_ arguments: Arguments) {
+    (self.arguments, room) = (arguments, RoomFolder(hosting: arguments))
+  }
+
+  mutating func examine() async {
+    if isOnHost { checkKeys() }
+    let session: Session?
+    do {
+      session = try await Session(
+        arguments,
+        configuredAt: arguments.has("data") || Places.configuration == nil
+          ? room.configurationFile : nil)
+    } catch {
+      session = nil
+      note("configuration", .failed, error)
+    }
+    var running: Set<String> = []
+    if let session { running = await checkServices(session) }
+    await checkDatabases(
+      running: running, client: isOnHost ? try? room.client(as: "registry") : session?.client)
+    guard let session else { return }
+    if running.contains("gateway"), let web = session.configuration.web {
+      checkPort("web", of: web)
+    }
+    if running.contains("sharing") { await checkMail(session.client) }
+  }
+
+  private mutating func note(_ check: String, _ result: Finding.Result, _ detail: String) {
+    findings.append(Finding(check: check, result: result, detail: detail))
+  }
+
+  private mutating func note(_ check: String, _ result: Finding.Result, _ error: any Error) {
+    let status = (error as? ServiceError)?.status
+    guard status != .unauthenticated, status != .forbidden else {
+      return note(check, .skipped, "Sign in as an admin to check this.")
+    }
+    note(
+      check, result,
+      (error as? ServiceError)?.message ?? (error as? UsageError)?.message
+        ?? error.localizedDescription)
+  }
+
+  private mutating func checkKeys() {
+    do {
+      let (allowed, registry) = try (
+        room.allowedKeys.read(), room.requireCredential(of: "registry")
+      )
+      let problems: [String] = try coreServices.compactMap { service in
+        let file = room.credentialFile(of: service)
+        var status = stat()
+        guard let credential = try room.credential(of: service), stat(file, &status) == 0 else {
+          return "\(file) is missing."
+        }
+        if allowed[credential.keys.publicKey] != service
+          || credential.registryKey != registry.keys.publicKey
+        {
+          return "The key in \(file) is not one that the registry knows."
+        }
+        return status.st_mode & 0o077 == 0
+          ? nil : "\(file) can be read by other users. Use chmod 600."
+      }
+      for problem in problems { note("configuration", .failed, problem) }
+      if problems.isEmpty {
+        note("configuration", .ok, "The keys in \(room.path) are private and agree.")
+      }
+    } catch {
+      note("configuration", .failed, error)
+    }
+  }
+
+  /// Gives the names of those that answer.
+  private mutating func checkServices(_ session: Session) async -> Set<String> {
+    var (instances, running, offsets) = (
+      Set<ServiceInstance>(), Set<String>(), [(instance: String, seconds: Double)]()
+    )
+    let client = session.client.withToken(nil)
+    for registry in session.configuration.registry {
+      do {
+        instances.formUnion(
+          try await client.call(
+            Resolve(), options: CallOptions(timeout: Self.wait, endpoint: registry)
+          ).instances)
+        note("registry", .ok, "\(registry) answers.")
+      } catch {
+        note("registry", .failed, "\(registry) does not answer. Is the room running?")
+      }
+    }
+    guard !instances.isEmpty else { return [] }
+    for service in Set(coreServices + instances.map(\.service)).subtracting(["registry"]).sorted() {
+      var silent: [String] = []
+      let own = instances.filter { $0.service == service }
+      for instance in own {
+        let asked = Timestamp.now.millisecondsSince1970
+        let reply = try? await client.call(
+          Ping(service: service),
+          options: CallOptions(timeout: Self.wait, endpoint: instance.endpoint))
+        guard let time = reply?.time?.millisecondsSince1970 else {
+          silent.append(instance.endpoint)
+          continue
+        }
+        // Its clock was read at some time between the question and the answer.
+        let offset = time - min(max(time, asked), Timestamp.now.millisecondsSince1970)
+        offsets.append((instance.id, Double(offset) / 1000))
+        running.insert(service)
+      }
+      note(
+        service, !running.contains(service) ? .failed : silent.isEmpty ? .ok : .warning,
+        own.isEmpty
+          ? "No instance is running."
+          : silent.isEmpty
+            ? "\(counted(own.count, "instance")), answering."
+            : "No answer from \(silent.sorted().joined(separator: ", ")).")
+    }
+    findings += Self.clocks(offsets)
+    return running
+  }
+
+  /// Tokens allow a minute between two clocks.
+  static func clocks(_ offsets: [(instance: String, seconds: Double)]) -> [Finding] {
+    guard let worst = offsets.max(by: { abs($0.seconds) < abs($1.seconds) }) else { return [] }
+    let all = offsets.map(\.seconds) + [0]
+    let spread = (all.max() ?? 0) - (all.min() ?? 0)
+    let detail =
+      "\(worst.instance) is \(Int(abs(worst.seconds))) s \(worst.seconds < 0 ? "behind" : "ahead of") this machine. Set up NTP."
+    return [
+      Finding(
+        check: "clocks", result: spread < 5 ? .ok : spread < 60 ? .warning : .failed,
+        detail: spread < 5 ? "They agree within 5 s." : detail)
+    ]
+  }
+
+  private mutating func checkDatabases(running: Set<String>, client: ServiceClient?) async {
+    for service in running.union(RoomStorage.storing).sorted() {
+      do {
+        if running.contains(service), let client {
+          let options = CallOptions(timeout: .minutes(30))
+          findings += Self.storage(
+            of: service, try await client.call(CheckStorage(service: service), options: options))
+        } else if isOnHost {
+          findings += Self.storage(of: service, try RoomStorage(room, arguments).inspect(service))
+        }
+      } catch {
+        // The others need not have a database.
+        guard RoomStorage.storing.contains(service) else { continue }
+        note("\(service) data", .failed, error)
+      }
+    }
+  }
+
+  static func storage(of service: String, _ report: CheckStorage.Reply) -> [Finding] {
+    let sound = "\(report.place) is sound, and has \((report.bytes + 999_999) / 1_000_000) MB."
+    let damaged =
+      "\(report.place) is damaged. Restore a backup. \(report.problems.prefix(3).joined(separator: "; "))"
+    let data = Finding(
+      check: "\(service) data", result: report.problems.isEmpty ? .ok : .failed,
+      detail: report.problems.isEmpty ? sound : damaged)
+    guard let free = report.freeBytes else { return [data] }
+    // A backup or an upgrade needs room for another copy.
+    let result: Finding.Result =
+      free < 50_000_000 ? .failed : free < max(1_000_000_000, 2 * report.bytes) ? .warning : .ok
+    return [
+      data,
+      Finding(
+        check: "\(service) disk", result: result,
+        detail: "\(free / 1_000_000) MB are free.\(result == .ok ? "" : " Make room.")"),
+    ]
+  }
+
+  private mutating func checkMail(_ client: ServiceClient) async {
+    do {
+      let settings = try await client.call(GetSharingSettings())
+      for warning in settings.warnings { note("sharing", .warning, warning) }
+      if let server = settings.mailServer { checkPort("mail", of: server) }
+      if let stuck = try await client.call(ListDeliveries(failing: true, limit: 1)).items.first {
+        note(
+          "mail", .warning,
+          "Some deliveries fail: \(stuck.error ?? stuck.subject) See `gear delivery list`.")
+      }
+      guard let address = arguments["mail-to"] else { return }
+      let test = try await client.call(
+        SendTestMail(to: address), options: CallOptions(timeout: .seconds(90)))
+      note("mail", test.status == .sent ? .ok : .failed, test.message)
+    } catch {
+      note("mail", .failed, error)
+    }
+  }
+
+  private mutating func checkPort(_ check: String, of url: String) {
+    guard let address = WebAddress(url, schemes: "http", "https", "smtp", "smtps") else {
+      return note(check, .failed, "\(url.quoted) is no address.")
+    }
+    let port = address.port ?? ["http": 80, "https": 443, "smtps": 465][address.scheme] ?? 25
+    let isOpen = PortProbe.accepts(host: address.host, port: port, within: Self.wait)
+    note(
+      check, isOpen ? .ok : .failed,
+      "\(address.origin) \(isOpen ? "takes connections" : "cannot be reached from this machine").")
+  }
+}

@@ -1,0 +1,149 @@
+"""Borrowers who never give up on a write, and a reader of the change feed."""
+import datetime
+import http.client
+import json
+import random
+import time
+
+from cluster import PASSWORD
+
+IN_DOUBT = (429, 500, 503, 504)
+INK = {"strokes": [[[0, 0], [40, 9]]]}
+
+
+class Client:
+    """Repeats a call, under the same key and at either gateway, until it has an answer."""
+
+    def __init__(self, ports, seed):
+        self.ports, self.chance, self.name = ports, random.Random(seed), f"client-{seed}"
+        self.connection, self.token, self.calls, self.repeats = None, None, 0, 0
+
+    def attempt(self, operation, fields, key):
+        self.connection = self.connection or http.client.HTTPConnection(
+            "127.0.0.1", random.choice(self.ports), timeout=4)
+        headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": "3000"}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
+        try:
+            self.connection.request("POST", f"/api/v1/{operation}", json.dumps(fields).encode(), headers)
+            response = self.connection.getresponse()
+            return response.status, json.loads(response.read())
+        except (OSError, http.client.HTTPException):
+            self.connection.close()
+            self.connection = None
+            return 503, None
+
+    def send(self, operation, **fields):
+        self.calls += 1
+        key, deadline = f"{self.name}-{self.calls}", time.monotonic() + 180
+        while True:
+            status, reply = self.attempt(operation, fields, key)
+            if status == 401 and operation != "auth.login":
+                self.token = None
+                self.token = self("auth.login", username="admin", password=PASSWORD)["token"]
+            elif status not in IN_DOUBT:
+                return status, reply
+            assert time.monotonic() < deadline, f"{operation} got no answer in three minutes: {reply}"
+            self.repeats += 1
+            time.sleep(0.05)
+
+    def __call__(self, operation, **fields):
+        status, reply = self.send(operation, **fields)
+        assert status == 200, (operation, reply)
+        return reply
+
+    def all(self, operation, **fields):
+        items, page = [], {"next": None}
+        while not items or page["next"]:
+            page = self(operation, limit=200, cursor=page["next"], **fields)
+            if not page["items"]:
+                break
+            items += page["items"]
+        return items
+
+
+def essence(booking):
+    """What the checker needs of a booking."""
+    pieces = [[line["model"], piece["tag"], piece["quantity"], piece["stage"]]
+              for line in booking["lines"] for piece in line["pieces"]]
+    names = ("id", "version", "status", "from", "to", "notes", "paid")
+    return {**{name: booking[name] for name in names}, "pieces": pieces}
+
+
+class Borrower(Client):
+    """Has a few bookings of its own at a time, and competes with the others for their gear."""
+
+    def __init__(self, ports, seed, room):
+        super().__init__(ports, seed)
+        self.room, self.open, self.accepted, self.refused = room, {}, [], 0
+
+    def write(self, operation, **fields):
+        status, reply = self.send(f"inventory.{operation}", **fields)
+        assert status in (200, 409), (operation, fields, reply)
+        if status == 409:
+            self.refused += 1
+            return
+        booking = essence(reply["bookings"][0] if operation == "checkIn" else reply)
+        self.accepted.append(booking)
+        self.open[booking["id"]] = booking
+        if booking["status"] in ("returned", "cancelled"):
+            del self.open[booking["id"]]
+
+    def period(self):
+        start = datetime.datetime(2099, 1, 1) + datetime.timedelta(hours=self.chance.randrange(48))
+        end = start + datetime.timedelta(hours=self.chance.randint(1, 24))
+        return {"from": start.isoformat() + "Z", "to": end.isoformat() + "Z"}
+
+    def step(self):
+        chance, room = self.chance, self.room
+        mark, count = f"{self.name} {self.calls}", chance.randint(1, 2)
+        if len(self.open) < chance.randint(1, 5):
+            # Some models are only planned with, and the others cross the desk today.
+            model, period = (chance.choice(room["planned"]), self.period()) if chance.random() < 0.5 else (
+                chance.choice(room["lent"]), room["today"])
+            return self.write("createBooking", person=room["person"], notes=mark, **period,
+                              lines=[{"model": model, "quantity": count}])
+        booking = chance.choice(list(self.open.values()))
+        model = booking["pieces"][0][0]
+        out = [tag for _, tag, _, stage in booking["pieces"] if stage == "out"]
+        if out:
+            self.write("checkIn", tags=[chance.choice(out)], booking=booking["id"])
+        elif chance.random() < 0.25:
+            self.write("cancelBooking", id=booking["id"]) if all(
+                stage == "held" for *_, stage in booking["pieces"]) else self.write(
+                "releaseBooking", id=booking["id"])
+        elif model in room["lent"]:
+            waiting = sum(quantity for _, _, quantity, stage in booking["pieces"] if stage == "held")
+            self.write("checkOut", id=booking["id"], signature=INK,
+                       tags=chance.sample(room["tags"][model], waiting))
+        else:
+            self.write("changeBooking", id=booking["id"], notes=mark, **self.period(),
+                       lines=[{"model": model, "quantity": count}])
+
+
+class Follower(Client):
+    def __init__(self, ports):
+        super().__init__(ports, "feed")
+        self.cursor, self.changes = self("inventory.changes")["next"], []
+
+    def step(self, wait=500):
+        """Whether there was anything to read."""
+        news = self("inventory.changes", cursor=self.cursor, limit=1000, waitMs=wait)
+        self.changes += [[each["id"], each["version"]] for each in news["items"] if each["kind"] == "booking"]
+        has_moved, self.cursor = news["next"] != self.cursor, news["next"]
+        return has_moved
+
+
+def furnish(client, models=4, units=6):
+    """Few enough units that many requests clash."""
+    now = datetime.datetime.now(datetime.timezone.utc).replace(minute=0, second=0, microsecond=0)
+    room = {"planned": [], "lent": [], "tags": {},
+            "person": client("inventory.createPerson", name="Sample Borrower")["id"],
+            "today": {"from": now.isoformat(), "to": (now + datetime.timedelta(hours=12)).isoformat()}}
+    for kind in ("planned", "lent"):
+        for number in range(models):
+            tags = [f"{kind}-{number}-{unit}" for unit in range(units)]
+            model = client("inventory.createModel", name=f"{kind} {number}", tags=tags)["id"]
+            room[kind].append(model)
+            room["tags"][model] = tags
+    return room

@@ -1,0 +1,154 @@
+"""Books, changes, lends and returns while the room's processes are maltreated, and then checks the
+books. The seed fixes each client's choices and the faults' order, though not their timing."""
+import argparse
+import collections
+import concurrent.futures
+import copy
+import json
+import os
+import pathlib
+import random
+import secrets
+import shutil
+import signal
+import sqlite3
+import subprocess
+import tempfile
+import threading
+import time
+
+from checker import check
+from clients import Borrower, Client, Follower, essence, furnish
+from cluster import Cluster
+
+
+def maltreat(cluster, chance, database_control):
+    """Does one fault, undoes it, and gives its kind."""
+    kinds = ["kill", "kill", "kill two", "pause", "move", "cut off", "part from a registry"]
+    kind = chance.choice(kinds + ["restart PostgreSQL"] * bool(database_control and chance.random() < 0.4))
+    one = chance.choice(cluster.instances + cluster.of("inventory"))
+    other = chance.choice([each for each in cluster.instances if each is not one])
+    span, mode = chance.uniform(0.05, 1.2), chance.choice(["fast", "immediate"])
+    for each in cluster.instances:
+        # A service that starts while its database is away gives up, for its supervisor to try again.
+        if each.process.poll() is not None:
+            each.start()
+    if kind == "restart PostgreSQL":
+        subprocess.run([database_control, "restart", "-m", mode], check=True)
+    elif kind == "pause":
+        one.process.send_signal(signal.SIGSTOP)
+        time.sleep(span * 1.5)
+        one.process.send_signal(signal.SIGCONT)
+    elif kind in ("cut off", "part from a registry"):
+        cables = [one.inward, *one.outward] if kind == "cut off" else (one.outward or [one.inward])[:1]
+        for cable in cables:
+            cable.is_cut = True
+        time.sleep(span * 1.5)
+        for cable in cables:
+            cable.mend()
+    else:
+        victims = [one, other] if kind == "kill two" else [one]
+        for each in victims:
+            each.kill()
+        time.sleep(span / 3)
+        if kind == "move":
+            one.move()
+        for each in victims:
+            each.start()
+    return kind
+
+
+def run(cluster, options, database_control, plant=None):
+    ports = [each.web for each in cluster.of("gateway")]
+    admin = Client(ports, f"admin-{secrets.token_hex(4)}")
+    room = furnish(admin)
+    follower = Follower(ports)
+    borrowers = [Borrower(ports, options.seed * 1000 + n, room) for n in range(options.clients)]
+    for each in borrowers:
+        each.token = admin.token
+    faults, chance, over = collections.Counter(), random.Random(options.seed), threading.Event()
+
+    def operations():
+        return sum(len(each.accepted) + each.refused for each in borrowers)
+
+    def work(client):
+        try:
+            while not over.is_set():
+                client.step()
+        finally:
+            over.set()
+
+    started = time.monotonic()
+    with concurrent.futures.ThreadPoolExecutor(len(borrowers) + 1) as pool:
+        working = [pool.submit(work, each) for each in [follower, *borrowers]]
+        try:
+            while not over.is_set() and (faults.total() < options.faults or operations() < options.operations):
+                faults[maltreat(cluster, chance, database_control)] += 1
+                time.sleep(chance.uniform(0, 0.4))
+                if plant:
+                    plant()
+            for each in cluster.instances:
+                if each.process.poll() is not None:
+                    each.start()
+        finally:
+            over.set()
+        for each in working:
+            each.result()
+    while follower.step(wait=0):
+        pass
+    record = {
+        "accepted": [booking for each in borrowers for booking in each.accepted], "feed": follower.changes,
+        "final": [essence(booking) for booking in admin.all("inventory.listBookings")],
+        "sizes": {model: len(tags) for model, tags in room["tags"].items()}}
+    return record, {
+        "seed": options.seed, "seconds": round(time.monotonic() - started), "faults": faults.total(),
+        "operations": operations(), "accepted": len(record["accepted"]),
+        "repeats": sum(each.repeats for each in borrowers), "kinds": faults}
+
+
+def prove_the_checker(record):
+    """Each kind of fault, written into a sound record, has to be found and named."""
+    changed = next(index for index, booking in enumerate(record["final"]) if booking["version"] > 1)
+    plants = {
+        "lost": lambda given: given["final"][changed].update(version=1),
+        "applied twice": lambda given: given["final"].append({**given["final"][0], "id": "twin"}),
+        "missing from the feed": lambda given: given["feed"].pop(),
+        "double booking": lambda given: given["sizes"].update(dict.fromkeys(given["sizes"], 1))}
+    for kind, plant in plants.items():
+        spoiled = {**copy.deepcopy({**record, "accepted": None}), "accepted": record["accepted"]}
+        plant(spoiled)
+        assert list(check(**spoiled)) == [kind], f"The checker missed a planted fault: {kind}"
+
+
+def forget_holds(folder):
+    """Behind the room's back, so that it believes all its gear to be free."""
+    with sqlite3.connect(folder / "inventory/inventory.sqlite", timeout=60) as database:
+        database.execute("DELETE FROM holds WHERE stage = 'held'")
+    database.close()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("engine", choices=["sqlite", "postgres"])
+    for name, standard in {"seed": 1, "faults": 500, "operations": 100_000, "clients": 16}.items():
+        parser.add_argument(f"--{name}", type=int, default=standard)
+    parser.add_argument("--plant", action="store_true", help="spoil SQLite's data, which has to be found")
+    options = parser.parse_args()
+    on_postgres = options.engine == "postgres"
+    settings = {"GEAR_DATABASE": os.environ["GEAR_TEST_DATABASE"] if on_postgres else "",
+                "GEAR_SCHEMA_PREFIX": f"faults{secrets.token_hex(4)}"}
+    folder = pathlib.Path(tempfile.mkdtemp(prefix="gearbus-faults-"))
+    with Cluster(folder, settings) as cluster:
+        record, figures = run(cluster, options, on_postgres and os.environ["GEAR_TEST_PG_CTL"],
+                              options.plant and (lambda: forget_holds(folder)))
+    found, complaints = check(**record), cluster.complaints()
+    print(json.dumps({"engine": options.engine, **figures, "found": list(found)}))
+    if list(found) != ["double booking"] * options.plant or complaints:
+        (folder / "record.json").write_text(json.dumps(record))
+        raise SystemExit(f"{found}\n{complaints[:10]}\nThe logs and the record are in {folder}")
+    if not options.plant:
+        prove_the_checker(record)
+    shutil.rmtree(folder)
+
+
+main()

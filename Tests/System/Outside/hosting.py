@@ -1,0 +1,117 @@
+"""What an operator meets: full disks, locks, the doctor, schedules and a move to PostgreSQL."""
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+
+from room import HOME, PASSWORD, Caller, eventually, gear, main, running
+
+ROOM = HOME / "room"
+
+
+def findings(status=0):
+    done = subprocess.run(["gear", "doctor", "--data", ROOM, "--json"], capture_output=True)
+    assert done.returncode == status, done
+    return {(each["check"], each["result"]): each["detail"] for each in json.loads(done.stdout)}
+
+
+def names(admin):
+    return {person["name"] for person in admin("inventory.listPeople", limit=1000)["items"]}
+
+
+def full_disk():
+    ROOM.mkdir(exist_ok=True)
+    if not os.path.ismount(ROOM):
+        # A small disk that only these processes see.
+        script = 'mount -t tmpfs -o size=60m,mode=700 disk "$0" && exec "$@"'
+        os.execvp("unshare", ["unshare", "--map-root-user", "--mount", "sh", "-c", script, ROOM,
+                              sys.executable, "-B", *sys.argv])
+    with running(may_log_errors=True):
+        admin, kept = Caller(), set()
+        subprocess.run(["sh", "-c", f"cat /dev/zero >{ROOM}/ballast"], stderr=subprocess.DEVNULL)
+        for number in range(1000):
+            response = admin.post("inventory.createPerson", {"name": f"Sample {number}"})
+            if response.status != 200:
+                break
+            kept.add(f"Sample {number}")
+        assert response.status == 503 and b"disk is full" in response.data, response.data
+        assert names(admin) == kept
+        assert "Make room" in findings(status=10)["inventory disk", "failed"]
+        (ROOM / "ballast").unlink()
+        admin("inventory.createPerson", name="Afterwards")
+        assert names(admin) == kept | {"Afterwards"}
+        assert admin("inventory.checkStorage")["problems"] == []
+
+
+def locked():
+    with running(may_log_errors=True):
+        admin = Caller()
+        intruder = sqlite3.connect(ROOM / "inventory/inventory.sqlite")
+        intruder.execute("BEGIN IMMEDIATE")
+        response = admin.post("inventory.createPerson", {"name": "During"})
+        assert response.status == 503 and b"database is locked" in response.data, response.data
+        assert names(admin) == set()
+        intruder.close()
+        admin("inventory.createPerson", name="Afterwards")
+        assert names(admin) == {"Afterwards"}
+
+
+def doctor():
+    with running():
+        Caller().book()
+        found = findings()
+        assert {("auth data", "ok"), ("clocks", "ok"), ("web", "ok"), ("mail", "skipped")} <= found.keys()
+        gear("login", "admin", text=PASSWORD)
+        gear("settings", "set", "--mail-server", f"smtp://127.0.0.1:{int(os.environ['TEST_PORT']) + 19}",
+             "--mail-from", "room@example.edu")
+        (ROOM / "auth/credential.json").chmod(0o644)
+        found = findings(status=10)
+        assert "cannot be reached" in found["mail", "failed"]
+        assert "chmod 600" in found["configuration", "failed"]
+    path = ROOM / "inventory/inventory.sqlite"
+    with sqlite3.connect(path) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'units'").fetchone()
+    database.close()
+    with open(path, "r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 64)
+    found = findings(status=10)
+    assert "damaged" in found["inventory data", "failed"]
+    assert {("auth data", "ok"), ("registry", "failed")} <= found.keys(), found
+
+
+def schedule():
+    folder, seen = HOME / "backups", set()
+    with running():
+        Caller().book()
+        with subprocess.Popen(["gear", "backup", folder, "--data", ROOM, "--every", "1s", "--keep", "2"],
+                              stdout=subprocess.DEVNULL) as timer:
+            eventually(lambda: seen.update(folder.glob("*.gz")) or len(seen) >= 4)
+            timer.terminate()
+    kept = sorted(folder.iterdir())
+    assert timer.returncode == 0 and len(kept) == 2 and min(seen) not in kept, kept
+    ROOM.rename(HOME / "old")
+    gear("restore", kept[-1], "--data", ROOM)
+    with running():
+        assert names(Caller()) == {"Sample Student"}
+
+
+def move():
+    with running():
+        booking = Caller().book()
+        assert "gear up" in gear("move-to-postgres", "--data", ROOM, status=7)
+    intruder = sqlite3.connect(ROOM / "auth/auth.sqlite")
+    intruder.execute("SELECT * FROM gearbus_feed").fetchall()
+    assert "in use" in gear("move-to-postgres", "--data", ROOM, status=10)
+    intruder.close()
+    assert not list(ROOM.glob("*/restore-*")) + list(ROOM.glob("*/*.mov*"))
+    gear("move-to-postgres", "--data", ROOM)
+    with running("--database", os.environ["GEAR_TEST_DATABASE"], "--replicas", "inventory=3",
+                 GEAR_SCHEMA_PREFIX=f"moved{os.getpid()}"):
+        assert [each["id"] for each in Caller()("inventory.listBookings")["items"]] == [booking]
+    assert not list(ROOM.glob("*/*.sqlite")) and len(list(ROOM.glob("*/*.sqlite.moved"))) == 3
+
+
+main(globals())
