@@ -24,22 +24,19 @@ struct RoomFolder {
   func credentialFile(of service: String) -> String { folder(of: service) + "/credential.json" }
 
   /// Makes the keys that are missing, and points every credential at these registries.
-  func prepare(registries: [String], web: String, adding own: [String] = []) throws
-    -> BusConfiguration
-  {
+  func prepare(registries: [String], web: String) throws -> BusConfiguration {
     let registry = try credential(of: "registry")?.keys ?? CurveKeyPair()
     let others = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
-    let wanted = Set(coreServices + own)
-    for service in wanted.union(others).sorted() {
-      let (existing, isWanted) = (try credential(of: service), wanted.contains(service))
-      guard isWanted || existing != nil else { continue }
+    for service in coreServices + others.filter({ !coreServices.contains($0) }) {
+      let (existing, isCore) = (try credential(of: service), coreServices.contains(service))
+      guard isCore || existing != nil else { continue }
       let keys = try service == "registry" ? registry : existing?.keys ?? CurveKeyPair()
       if existing?.registry != registries || existing?.registryKey != registry.publicKey {
         try save(
           ServiceCredential(
             service: service, keys: keys, registry: registries, registryKey: registry.publicKey))
       }
-      if isWanted { try allowedKeys.allow(keys.publicKey, for: service) }
+      if isCore { try allowedKeys.allow(keys.publicKey, for: service) }
     }
     return BusConfiguration(registry: registries, registryKey: registry.publicKey, web: web)
   }

@@ -61,7 +61,7 @@ def offline():
     signed = ("--signature", "ink.json", "--offline")
     with running():
         gear("login", "admin", text=PASSWORD)
-        gear("model", "add", "Camera", "--tags", "C1,C2,C3", "--day-rate", "10")
+        gear("model", "add", "Camera", "--tag", "C1", "--tag", "C2", "--tag", "C3", "--day-rate", "10")
         gear("person", "add", "Sample Student", "--number", "S1")
         gear("book", "S1", "Camera", "--to", "+2d")
         assert "Sync once" in gear("today", "--offline", status=10)

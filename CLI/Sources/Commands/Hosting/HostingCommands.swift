@@ -92,8 +92,6 @@ extension Command {
       Option(
         "registry", "ENDPOINT", help: "where a registry will be (default: tcp://127.0.0.1:7400)",
         repeats: true),
-      Option(
-        "service", "NAME", help: "also make a credential for a service of your own", repeats: true),
       Option("web", "URL", help: "where the gateway will be (default: http://127.0.0.1:7410)"),
     ],
     example: "gear init --data /room --registry tcp://registry:7400"
@@ -104,13 +102,9 @@ extension Command {
     guard registries.allSatisfy({ $0.hasPrefix("tcp://") }) else {
       throw UsageError("--registry must look like tcp://HOST:PORT.")
     }
-    if let name = arguments.all("service").first(where: { !Route.isServiceName($0) }) {
-      throw UsageError("\(name.quoted) cannot name a service.")
-    }
     try JSON.write(
       folder.prepare(
-        registries: registries, web: arguments["web"] ?? "http://127.0.0.1:7410",
-        adding: arguments.all("service")),
+        registries: registries, web: arguments["web"] ?? "http://127.0.0.1:7410"),
       toFile: folder.configurationFile)
     Terminal.print("The keys are in \(folder.path).")
   }
