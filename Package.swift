@@ -128,9 +128,7 @@ let fuzzTargets: [Target] =
   : [
     .executableTarget(
       name: "GearbusFuzz", dependencies: targets(["Inventory", "CLI"]), path: "Tests/Fuzz",
-      exclude: ["Seeds"],
-      swiftSettings: [.unsafeFlags(["-parse-as-library"])],
-      linkerSettings: [.unsafeFlags(["-Xlinker", "--defsym=GearbusFuzz_main=0"])])
+      exclude: ["Seeds"], linkerSettings: [.linkedLibrary("z"), .unsafeFlags(["-use-ld=lld"])])
   ]
 
 let libraryProducts: [Product] = [

@@ -1,4 +1,5 @@
 """The room in containers. scripts/test-compose runs it."""
+
 import contextlib
 import json
 import os
@@ -13,10 +14,18 @@ import urllib.request
 FOLDER = pathlib.Path(os.environ["XDG_STATE_HOME"])
 PASSWORD, WEB = secrets.token_hex(), "http://127.0.0.1:17410"
 DATABASE = os.environ.get("GEAR_DATABASE") or os.environ.get("GEAR_TEST_DATABASE", "")
-SETTINGS = {name: text for name, text in os.environ.items()
-            if not name.startswith(("GEAR_", "COMPOSE_")) or name == "GEAR_BUILD"}
-SETTINGS.update(COMPOSE_PROJECT_NAME="gearbus-test", COMPOSE_FILE="docker-compose.yml",
-                GEAR_WEB_PORT="17410", GEAR_RELAY_PORT="17411", GEAR_HTTPS_PORT="17443")
+SETTINGS = {
+    name: text
+    for name, text in os.environ.items()
+    if not name.startswith(("GEAR_", "COMPOSE_")) or name == "GEAR_BUILD"
+}
+SETTINGS.update(
+    COMPOSE_PROJECT_NAME="gearbus-test",
+    COMPOSE_FILE="docker-compose.yml",
+    GEAR_WEB_PORT="17410",
+    GEAR_RELAY_PORT="17411",
+    GEAR_HTTPS_PORT="17443",
+)
 
 
 def run(*words, given=b"", may_fail=False):
@@ -47,7 +56,9 @@ def eventually(condition, seconds=120):
 
 
 def instances(service):
-    reply = text("gear", "call", "registry.resolve", json.dumps({"service": service}), may_fail=True)
+    reply = text(
+        "gear", "call", "registry.resolve", json.dumps({"service": service}), may_fail=True
+    )
     return {each["id"] for each in json.loads(reply or '{"instances": []}')["instances"]}
 
 
@@ -100,9 +111,15 @@ def still_has(agreement):
 
 def crash(container):
     """From within, since Docker does not restart what it was told to kill."""
-    run("docker", "exec", container, "sh", "-c",
+    run(
+        "docker",
+        "exec",
+        container,
+        "sh",
+        "-c",
         'for p in /proc/[0-9]*; do grep -qs "^gear-" $p/comm && kill -9 ${p#/proc/}; done',
-        may_fail=True)
+        may_fail=True,
+    )
 
 
 def containers(service=None):
@@ -167,7 +184,8 @@ def postgres():
         still_has(agreement)
         assert len(json.loads(run("gear", "person", "list", "--json"))) == 6
         assert b"PostgreSQL schema gear_inventory is sound" in within(
-            "keys", "gear", "doctor", "--data", "/room")
+            "keys", "gear", "doctor", "--data", "/room"
+        )
         backup = within("keys", "gear", "backup", "-", "--data", "/room")
         compose("down", "--volumes")
         SETTINGS["COMPOSE_FILE"] = "docker-compose.yml"
@@ -180,20 +198,44 @@ def postgres():
 def swarm():
     global WEB
     WEB = "http://127.0.0.1:7410"
-    assert "inactive" in text("docker", "info", "--format", "{{.Swarm.LocalNodeState}}"), \
-        "This engine is in a swarm already, and is left alone."
+    assert "inactive" in text(
+        "docker", "info", "--format", "{{.Swarm.LocalNodeState}}"
+    ), "This engine is in a swarm already, and is left alone."
     compose("build", "keys")
     run("psql", DATABASE, "-c", "CREATE DATABASE gearbus_swarm")
     database = re.sub(r"(//[^/]*)/[^?]*", r"\1/gearbus_swarm", DATABASE)
     SETTINGS.update(GEAR_KEYS=str(FOLDER / "keys"), GEAR_DATABASE=database)
-    run("gear", "init", "--data", SETTINGS["GEAR_KEYS"], "--registry", "tcp://registry:7400",
-        "--registry", "tcp://registry-2:7400")
+    run(
+        "gear",
+        "init",
+        "--data",
+        SETTINGS["GEAR_KEYS"],
+        "--registry",
+        "tcp://registry:7400",
+        "--registry",
+        "tcp://registry-2:7400",
+    )
     run("docker", "swarm", "init", "--advertise-addr", "127.0.0.1")
     try:
-        run("docker", "stack", "deploy", "--resolve-image", "never", "-c", "docker-stack.yml", "gearbus-test")
+        run(
+            "docker",
+            "stack",
+            "deploy",
+            "--resolve-image",
+            "never",
+            "-c",
+            "docker-stack.yml",
+            "gearbus-test",
+        )
         eventually(is_whole, 240)
-        become_admin(lambda: "".join(subprocess.getoutput(f"docker logs {each}") for each in text(
-            "docker", "ps", "--quiet", "--filter", "name=gearbus-test_auth").split()))
+        become_admin(
+            lambda: "".join(
+                subprocess.getoutput(f"docker logs {each}")
+                for each in text(
+                    "docker", "ps", "--quiet", "--filter", "name=gearbus-test_auth"
+                ).split()
+            )
+        )
         agreement = lend()
         before = eventually(lambda: len(found := instances("inventory")) == 2 and found)
         crash(text("docker", "ps", "--quiet", "--filter", "name=gearbus-test_inventory").split()[0])
@@ -204,9 +246,13 @@ def swarm():
         raise
     finally:
         run("docker", "stack", "rm", "gearbus-test", may_fail=True)
-        eventually(lambda: not text("docker", "ps", "--all", "--quiet", "--filter", "name=gearbus-test_"))
+        eventually(
+            lambda: not text("docker", "ps", "--all", "--quiet", "--filter", "name=gearbus-test_")
+        )
         run("docker", "swarm", "leave", "--force")
-        for volume in text("docker", "volume", "ls", "--quiet", "--filter", "name=gearbus-test_").split():
+        for volume in text(
+            "docker", "volume", "ls", "--quiet", "--filter", "name=gearbus-test_"
+        ).split():
             run("docker", "volume", "rm", volume)
         run("psql", DATABASE, "-c", "DROP DATABASE gearbus_swarm WITH (FORCE)")
 
@@ -217,12 +263,21 @@ def package():
     script = """set -e; cat >/tmp/gearbus.deb; apt-get update -qq || true
         apt-get install -qq -y --no-install-recommends /tmp/gearbus.deb
         ! command -v swift
-        setpriv --reuid gearbus --regid gearbus --clear-groups env HOME=/var/lib/gearbus gearbus-demo --once
+        setpriv --reuid gearbus --regid gearbus --clear-groups --reset-env gearbus-demo --once
         . /usr/share/bash-completion/completions/gear
         COMP_WORDS=(gear booking ca) COMP_CWORD=2 _gear; echo "completes ${COMPREPLY[*]}"
         dpkg --purge gearbus; ls /var/lib/gearbus/.cache/gearbus-demo/agreement.pdf"""
-    output = text("docker", "run", "--rm", "-i", "debian:bookworm-slim", "bash", "-c", script,
-                  given=built.read_bytes())
+    output = text(
+        "docker",
+        "run",
+        "--rm",
+        "-i",
+        "debian:bookworm-slim",
+        "bash",
+        "-c",
+        script,
+        given=built.read_bytes(),
+    )
     assert "The signed agreement is" in output and "completes cancel" in output, output
 
 

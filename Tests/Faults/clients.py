@@ -1,4 +1,5 @@
 """Borrowers who never give up on a write, and a reader of the change feed."""
+
 import datetime
 import http.client
 import json
@@ -20,12 +21,15 @@ class Client:
 
     def attempt(self, operation, fields, key):
         self.connection = self.connection or http.client.HTTPConnection(
-            "127.0.0.1", random.choice(self.ports), timeout=4)
+            "127.0.0.1", random.choice(self.ports), timeout=4
+        )
         headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": "3000"}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         try:
-            self.connection.request("POST", f"/api/v1/{operation}", json.dumps(fields).encode(), headers)
+            self.connection.request(
+                "POST", f"/api/v1/{operation}", json.dumps(fields).encode(), headers
+            )
             response = self.connection.getresponse()
             return response.status, json.loads(response.read())
         except (OSError, http.client.HTTPException):
@@ -43,7 +47,9 @@ class Client:
                 self.token = self("auth.login", username="admin", password=PASSWORD)["token"]
             elif status not in IN_DOUBT:
                 return status, reply
-            assert time.monotonic() < deadline, f"{operation} got no answer in three minutes: {reply}"
+            assert (
+                time.monotonic() < deadline
+            ), f"{operation} got no answer in three minutes: {reply}"
             self.repeats += 1
             time.sleep(0.05)
 
@@ -64,8 +70,11 @@ class Client:
 
 def essence(booking):
     """What the checker needs of a booking."""
-    pieces = [[line["model"], piece["tag"], piece["quantity"], piece["stage"]]
-              for line in booking["lines"] for piece in line["pieces"]]
+    pieces = [
+        [line["model"], piece["tag"], piece["quantity"], piece["stage"]]
+        for line in booking["lines"]
+        for piece in line["pieces"]
+    ]
     names = ("id", "version", "status", "from", "to", "notes", "paid")
     return {**{name: booking[name] for name in names}, "pieces": pieces}
 
@@ -99,26 +108,47 @@ class Borrower(Client):
         mark, count = f"{self.name} {self.calls}", chance.randint(1, 2)
         if len(self.open) < chance.randint(1, 5):
             # Some models are only planned with, and the others cross the desk today.
-            model, period = (chance.choice(room["planned"]), self.period()) if chance.random() < 0.5 else (
-                chance.choice(room["lent"]), room["today"])
-            return self.write("createBooking", person=room["person"], notes=mark, **period,
-                              lines=[{"model": model, "quantity": count}])
+            model, period = (
+                (chance.choice(room["planned"]), self.period())
+                if chance.random() < 0.5
+                else (chance.choice(room["lent"]), room["today"])
+            )
+            return self.write(
+                "createBooking",
+                person=room["person"],
+                notes=mark,
+                **period,
+                lines=[{"model": model, "quantity": count}],
+            )
         booking = chance.choice(list(self.open.values()))
         model = booking["pieces"][0][0]
         out = [tag for _, tag, _, stage in booking["pieces"] if stage == "out"]
         if out:
             self.write("checkIn", tags=[chance.choice(out)], booking=booking["id"])
         elif chance.random() < 0.25:
-            self.write("cancelBooking", id=booking["id"]) if all(
-                stage == "held" for *_, stage in booking["pieces"]) else self.write(
-                "releaseBooking", id=booking["id"])
+            (
+                self.write("cancelBooking", id=booking["id"])
+                if all(stage == "held" for *_, stage in booking["pieces"])
+                else self.write("releaseBooking", id=booking["id"])
+            )
         elif model in room["lent"]:
-            waiting = sum(quantity for _, _, quantity, stage in booking["pieces"] if stage == "held")
-            self.write("checkOut", id=booking["id"], signature=INK,
-                       tags=chance.sample(room["tags"][model], waiting))
+            waiting = sum(
+                quantity for _, _, quantity, stage in booking["pieces"] if stage == "held"
+            )
+            self.write(
+                "checkOut",
+                id=booking["id"],
+                signature=INK,
+                tags=chance.sample(room["tags"][model], waiting),
+            )
         else:
-            self.write("changeBooking", id=booking["id"], notes=mark, **self.period(),
-                       lines=[{"model": model, "quantity": count}])
+            self.write(
+                "changeBooking",
+                id=booking["id"],
+                notes=mark,
+                **self.period(),
+                lines=[{"model": model, "quantity": count}],
+            )
 
 
 class Follower(Client):
@@ -129,7 +159,9 @@ class Follower(Client):
     def step(self, wait=500):
         """Whether there was anything to read."""
         news = self("inventory.changes", cursor=self.cursor, limit=1000, waitMs=wait)
-        self.changes += [[each["id"], each["version"]] for each in news["items"] if each["kind"] == "booking"]
+        self.changes += [
+            [each["id"], each["version"]] for each in news["items"] if each["kind"] == "booking"
+        ]
         has_moved, self.cursor = news["next"] != self.cursor, news["next"]
         return has_moved
 
@@ -137,9 +169,13 @@ class Follower(Client):
 def furnish(client, models=4, units=6):
     """Few enough units that many requests clash."""
     now = datetime.datetime.now(datetime.timezone.utc).replace(minute=0, second=0, microsecond=0)
-    room = {"planned": [], "lent": [], "tags": {},
-            "person": client("inventory.createPerson", name="Sample Borrower")["id"],
-            "today": {"from": now.isoformat(), "to": (now + datetime.timedelta(hours=12)).isoformat()}}
+    room = {
+        "planned": [],
+        "lent": [],
+        "tags": {},
+        "person": client("inventory.createPerson", name="Sample Borrower")["id"],
+        "today": {"from": now.isoformat(), "to": (now + datetime.timedelta(hours=12)).isoformat()},
+    }
     for kind in ("planned", "lent"):
         for number in range(models):
             tags = [f"{kind}-{number}-{unit}" for unit in range(units)]

@@ -1,4 +1,5 @@
 """A room of real processes that can be killed, paused, moved and cut off from one another."""
+
 import asyncio
 import contextlib
 import itertools
@@ -27,7 +28,8 @@ class Cable:
     def __init__(self, loop, port, target):
         self.loop, self.port, self.target, self.is_cut, self.ends = loop, port, target, False, set()
         asyncio.run_coroutine_threadsafe(
-            asyncio.start_server(self.serve, "127.0.0.1", port), loop).result()
+            asyncio.start_server(self.serve, "127.0.0.1", port), loop
+        ).result()
 
     async def serve(self, reader, writer):
         with contextlib.suppress(OSError), contextlib.closing(writer):
@@ -47,6 +49,7 @@ class Cable:
             self.is_cut = False
             while self.ends:
                 self.ends.pop().close()
+
         self.loop.call_soon_threadsafe(close_damaged)
 
 
@@ -56,20 +59,35 @@ class Instance:
         self.port, self.web, self.process = next(cluster.ports), next(cluster.ports), None
         self.inward = cluster.cable(lambda: self.port)
         # Each has its own way to each registry, so that one pair alone can be parted.
-        self.outward = [cluster.cable(lambda each=each: each.port) for each in cluster.of("registry")]
+        self.outward = [
+            cluster.cable(lambda each=each: each.port) for each in cluster.of("registry")
+        ]
 
     def start(self):
-        endpoints = [cable.port for cable in self.outward] if self.service != "registry" else [
-            each.inward.port for each in self.cluster.of("registry")]
+        endpoints = (
+            [cable.port for cable in self.outward]
+            if self.service != "registry"
+            else [each.inward.port for each in self.cluster.of("registry")]
+        )
         settings = {
-            **os.environ, **self.cluster.settings, "GEAR_ADMIN_PASSWORD": PASSWORD,
-            "GEAR_LOG": "warning", "GEAR_DATA": str(self.cluster.folder / self.service),
-            "GEAR_LISTEN": f"tcp://127.0.0.1:{self.port}", "GEAR_HTTP": f"127.0.0.1:{self.web}",
+            **os.environ,
+            **self.cluster.settings,
+            "GEAR_ADMIN_PASSWORD": PASSWORD,
+            "GEAR_LOG": "warning",
+            "GEAR_DATA": str(self.cluster.folder / self.service),
+            "GEAR_LISTEN": f"tcp://127.0.0.1:{self.port}",
+            "GEAR_HTTP": f"127.0.0.1:{self.web}",
             "GEAR_ADVERTISE": f"tcp://127.0.0.1:{self.inward.port}",
-            "GEAR_REGISTRY": ",".join(f"tcp://127.0.0.1:{port}" for port in endpoints)}
+            "GEAR_REGISTRY": ",".join(f"tcp://127.0.0.1:{port}" for port in endpoints),
+        }
         with open(self.cluster.folder / f"{self.name}.log", "a") as log:
-            self.process = subprocess.Popen([f"gear-{self.service}"], env=settings,
-                                            stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [f"gear-{self.service}"],
+                env=settings,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
 
     def kill(self):
         self.process.kill()
@@ -113,6 +131,9 @@ class Cluster:
     def complaints(self):
         """What no fault excuses: a crash, an internal error, or a sanitizer's report."""
         marks = ("Fatal error", "Program crashed", "Sanitizer", '"status":"internal"')
-        return [f"{log.name}: {line[:300]}" for log in sorted(self.folder.glob("*.log"))
-                for line in log.read_text(errors="replace").splitlines()
-                if any(mark in line for mark in marks)]
+        return [
+            f"{log.name}: {line[:300]}"
+            for log in sorted(self.folder.glob("*.log"))
+            for line in log.read_text(errors="replace").splitlines()
+            if any(mark in line for mark in marks)
+        ]

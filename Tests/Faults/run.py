@@ -1,5 +1,6 @@
 """Books, changes, lends and returns while the room's processes are maltreated, and then checks the
 books. The seed fixes each client's choices and the faults' order, though not their timing."""
+
 import argparse
 import collections
 import concurrent.futures
@@ -25,12 +26,14 @@ from cluster import Cluster
 def maltreat(cluster, chance, database_control):
     """Does one fault, undoes it, and gives its kind."""
     kinds = ["kill", "kill", "kill two", "pause", "move", "cut off", "part from a registry"]
-    kind = chance.choice(kinds + ["restart PostgreSQL"] * bool(database_control and chance.random() < 0.4))
+    kind = chance.choice(
+        kinds + ["restart PostgreSQL"] * bool(database_control and chance.random() < 0.4)
+    )
     one = chance.choice(cluster.instances + cluster.of("inventory"))
     other = chance.choice([each for each in cluster.instances if each is not one])
     span, mode = chance.uniform(0.05, 1.2), chance.choice(["fast", "immediate"])
     for each in cluster.instances:
-        # A service that starts while its database is away gives up, for its supervisor to try again.
+        # One that starts while its database is away gives up, for its supervisor to try again.
         if each.process.poll() is not None:
             each.start()
     if kind == "restart PostgreSQL":
@@ -40,7 +43,9 @@ def maltreat(cluster, chance, database_control):
         time.sleep(span * 1.5)
         one.process.send_signal(signal.SIGCONT)
     elif kind in ("cut off", "part from a registry"):
-        cables = [one.inward, *one.outward] if kind == "cut off" else (one.outward or [one.inward])[:1]
+        cables = (
+            [one.inward, *one.outward] if kind == "cut off" else (one.outward or [one.inward])[:1]
+        )
         for cable in cables:
             cable.is_cut = True
         time.sleep(span * 1.5)
@@ -82,7 +87,9 @@ def run(cluster, options, database_control, plant=None):
     with concurrent.futures.ThreadPoolExecutor(len(borrowers) + 1) as pool:
         working = [pool.submit(work, each) for each in [follower, *borrowers]]
         try:
-            while not over.is_set() and (faults.total() < options.faults or operations() < options.operations):
+            while not over.is_set() and (
+                faults.total() < options.faults or operations() < options.operations
+            ):
                 faults[maltreat(cluster, chance, database_control)] += 1
                 time.sleep(chance.uniform(0, 0.4))
                 if plant:
@@ -97,13 +104,20 @@ def run(cluster, options, database_control, plant=None):
     while follower.step(wait=0):
         pass
     record = {
-        "accepted": [booking for each in borrowers for booking in each.accepted], "feed": follower.changes,
+        "accepted": [booking for each in borrowers for booking in each.accepted],
+        "feed": follower.changes,
         "final": [essence(booking) for booking in admin.all("inventory.listBookings")],
-        "sizes": {model: len(tags) for model, tags in room["tags"].items()}}
+        "sizes": {model: len(tags) for model, tags in room["tags"].items()},
+    }
     return record, {
-        "seed": options.seed, "seconds": round(time.monotonic() - started), "faults": faults.total(),
-        "operations": operations(), "accepted": len(record["accepted"]),
-        "repeats": sum(each.repeats for each in borrowers), "kinds": faults}
+        "seed": options.seed,
+        "seconds": round(time.monotonic() - started),
+        "faults": faults.total(),
+        "operations": operations(),
+        "accepted": len(record["accepted"]),
+        "repeats": sum(each.repeats for each in borrowers),
+        "kinds": faults,
+    }
 
 
 def prove_the_checker(record):
@@ -113,7 +127,8 @@ def prove_the_checker(record):
         "lost": lambda given: given["final"][changed].update(version=1),
         "applied twice": lambda given: given["final"].append({**given["final"][0], "id": "twin"}),
         "missing from the feed": lambda given: given["feed"].pop(),
-        "double booking": lambda given: given["sizes"].update(dict.fromkeys(given["sizes"], 1))}
+        "double booking": lambda given: given["sizes"].update(dict.fromkeys(given["sizes"], 1)),
+    }
     for kind, plant in plants.items():
         spoiled = {**copy.deepcopy({**record, "accepted": None}), "accepted": record["accepted"]}
         plant(spoiled)
@@ -132,15 +147,23 @@ def main():
     parser.add_argument("engine", choices=["sqlite", "postgres"])
     for name, standard in {"seed": 1, "faults": 500, "operations": 100_000, "clients": 16}.items():
         parser.add_argument(f"--{name}", type=int, default=standard)
-    parser.add_argument("--plant", action="store_true", help="spoil SQLite's data, which has to be found")
+    parser.add_argument(
+        "--plant", action="store_true", help="spoil SQLite's data, which has to be found"
+    )
     options = parser.parse_args()
     on_postgres = options.engine == "postgres"
-    settings = {"GEAR_DATABASE": os.environ["GEAR_TEST_DATABASE"] if on_postgres else "",
-                "GEAR_SCHEMA_PREFIX": f"faults{secrets.token_hex(4)}"}
+    settings = {
+        "GEAR_DATABASE": os.environ["GEAR_TEST_DATABASE"] if on_postgres else "",
+        "GEAR_SCHEMA_PREFIX": f"faults{secrets.token_hex(4)}",
+    }
     folder = pathlib.Path(tempfile.mkdtemp(prefix="gearbus-faults-"))
     with Cluster(folder, settings) as cluster:
-        record, figures = run(cluster, options, on_postgres and os.environ["GEAR_TEST_PG_CTL"],
-                              options.plant and (lambda: forget_holds(folder)))
+        record, figures = run(
+            cluster,
+            options,
+            on_postgres and os.environ["GEAR_TEST_PG_CTL"],
+            options.plant and (lambda: forget_holds(folder)),
+        )
     found, complaints = check(**record), cluster.complaints()
     print(json.dumps({"engine": options.engine, **figures, "found": list(found)}))
     if list(found) != ["double booking"] * options.plant or complaints:

@@ -1,4 +1,5 @@
 """Keeps a room under steady load, and checks that its memory and descriptors stay flat."""
+
 import argparse
 import concurrent.futures
 import json
@@ -20,8 +21,14 @@ def usage(supervisor):
     """Each service's own memory in MB, without mapped files, and its open descriptors."""
     figures = {}
     for pid in subprocess.check_output(["pgrep", "-P", str(supervisor)], text=True).split():
-        status = dict(line.split(":\t", 1) for line in pathlib.Path(f"/proc/{pid}/status").read_text().splitlines())
-        figures[f"{status['Name']} {pid}"] = (int(status["RssAnon"].split()[0]) / 1024, len(os.listdir(f"/proc/{pid}/fd")))
+        status = dict(
+            line.split(":\t", 1)
+            for line in pathlib.Path(f"/proc/{pid}/status").read_text().splitlines()
+        )
+        figures[f"{status['Name']} {pid}"] = (
+            int(status["RssAnon"].split()[0]) / 1024,
+            len(os.listdir(f"/proc/{pid}/fd")),
+        )
     return figures
 
 
@@ -48,13 +55,16 @@ def main():
             browse(client) if isinstance(client, Borrower) else client.changes.clear()
 
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
-            ["gear", "up", "--data", folder, "--port", str(PORT)], stdout=subprocess.DEVNULL,
-            env={**os.environ, "GEAR_ADMIN_PASSWORD": PASSWORD}) as room, \
-            concurrent.futures.ThreadPoolExecutor(options.clients + 10) as pool:
+        ["gear", "up", "--data", folder, "--port", str(PORT)],
+        stdout=subprocess.DEVNULL,
+        env={**os.environ, "GEAR_ADMIN_PASSWORD": PASSWORD},
+    ) as room, concurrent.futures.ThreadPoolExecutor(options.clients + 10) as pool:
         try:
             admin = Client(ports, "admin")
             gear = furnish(admin, models=40, units=10)
-            clients = [Borrower(ports, n, gear) for n in range(options.clients)] + [Follower(ports) for _ in range(10)]
+            clients = [Borrower(ports, n, gear) for n in range(options.clients)] + [
+                Follower(ports) for _ in range(10)
+            ]
             for client in clients:
                 client.token = admin.token
             working, samples = [pool.submit(work, client) for client in clients], []
@@ -68,15 +78,35 @@ def main():
             over.set()
             room.terminate()
     # The first half is for caches to fill.
-    figures = {name.split()[0]: {
-        what: [round(statistics.median(sample[name][index] for sample in samples[start:start + 10]), 1)
-               for start in (0, 10, 20, 30)] for index, what in enumerate(("megabytes", "descriptors"))}
-        for name in samples[0]}
-    print(json.dumps({"calls": sum(client.calls for client in clients),
-                      "repeats": sum(client.repeats for client in clients), "quarters": figures}))
+    figures = {
+        name.split()[0]: {
+            what: [
+                round(
+                    statistics.median(
+                        sample[name][index] for sample in samples[start:][:10]
+                    ),
+                    1,
+                )
+                for start in (0, 10, 20, 30)
+            ]
+            for index, what in enumerate(("megabytes", "descriptors"))
+        }
+        for name in samples[0]
+    }
+    print(
+        json.dumps(
+            {
+                "calls": sum(client.calls for client in clients),
+                "repeats": sum(client.repeats for client in clients),
+                "quarters": figures,
+            }
+        )
+    )
     for name, figure in figures.items():
         for what, (*_, before, after) in figure.items():
-            assert after <= before * 1.05 + 2, f"The {what} of {name} grew from {before} to {after}."
+            assert (
+                after <= before * 1.05 + 2
+            ), f"The {what} of {name} grew from {before} to {after}."
 
 
 main()

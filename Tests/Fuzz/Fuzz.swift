@@ -110,9 +110,22 @@ private func workbook(withParts parts: [ArraySlice<UInt8>]) -> Data {
   _ start: UInt, _ bytes: UnsafeRawPointer?, _ count: UInt32
 ) -> UInt
 
+@_silgen_name("LLVMFuzzerRunDriver") private func runFuzzer(
+  _ count: UnsafeMutablePointer<CInt>, _ words: UnsafeMutableRawPointer,
+  _ test: @convention(c) (UnsafePointer<UInt8>, Int) -> CInt
+) -> CInt
+
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
-  guard let chosen else { fatalError("Set GEARBUS_FUZZ to one of \(targets.keys.sorted()).") }
-  chosen(Array(UnsafeBufferPointer(start: start, count: count)))
+  chosen?(Array(UnsafeBufferPointer(start: start, count: count)))
   return 0
+}
+
+// SwiftPM puts this in the place of libFuzzer's own `main`.
+@main enum Fuzz {
+  static func main() {
+    precondition(chosen != nil, "Set GEARBUS_FUZZ to one of \(targets.keys.sorted()).")
+    var (count, words) = (CommandLine.argc, CommandLine.unsafeArgv)
+    exit(runFuzzer(&count, &words) { fuzz($0, $1) })
+  }
 }

@@ -1,4 +1,5 @@
 """Accounts, files and sharing, at the command line."""
+
 import json
 import re
 
@@ -34,8 +35,17 @@ def accounts():
         gear("device", "enrol", "Counter", **counter)
         gear("switch", "kim.sample", text="4821", **counter)
         gear("booking", "confirm", "1", **counter)
-        gear("checkout", "1", "C1", "--by", "Kim", "--signature", "-", text=json.dumps(SIGNATURE),
-             **counter)
+        gear(
+            "checkout",
+            "1",
+            "C1",
+            "--by",
+            "Kim",
+            "--signature",
+            "-",
+            text=json.dumps(SIGNATURE),
+            **counter
+        )
         gear("export", "units", status=5, **counter)
         gear("checkin", "C1", **counter)
 
@@ -61,7 +71,19 @@ def offline():
     signed = ("--signature", "ink.json", "--offline")
     with running():
         gear("login", "admin", text=PASSWORD)
-        gear("model", "add", "Camera", "--tag", "C1", "--tag", "C2", "--tag", "C3", "--day-rate", "10")
+        gear(
+            "model",
+            "add",
+            "Camera",
+            "--tag",
+            "C1",
+            "--tag",
+            "C2",
+            "--tag",
+            "C3",
+            "--day-rate",
+            "10",
+        )
         gear("person", "add", "Sample Student", "--number", "S1")
         gear("book", "S1", "Camera", "--to", "+2d")
         assert "Sync once" in gear("today", "--offline", status=10)
@@ -84,7 +106,9 @@ def offline():
         assert "0 steps sent" in gear("sync")
         bookings = json.loads(gear("booking", "list", "--json"))
         assert [(each["status"], each["total"]) for each in bookings] == [
-            ("out", 2000), ("returned", 1000)]
+            ("out", 2000),
+            ("returned", 1000),
+        ]
 
 
 main(globals())

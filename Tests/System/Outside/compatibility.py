@@ -1,6 +1,7 @@
 """Checks that what a release offered and stored still works, by the records in Tests/Compatibility.
 
 `scripts/record-release` makes a folder of them for the present version."""
+
 import json
 import pathlib
 import re
@@ -23,30 +24,62 @@ LISTS = """auth.listAccounts auth.listKeys auth.listDevices inventory.listRooms 
 
 def swift_api():
     """A line for each public declaration and conformance."""
-    target = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["target"]["triple"]
-    maps = [word for path in ROOT.glob("Shared/System/*/module.modulemap")
-            for word in ("-Xcc", f"-fmodule-map-file={path}")]
+    target = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["target"][
+        "triple"
+    ]
+    maps = [
+        word
+        for path in ROOT.glob("Shared/System/*/module.modulemap")
+        for word in ("-Xcc", f"-fmodule-map-file={path}")
+    ]
     (HOME / "graphs").mkdir()
     for module in MODULES:
-        subprocess.run(["swift-symbolgraph-extract", "-module-name", f"Gearbus{module}", "-target", target,
-                        "-I", ROOT / ".build/debug/Modules", *maps, "-module-cache-path", ROOT / ".build/debug/ModuleCache",
-                        "-skip-synthesized-members", "-output-dir", HOME / "graphs"], check=True)
-    graphs = {path.name.split(".")[0].split("@")[0] + path.name: json.loads(path.read_text())
-              for path in (HOME / "graphs").iterdir()}
-    paths = {symbol["identifier"]["precise"]: symbol["pathComponents"]
-             for graph in graphs.values() for symbol in graph["symbols"]}
+        subprocess.run(
+            [
+                "swift-symbolgraph-extract",
+                "-module-name",
+                f"Gearbus{module}",
+                "-target",
+                target,
+                "-I",
+                ROOT / ".build/debug/Modules",
+                *maps,
+                "-module-cache-path",
+                ROOT / ".build/debug/ModuleCache",
+                "-skip-synthesized-members",
+                "-output-dir",
+                HOME / "graphs",
+            ],
+            check=True,
+        )
+    graphs = {
+        path.name.split(".")[0].split("@")[0] + path.name: json.loads(path.read_text())
+        for path in (HOME / "graphs").iterdir()
+    }
+    paths = {
+        symbol["identifier"]["precise"]: symbol["pathComponents"]
+        for graph in graphs.values()
+        for symbol in graph["symbols"]
+    }
     lines = set()
     for graph in graphs.values():
-        required = {each["source"] for each in graph["relationships"] if each["kind"] == "requirementOf"}
+        required = {
+            each["source"] for each in graph["relationships"] if each["kind"] == "requirementOf"
+        }
         for symbol in graph["symbols"]:
             words = "".join(part["spelling"] for part in symbol["declarationFragments"])
             mark = "requires " if symbol["identifier"]["precise"] in required else ""
             lines.add(f"{'.'.join(symbol['pathComponents'][:-1])}: {mark}{' '.join(words.split())}")
         for each in graph["relationships"]:
             protocol = each.get("targetFallback") or ".".join(paths.get(each["target"], []))
-            if each["kind"] == "conformsTo" and each["source"] in paths and not re.search(
-                    "Metatype|Copyable|Escapable", protocol):
-                lines.add(f"{'.'.join(paths[each['source']])}: conforms to {protocol.split('.')[-1]}")
+            if (
+                each["kind"] == "conformsTo"
+                and each["source"] in paths
+                and not re.search("Metatype|Copyable|Escapable", protocol)
+            ):
+                lines.add(
+                    f"{'.'.join(paths[each['source']])}: conforms to {protocol.split('.')[-1]}"
+                )
     return lines
 
 
@@ -66,18 +99,34 @@ def parameters(line):
 def still_takes(old, new):
     """Whether every call that fitted the old declaration fits the new one."""
     (head, before, tail), (new_head, after, new_tail) = parameters(old), parameters(new)
-    kept = [part for part in after if part in before or " = " not in part or part.split(" = ")[0] in before]
-    return (head, tail) == (new_head, new_tail) and len(kept) == len(before) and all(
-        now == then or now.split(" = ")[0] == then for now, then in zip(kept, before))
+    kept = [
+        part
+        for part in after
+        if part in before or " = " not in part or part.split(" = ")[0] in before
+    ]
+    return (
+        (head, tail) == (new_head, new_tail)
+        and len(kept) == len(before)
+        and all(now == then or now.split(" = ")[0] == then for now, then in zip(kept, before))
+    )
 
 
 def broken_declarations(old, new):
     added = new - old
     protocols = {line.split(":")[0] for line in old if ": requires " in line}
-    # A new requirement breaks every conforming type, unless the protocol also gives a default for it.
-    return sorted([line for line in old - new if not any(still_takes(line, other) for other in added)] + [
-        line for line in added if ": requires " in line and line.split(":")[0] in protocols
-        and not any(other.startswith(line.replace("requires ", "").split(" {")[0]) for other in new)])
+    # A new requirement breaks every conforming type, unless the protocol gives it a default.
+    return sorted(
+        [line for line in old - new if not any(still_takes(line, other) for other in added)]
+        + [
+            line
+            for line in added
+            if ": requires " in line
+            and line.split(":")[0] in protocols
+            and not any(
+                other.startswith(line.replace("requires ", "").split(" {")[0]) for other in new
+            )
+        ]
+    )
 
 
 def http_api():
@@ -89,7 +138,9 @@ def http_api():
             schema = document["components"]["schemas"][schema["$ref"].split("/")[-1]]
         kinds = schema.get("type", "any")
         # A request may come to allow null, and a reply may cease to.
-        kind = " ".join(kind for kind in ([kinds] if isinstance(kinds, str) else kinds) if kind != "null")
+        kind = " ".join(
+            kind for kind in ([kinds] if isinstance(kinds, str) else kinds) if kind != "null"
+        )
         lines.add(f"{place} {verb} {kind}")
         for name, field in schema.get("properties", {}).items():
             if name in schema.get("required", []) and verb == "takes":
@@ -100,7 +151,10 @@ def http_api():
 
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
-            for verb, part in [("takes", operation.get("requestBody")), ("gives", operation["responses"].get("200"))]:
+            for verb, part in [
+                ("takes", operation.get("requestBody")),
+                ("gives", operation["responses"].get("200")),
+            ]:
                 for media, content in (part or {}).get("content", {}).items():
                     lines.add(f"{method} {path} {verb} {media}")
                     if media == "application/json":
@@ -110,14 +164,22 @@ def http_api():
 
 def broken_routes(old, new):
     taken = {line.split(" takes ")[0] for line in old if " takes " in line}
-    return sorted([line for line in old - new if not line.endswith("is needed")] + [
-        line for line in new - old if line.endswith("is needed") and line.rsplit(".", 1)[0] in taken])
+    return sorted(
+        [line for line in old - new if not line.endswith("is needed")]
+        + [
+            line
+            for line in new - old
+            if line.endswith("is needed") and line.rsplit(".", 1)[0] in taken
+        ]
+    )
 
 
 def commands():
     """A line for each command and each of its flags."""
     rows = re.findall(r"'([^']*)'\) echo '([^']*)'", gear("completions", "bash"))
-    return {f"gear {start} {word}".replace("  ", " ") for start, words in rows for word in words.split()}
+    return {
+        f"gear {start} {word}".replace("  ", " ") for start, words in rows for word in words.split()
+    }
 
 
 def contents(admin):
@@ -125,9 +187,15 @@ def contents(admin):
     for booking in replies["inventory.listBookings"]["items"]:
         replies[f"hand-overs of {booking['number']}"] = [
             admin("inventory.listHandOvers", id=each["id"])["items"]
-            for each in admin("inventory.listHandOvers", booking=booking["id"])["items"]]
-    first, model = (replies[name]["items"][0]["id"] for name in ("inventory.listBookings", "inventory.listModels"))
-    replies["agreement"] = admin.post("sharing.agreement", {"booking": first}).getheader("Gearbus-Reply")
+            for each in admin("inventory.listHandOvers", booking=booking["id"])["items"]
+        ]
+    first, model = (
+        replies[name]["items"][0]["id"]
+        for name in ("inventory.listBookings", "inventory.listModels")
+    )
+    replies["agreement"] = admin.post("sharing.agreement", {"booking": first}).getheader(
+        "Gearbus-Reply"
+    )
     replies["photo"] = admin.post("inventory.getPhoto", {"model": model}).data.decode()
     return replies
 
@@ -135,7 +203,9 @@ def contents(admin):
 def holds(old, new):
     """Whether all that was there still is. Later releases may add fields."""
     if isinstance(old, dict):
-        return isinstance(new, dict) and all(name in new and holds(old[name], new[name]) for name in old)
+        return isinstance(new, dict) and all(
+            name in new and holds(old[name], new[name]) for name in old
+        )
     if isinstance(old, list):
         return isinstance(new, list) and len(old) == len(new) and all(map(holds, old, new))
     return old == new
@@ -144,24 +214,53 @@ def holds(old, new):
 def furnish(admin):
     """One of everything, with nothing that time changes."""
     account = user(admin, "member")
-    model = admin("inventory.createModel", name="Camera", tags=["007", "CAM-2", "CAM-3"], dayRate=1000,
-                  category="Cameras", custom={"Mount": "E"})["id"]
+    model = admin(
+        "inventory.createModel",
+        name="Camera",
+        tags=["007", "CAM-2", "CAM-3"],
+        dayRate=1000,
+        category="Cameras",
+        custom={"Mount": "E"},
+    )["id"]
     cable = admin("inventory.createModel", name="Kabel für Ton", stock=9)["id"]
-    kit = admin("inventory.createModel", name="Kit", contents=[{"model": cable, "quantity": 2}])["id"]
+    kit = admin("inventory.createModel", name="Kit", contents=[{"model": cable, "quantity": 2}])[
+        "id"
+    ]
     admin.post(f"inventory.addPhoto?model={model}", b"GIF89a", Content_Type="image/gif")
-    person = admin("inventory.createPerson", name="Sample Student 学生", number="S1", account=account)["id"]
-    loan = admin("inventory.walkUp", person=person, to=None, tags=["007", "CAM-2"], signature=SIGNATURE,
-                 occasion={"id": "first"})["id"]
-    admin("inventory.checkIn", tags=["CAM-2"], damage=[{"tag": "CAM-2", "condition": "noted", "note": "Scuffed"}])
+    person = admin(
+        "inventory.createPerson", name="Sample Student 学生", number="S1", account=account
+    )["id"]
+    loan = admin(
+        "inventory.walkUp",
+        person=person,
+        to=None,
+        tags=["007", "CAM-2"],
+        signature=SIGNATURE,
+        occasion={"id": "first"},
+    )["id"]
+    admin(
+        "inventory.checkIn",
+        tags=["CAM-2"],
+        damage=[{"tag": "CAM-2", "condition": "noted", "note": "Scuffed"}],
+    )
     period = {"from": "2099-03-01T10:00", "to": "2099-03-03T10:00"}
-    booking = admin("inventory.createBooking", person=person, weeks=2, **period,
-                    lines=[{"model": model, "quantity": 1, "tags": ["CAM-2"]}, {"model": kit, "quantity": 1}])["id"]
+    booking = admin(
+        "inventory.createBooking",
+        person=person,
+        weeks=2,
+        **period,
+        lines=[{"model": model, "quantity": 1, "tags": ["CAM-2"]}, {"model": kit, "quantity": 1}],
+    )["id"]
     admin("inventory.createEntry", booking=booking, kind="payment", amount=500, method="cash")
     admin("inventory.createRepair", tag="CAM-3", **period)
     admin("inventory.createClass", name="Sample class", enrol=[person])
     admin("inventory.scanStockTake", id=admin("inventory.startStockTake")["id"], tags=["CAM-3"])
     admin("auth.createKey", name="Sample key", scopes=["read:*"])
-    admin("auth.enrolDevice", room=admin("inventory.listRooms")["items"][0]["id"], name="Sample tablet")
+    admin(
+        "auth.enrolDevice",
+        room=admin("inventory.listRooms")["items"][0]["id"],
+        name="Sample tablet",
+    )
     admin("sharing.createLink", kind="agreement", booking=loan)
     admin("sharing.updateStationery", paper="a4")
     admin("sharing.updateSettings", publicAddress="https://cage.example.edu")
@@ -182,7 +281,9 @@ def record():
         gear("backup", folder / "backup.tar.gz", "--data", HOME / "room")
     with tarfile.open(folder / "sqlite.tar.gz", "w:gz") as archive:
         for path in sorted((HOME / "room").glob("*/*.sqlite")):
-            sqlite3.connect(path).execute("VACUUM INTO ?", [str(HOME / path.name)]).connection.close()
+            sqlite3.connect(path).execute(
+                "VACUUM INTO ?", [str(HOME / path.name)]
+            ).connection.close()
             archive.add(HOME / path.name, f"{path.stem}/{path.name}")
     write(folder / "commands.txt", commands())
     write(folder / "swift.txt", swift_api())
@@ -199,18 +300,31 @@ def interfaces():
         routes = http_api()[0]
     declarations, flags = swift_api(), commands()
     for folder in releases():
-        old = {name: set((folder / f"{name}.txt").read_text().splitlines()) for name in ("swift", "http", "commands")}
-        broken = (broken_declarations(old["swift"], declarations) + broken_routes(old["http"], routes)
-                  + sorted(old["commands"] - flags))
+        old = {
+            name: set((folder / f"{name}.txt").read_text().splitlines())
+            for name in ("swift", "http", "commands")
+        }
+        broken = (
+            broken_declarations(old["swift"], declarations)
+            + broken_routes(old["http"], routes)
+            + sorted(old["commands"] - flags)
+        )
         assert not broken, f"These break release {folder.name}:\n" + "\n".join(broken)
     # The comparisons themselves.
     start = {"A: init(x: Int, y: [String : Int] = [:])", "P: requires func f()"}
-    assert not broken_declarations(start, {"A: init(x: Int, z: Int? = nil, y: [String : Int] = [:])", "P: requires func f()"})
-    for line in ("A: init(x: Int, z: Int, y: [String : Int] = [:])", "A: init(x: Int, y: [String : Int])"):
+    assert not broken_declarations(
+        start, {"A: init(x: Int, z: Int? = nil, y: [String : Int] = [:])", "P: requires func f()"}
+    )
+    for line in (
+        "A: init(x: Int, z: Int, y: [String : Int] = [:])",
+        "A: init(x: Int, y: [String : Int])",
+    ):
         assert broken_declarations(start, {line, "P: requires func f()"})
     assert broken_declarations(start, start | {"P: requires func g()"})
     assert broken_routes(routes, routes | {"post /api/v1/inventory.listUnits .shelf is needed"})
-    assert broken_routes(routes, routes - {"post /api/v1/inventory.listUnits .items[].tag gives string"})
+    assert broken_routes(
+        routes, routes - {"post /api/v1/inventory.listUnits .items[].tag gives string"}
+    )
 
 
 def stored_data():
@@ -227,7 +341,9 @@ def stored_data():
                 found = contents(admin)
                 lost = [part for part in expected if not holds(expected[part], found.get(part))]
                 assert not lost, (folder.name, name, lost, found[lost[0]])
-                assert admin("inventory.checkIn", tags=["007"])["bookings"][0]["status"] == "returned"
+                assert (
+                    admin("inventory.checkIn", tags=["007"])["bookings"][0]["status"] == "returned"
+                )
 
 
 main(globals())

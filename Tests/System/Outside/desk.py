@@ -1,4 +1,5 @@
 """The counter in a real browser."""
+
 import datetime
 import io
 import random
@@ -21,18 +22,27 @@ def stocked(cameras=5):
     """An admin, in a room with cameras CAM-1 and on, and the borrowers S1 and S2."""
     admin = Caller()
     admin.room = admin("inventory.updateRoom", timeZone=ZONE.key, terms="The first terms.")["id"]
-    admin.camera = admin("inventory.createModel", name="Camera", dayRate=1000,
-                         tags=[f"CAM-{n + 1}" for n in range(cameras)])["id"]
-    admin.people = [admin("inventory.createPerson", name=f"Sample {name}", number=number)["id"]
-                    for name, number in [("Borrower A", "S1"), ("Borrower B", "S2")]]
+    admin.camera = admin(
+        "inventory.createModel",
+        name="Camera",
+        dayRate=1000,
+        tags=[f"CAM-{n + 1}" for n in range(cameras)],
+    )["id"]
+    admin.people = [
+        admin("inventory.createPerson", name=f"Sample {name}", number=number)["id"]
+        for name, number in [("Borrower A", "S1"), ("Borrower B", "S2")]
+    ]
     return admin
 
 
 def book(admin, person=0, quantity=1, start=0, caller=None, **line):
     return (caller or admin)(
-        "inventory.createBooking", person=admin.people[person], to=local(days=start + 2),
+        "inventory.createBooking",
+        person=admin.people[person],
+        to=local(days=start + 2),
         lines=[{"model": admin.camera, "quantity": quantity, **line}],
-        **{"from": local(days=start)})
+        **{"from": local(days=start)},
+    )
 
 
 def reread(admin, booking):
@@ -53,12 +63,16 @@ def pdf_text(pdf):
 def first_day():
     """From a new room to a signed agreement and back, with nothing but the browser."""
     (HOME / "gear.csv").write_text(
-        "Sticker;Model;Day Rate\nCAM-1;Camera;45,00\nCAM-2;Camera;45,00\nTRI-1;Tripod;10,50\n")
+        "Sticker;Model;Day Rate\nCAM-1;Camera;45,00\nCAM-2;Camera;45,00\nTRI-1;Tripod;10,50\n"
+    )
     Image.new("RGB", (2400, 1800), "grey").save(HOME / "dent.jpg")
     with running(), chromium() as device:
         desk, admin = device("tablet"), Caller()
-        desk.context.add_init_script("""window.notes = []; const { start } = OscillatorNode.prototype;
-            OscillatorNode.prototype.start = function (at) { notes.push(this.type); start.call(this, at); };""")
+        desk.context.add_init_script(
+            """window.notes = []; const { start } = OscillatorNode.prototype;
+            OscillatorNode.prototype.start = function (at) {
+              notes.push(this.type); start.call(this, at); };"""
+        )
         desk.sign_in()
         page = desk.page
         desk.enter({"Name of the room": "Sample cage", "Time zone": ZONE.key}, "Save and go on")
@@ -95,9 +109,18 @@ def first_day():
         pad = page.locator("canvas.pad")
         box, pen = pad.bounding_box(), desk.context.new_cdp_session(page)
         for step, kind in enumerate(["mousePressed", "mouseMoved", "mouseMoved", "mouseReleased"]):
-            pen.send("Input.dispatchMouseEvent", {
-                "type": kind, "button": "left", "buttons": 1, "pointerType": "pen", "force": (step + 1) / 4,
-                "x": box["x"] + 40 + 30 * step, "y": box["y"] + 50})
+            pen.send(
+                "Input.dispatchMouseEvent",
+                {
+                    "type": kind,
+                    "button": "left",
+                    "buttons": 1,
+                    "pointerType": "pen",
+                    "force": (step + 1) / 4,
+                    "x": box["x"] + 40 + 30 * step,
+                    "y": box["y"] + 50,
+                },
+            )
         for height in (0.4, 0.6):
             desk.draw(height)
         desk.press("Undo")
@@ -135,7 +158,9 @@ def first_day():
         desk.enter({"What is wrong?": "Dented leg"}, "Save the note")
         desk.last_scan("Dented leg", "warn")
         unit = admin("inventory.listUnits", tag="TRI-1")["items"][0]
-        photo = Image.open(io.BytesIO(admin.post("inventory.getUnitPhoto", {"unit": unit["id"]}).data))
+        photo = Image.open(
+            io.BytesIO(admin.post("inventory.getUnitPhoto", {"unit": unit["id"]}).data)
+        )
         assert photo.size == (1600, 1200) and photo.getchannel("R").getextrema()[1] > 220
         assert (unit["condition"], reread(admin, booking)["status"]) == ("minor-fault", "returned")
 
@@ -172,7 +197,9 @@ def two_desks():
         front.sign("135790")
         front.shows("Checked out to Sample Borrower A")
         back.shows("Nothing more is booked to go out today")
-        out = admin("inventory.listHistory", booking=booking["id"], action="out", limit=1000)["items"]
+        out = admin("inventory.listHistory", booking=booking["id"], action="out", limit=1000)[
+            "items"
+        ]
         assert sorted(event["tag"] for event in out) == sorted(tags)
         assert {event["account"] for event in out} == {worker}
 
@@ -181,7 +208,9 @@ def two_desks():
         front.shows("second", ".user")
         front.open("/in")
         front.scan(*tags)
-        expect(front.page.locator(".results li.good:has(button)")).to_have_count(100, timeout=60_000)
+        expect(front.page.locator(".results li.good:has(button)")).to_have_count(
+            100, timeout=60_000
+        )
         assert reread(admin, booking)["status"] == "returned"
         front.press("Undo")
         front.last_scan("out again", "warn")
@@ -198,7 +227,10 @@ def two_desks():
         back.enter({"Why? The borrower sees this": "Exams"}, "Decline")
         back.shows("No request is waiting")
         assert [reread(admin, each)["status"] for each in requests] == [
-            "confirmed", "confirmed", "declined"]
+            "confirmed",
+            "confirmed",
+            "declined",
+        ]
 
 
 def timeline():
@@ -221,8 +253,13 @@ def timeline():
             page.mouse.up()
 
         def shifted():
-            return [(datetime.date.fromisoformat(reread(admin, booking)[end][:10])
-                     - datetime.date.fromisoformat(booking[end][:10])).days for end in ("from", "to")]
+            return [
+                (
+                    datetime.date.fromisoformat(reread(admin, booking)[end][:10])
+                    - datetime.date.fromisoformat(booking[end][:10])
+                ).days
+                for end in ("from", "to")
+            ]
 
         drag(bar, 2)
         eventually(lambda: shifted() == [2, 2])
@@ -248,18 +285,29 @@ def camera():
         code = Image.new("L", (len(rows),) * 2)
         code.putdata([30 if module == "1" else 225 for row in rows for module in row])
         frame = Image.new("L", (640, 480), 225)
-        frame.paste(code.resize((210, 210), Image.NEAREST).rotate(12, expand=True, fillcolor=225), (180, 90))
+        frame.paste(
+            code.resize((210, 210), Image.NEAREST).rotate(12, expand=True, fillcolor=225), (180, 90)
+        )
         (HOME / "camera.y4m").write_bytes(
-            b"YUV4MPEG2 W640 H480 F10:1 Ip A1:1 C420jpeg\nFRAME\n" + frame.tobytes() + b"\x80" * 153_600)
+            b"YUV4MPEG2 W640 H480 F10:1 Ip A1:1 C420jpeg\nFRAME\n"
+            + frame.tobytes()
+            + b"\x80" * 153_600
+        )
         user(admin, "member")
         pixels = {"Content_Type": "application/octet-stream"}
-        assert Caller("member").post("gateway.readCodes?width=640", frame.tobytes(), **pixels).status == 403
+        assert (
+            Caller("member").post("gateway.readCodes?width=640", frame.tobytes(), **pixels).status
+            == 403
+        )
         assert admin.post("gateway.readCodes?width=641", frame.tobytes(), **pixels).status == 400
         for width, height in [(1, 1), (1, 2048), (2048, 1), (7, 9), (300, 300)]:
             noise = random.Random(width).randbytes(width * height)
             assert admin.post(f"gateway.readCodes?width={width}", noise, **pixels).status == 200
-        with chromium("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream",
-                      f"--use-file-for-fake-video-capture={HOME / 'camera.y4m'}") as device:
+        with chromium(
+            "--use-fake-ui-for-media-stream",
+            "--use-fake-device-for-media-stream",
+            f"--use-file-for-fake-video-capture={HOME / 'camera.y4m'}",
+        ) as device:
             desk = device("phone").sign_in().has_copy()
             desk.open("/out")
             desk.press("Camera")
@@ -319,7 +367,9 @@ def offline():
 
         admin("inventory.updateRoom", terms="Later terms.")
         admin("inventory.priceBooking", id=booked["id"], chargedDays=5)
-        admin("inventory.walkUp", person=admin.people[1], to=None, tags=["CAM-3"], signature=SIGNATURE)
+        admin(
+            "inventory.walkUp", person=admin.people[1], to=None, tags=["CAM-3"], signature=SIGNATURE
+        )
         desk.press("worker")
         desk.press("Sign out")
         desk.shows("holds 6 steps")
@@ -337,12 +387,17 @@ def offline():
         desk.shows("signed for US$20.00, and the booking's total is US$50.00")
         assert desk.findings() == []
         out = [unit["tag"] for unit in admin("inventory.listUnits", out=True)["items"]]
-        assert (out, len(admin("inventory.listBookings")["items"])) == (["CAM-1", "CAM-3", "CAM-4"], 5)
+        assert (out, len(admin("inventory.listBookings")["items"])) == (
+            ["CAM-1", "CAM-3", "CAM-4"],
+            5,
+        )
         (signed,) = admin("inventory.listHandOvers", booking=booked["id"])["items"]
         assert signed["staff"] == "worker"
         assert began < datetime.datetime.fromisoformat(signed["at"]) < ended, (began, signed["at"])
         text = pdf_text(admin.post("sharing.agreement", {"booking": booked["id"]}).data)
-        assert all(part in text for part in ("The first terms.", "20.00 USD", "Recorded offline")), text
+        assert all(
+            part in text for part in ("The first terms.", "20.00 USD", "Recorded offline")
+        ), text
 
         admin("inventory.checkIn", tags=["CAM-3"])
         desk.press("Try again")
@@ -372,7 +427,10 @@ def insecure():
         with running():
             desk.shows("Sample Borrower B")
             desk.shows("Online", ".status")
-            eventually(lambda: desk.page.wait_for_timeout(1) or admin("inventory.listUnits", out=True)["items"])
+            eventually(
+                lambda: desk.page.wait_for_timeout(1)
+                or admin("inventory.listUnits", out=True)["items"]
+            )
 
 
 def borrower():
@@ -384,7 +442,8 @@ def borrower():
         phone = device("phone", has_touch=True)
         phone.context.add_init_script(
             "navigator.share = async ({ url, files }) => { window.shared = url ?? files[0].name; };"
-            "navigator.canShare = () => true;")
+            "navigator.canShare = () => true;"
+        )
         phone.sign_in("member")
         page = phone.page
         phone.shows("3 free", ".tile")
@@ -451,9 +510,15 @@ def prices():
         return {name: chance.randrange(9000) for name in names if chance.random() < 0.6}
 
     def model(name, **fields):
-        return admin("inventory.createModel", name=name, **fields,
-                     **rates("dayRate", "weekRate", "price", "deposit"),
-                     classRates=[{"priceClass": "Guest", **rates("dayRate", "weekRate")}][:chance.randrange(2)])["id"]
+        return admin(
+            "inventory.createModel",
+            name=name,
+            **fields,
+            **rates("dayRate", "weekRate", "price", "deposit"),
+            classRates=[{"priceClass": "Guest", **rates("dayRate", "weekRate")}][
+                : chance.randrange(2)
+            ],
+        )["id"]
 
     with running(), chromium() as device:
         admin = stocked()
@@ -464,21 +529,45 @@ def prices():
         for n in range(25):
             tags = [f"{n}-{k}" for k in range(4)]
             part, cable = model(f"Part {n}", tags=tags), model(f"Cable {n}", stock=50)
-            model(f"Kit {n}", tags=[f"{n}-case"], contents=[
-                {"model": part, "quantity": 2}, {"model": cable, "quantity": 3}])
-            loans.append({
-                "person": chance.choice(admin.people), "stock": {cable: chance.randrange(3)},
-                "tags": chance.sample(tags + [f"{n}-case"], chance.randint(1, 5)),
-                "due": chance.choice([None, *[local(days=days, hours=5) for days in (0, 3, 6, 7, 15, 200)]])})
+            model(
+                f"Kit {n}",
+                tags=[f"{n}-case"],
+                contents=[{"model": part, "quantity": 2}, {"model": cable, "quantity": 3}],
+            )
+            loans.append(
+                {
+                    "person": chance.choice(admin.people),
+                    "stock": {cable: chance.randrange(3)},
+                    "tags": chance.sample(tags + [f"{n}-case"], chance.randint(1, 5)),
+                    "due": chance.choice(
+                        [None, *[local(days=days, hours=5) for days in (0, 3, 6, 7, 15, 200)]]
+                    ),
+                }
+            )
         desk = device().sign_in().has_copy()
         for loan in loans:
             offer = desk.page.evaluate(
-                "draft => import('/desk/counter/draft.js').then(({ offerOf }) => offerOf(draft))", loan)
+                "draft => import('/desk/counter/draft.js').then(({ offerOf }) => offerOf(draft))",
+                loan,
+            )
             real = admin("inventory.walkUp", **offer["step"]["fields"])
             for figure in ("chargedDays", "subtotal", "tax", "total", "deposit"):
                 assert offer["quote"][figure] == real[figure], (seed, figure, offer["quote"], real)
 
 
 if __name__ == "__main__":
-    main({scenario.__name__: scenario for scenario in (
-        first_day, two_desks, timeline, camera, offline, insecure, borrower, prices)})
+    main(
+        {
+            scenario.__name__: scenario
+            for scenario in (
+                first_day,
+                two_desks,
+                timeline,
+                camera,
+                offline,
+                insecure,
+                borrower,
+                prices,
+            )
+        }
+    )

@@ -1,4 +1,5 @@
 """What an operator meets: full disks, locks, the doctor, schedules and a move to PostgreSQL."""
+
 import json
 import os
 import sqlite3
@@ -25,8 +26,21 @@ def full_disk():
     if not os.path.ismount(ROOM):
         # A small disk that only these processes see.
         script = 'mount -t tmpfs -o size=60m,mode=700 disk "$0" && exec "$@"'
-        os.execvp("unshare", ["unshare", "--map-root-user", "--mount", "sh", "-c", script, ROOM,
-                              sys.executable, "-B", *sys.argv])
+        os.execvp(
+            "unshare",
+            [
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
+                script,
+                ROOM,
+                sys.executable,
+                "-B",
+                *sys.argv,
+            ],
+        )
     with running(may_log_errors=True):
         admin, kept = Caller(), set()
         subprocess.run(["sh", "-c", f"cat /dev/zero >{ROOM}/ballast"], stderr=subprocess.DEVNULL)
@@ -61,10 +75,21 @@ def doctor():
     with running():
         Caller().book()
         found = findings()
-        assert {("auth data", "ok"), ("clocks", "ok"), ("web", "ok"), ("mail", "skipped")} <= found.keys()
+        assert {
+            ("auth data", "ok"),
+            ("clocks", "ok"),
+            ("web", "ok"),
+            ("mail", "skipped"),
+        } <= found.keys()
         gear("login", "admin", text=PASSWORD)
-        gear("settings", "set", "--mail-server", f"smtp://127.0.0.1:{int(os.environ['TEST_PORT']) + 19}",
-             "--mail-from", "room@example.edu")
+        gear(
+            "settings",
+            "set",
+            "--mail-server",
+            f"smtp://127.0.0.1:{int(os.environ['TEST_PORT']) + 19}",
+            "--mail-from",
+            "room@example.edu",
+        )
         (ROOM / "auth/credential.json").chmod(0o644)
         found = findings(status=10)
         assert "cannot be reached" in found["mail", "failed"]
@@ -72,7 +97,9 @@ def doctor():
     path = ROOM / "inventory/inventory.sqlite"
     with sqlite3.connect(path) as database:
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'units'").fetchone()
+        (page,) = database.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = 'units'"
+        ).fetchone()
     database.close()
     with open(path, "r+b") as file:
         file.seek((page - 1) * 4096)
@@ -86,8 +113,10 @@ def schedule():
     folder, seen = HOME / "backups", set()
     with running():
         Caller().book()
-        with subprocess.Popen(["gear", "backup", folder, "--data", ROOM, "--every", "1s", "--keep", "2"],
-                              stdout=subprocess.DEVNULL) as timer:
+        with subprocess.Popen(
+            ["gear", "backup", folder, "--data", ROOM, "--every", "1s", "--keep", "2"],
+            stdout=subprocess.DEVNULL,
+        ) as timer:
             eventually(lambda: seen.update(folder.glob("*.gz")) or len(seen) >= 4)
             timer.terminate()
     kept = sorted(folder.iterdir())
@@ -108,8 +137,13 @@ def move():
     intruder.close()
     assert not list(ROOM.glob("*/restore-*")) + list(ROOM.glob("*/*.mov*"))
     gear("move-to-postgres", "--data", ROOM)
-    with running("--database", os.environ["GEAR_TEST_DATABASE"], "--replicas", "inventory=3",
-                 GEAR_SCHEMA_PREFIX=f"moved{os.getpid()}"):
+    with running(
+        "--database",
+        os.environ["GEAR_TEST_DATABASE"],
+        "--replicas",
+        "inventory=3",
+        GEAR_SCHEMA_PREFIX=f"moved{os.getpid()}",
+    ):
         assert [each["id"] for each in Caller()("inventory.listBookings")["items"]] == [booking]
     assert not list(ROOM.glob("*/*.sqlite")) and len(list(ROOM.glob("*/*.sqlite.moved"))) == 3
 

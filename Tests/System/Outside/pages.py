@@ -1,4 +1,5 @@
 """Every page of the desk, and its forms. With SCREENSHOTS set to a folder, `look` fills it."""
+
 import os
 import pathlib
 import random
@@ -104,8 +105,15 @@ def forms():
         desk.enter({"Name": "Alumni"}, "Save")
         desk.shows("Alumni")
         desk.open("/models")
-        send("New model", {"Name": "Slider", "Day rate": "19.99", "Category": "Support",
-                           "Tags of its units, or of a kit's cases": "007\n008\n"})
+        send(
+            "New model",
+            {
+                "Name": "Slider",
+                "Day rate": "19.99",
+                "Category": "Support",
+                "Tags of its units, or of a kit's cases": "007\n008\n",
+            },
+        )
         send("Edit prices", {"Day rate": "", "Week rate": "70", "Alumni: day": "0.29"})
         desk.press("Add a photo")
         desk.page.locator("input[type=file]").set_input_files(HOME / "photo.jpg")
@@ -113,13 +121,20 @@ def forms():
         expect(desk.page.get_by_alt_text("Photo of Slider")).to_be_visible()
         send("Edit", {"Maker": "Sample Works"})
         slider = one("Models", search="slider")
-        assert (slider["units"], slider["dayRate"], slider["weekRate"], slider["manufacturer"],
-                slider["classRates"][0]["dayRate"]) == (2, None, 7000, "Sample Works", 29), slider
+        assert (
+            slider["units"],
+            slider["dayRate"],
+            slider["weekRate"],
+            slider["manufacturer"],
+            slider["classRates"][0]["dayRate"],
+        ) == (2, None, 7000, "Sample Works", 29), slider
         desk.press("Labels")
         assert "007" in pdf_text(desk.download("Make the PDF").read_bytes())
         desk.open("/kits")
         send("New kit", {"Name": "Motion kit"}, picks=[("Find a model", "slid", "Slider")])
-        assert one("Models", search="motion")["contents"] == [{"model": slider["id"], "quantity": 1}]
+        assert one("Models", search="motion")["contents"] == [
+            {"model": slider["id"], "quantity": 1}
+        ]
         desk.open("/models")
         send("New model", {"Name": "Tape", "Kind": "consumable", "How many there are": "40"})
         send("Edit", {"How many there are": "30"})
@@ -127,7 +142,9 @@ def forms():
 
         desk.open("/units")
         assert "CAM-001" in desk.download("Export").read_text()
-        send("New unit", {"Tag": "009", "Cost": "12.50"}, picks=[("Find a model", "slid", "Slider")])
+        send(
+            "New unit", {"Tag": "009", "Cost": "12.50"}, picks=[("Find a model", "slid", "Slider")]
+        )
         send("Edit", {"Cost": "", "Location": "Rack Z"})
         send("Send to repair", {"What is being done?": "Bearings"})
         desk.press("End")
@@ -138,9 +155,17 @@ def forms():
         desk.open(f"/person/{ids['person']}")
         send("Edit", {"Phone": "555-0100", "E-mail address": "", "Price class": "Alumni"})
         person = one("People", id=ids["person"])
-        assert (person["phone"], person["email"], person["priceClass"]) == ("555-0100", None, "Alumni")
+        assert (person["phone"], person["email"], person["priceClass"]) == (
+            "555-0100",
+            None,
+            "Alumni",
+        )
         desk.open("/classes")
-        send("New class", {"Name": "Sound", "First day": "2031-01-10"}, picks=[("Find a model", "field", "Field")])
+        send(
+            "New class",
+            {"Name": "Sound", "First day": "2031-01-10"},
+            picks=[("Find a model", "field", "Field")],
+        )
         send("Enrol", {}, "Enrol", picks=[("Find a person", "guest c", "Guest C")])
         send("Invite them all", {}, "Invite")
         link = desk.page.get_by_label("Link", exact=True).input_value()
@@ -179,7 +204,9 @@ def forms():
         desk.enter({"Monday": "nine to five"}, "Save")
         desk.shows("Monday: write its hours", ".alert")
         desk.enter({"Monday": "9-12:30, 13:30-17", "Closed days": "2031-04-24"}, "Save")
-        eventually(lambda: [span["to"] for span in one("Rooms")["openingHours"]] == ["12:30", "17:00"])
+        eventually(
+            lambda: [span["to"] for span in one("Rooms")["openingHours"]] == ["12:30", "17:00"]
+        )
         desk.open("/settings/rules")
         desk.enter({"Longest loan, in hours": "2000", "Largest deposit": "50"}, "Save")
         eventually(lambda: one("Rooms")["depositCap"] == 5000)

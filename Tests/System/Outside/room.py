@@ -1,4 +1,5 @@
 """A room of real processes for a scenario, and a plain HTTP client for it."""
+
 import contextlib
 import http.client
 import json
@@ -23,8 +24,14 @@ def eventually(condition, seconds=40):
 
 
 def gear(*words, text="", status=0, **settings):
-    done = subprocess.run(["gear", *words], input=text, text=True, capture_output=True, cwd=HOME,
-                          env={**os.environ, **settings})
+    done = subprocess.run(
+        ["gear", *words],
+        input=text,
+        text=True,
+        capture_output=True,
+        cwd=HOME,
+        env={**os.environ, **settings},
+    )
     assert done.returncode == status, (words, done.returncode, done.stderr)
     return done.stdout if status == 0 else done.stderr
 
@@ -32,8 +39,9 @@ def gear(*words, text="", status=0, **settings):
 def request(method, path, body=None, headers=None, connection=None):
     """Gives the response, with its body in `data`."""
     connection = connection or http.client.HTTPConnection("127.0.0.1", PORT + 10, timeout=60)
-    connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body,
-                       headers or {})
+    connection.request(
+        method, path, json.dumps(body) if isinstance(body, dict) else body, headers or {}
+    )
     response = connection.getresponse()
     response.data = response.read()
     return response
@@ -58,8 +66,12 @@ class Caller:
         person = self("inventory.createPerson", name=name, email="student@example.edu")["id"]
         model = self("inventory.createModel", name=f"Camera of {name}", tags=[name])["id"]
         period = {"from": "2099-03-01T10:00", "to": "2099-03-02T10:00"}
-        return self("inventory.createBooking", person=person,
-                    lines=[{"model": model, "quantity": 1}], **period)["id"]
+        return self(
+            "inventory.createBooking",
+            person=person,
+            lines=[{"model": model, "quantity": 1}],
+            **period,
+        )["id"]
 
 
 @contextlib.contextmanager
@@ -70,7 +82,11 @@ def running(*options, may_log_errors=False, **settings):
     with open(HOME / "up.log", "w") as log:
         process = subprocess.Popen(
             ["gear", "up", "--data", configuration.parent, "--port", str(PORT), *options],
-            env={**os.environ, **settings}, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            env={**os.environ, **settings},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
     try:
         eventually(lambda: configuration.exists() or process.poll() is not None)
         assert process.poll() is None, (HOME / "up.log").read_text()
@@ -80,7 +96,9 @@ def running(*options, may_log_errors=False, **settings):
         assert process.wait() == 0, (HOME / "up.log").read_text()
     for log in (configuration.parent / "logs").iterdir():
         text = log.read_text()
-        assert "Fatal" not in text and (may_log_errors or '"level":"error"' not in text), text[-3000:]
+        assert "Fatal" not in text and (may_log_errors or '"level":"error"' not in text), text[
+            -3000:
+        ]
 
 
 def main(scenarios):

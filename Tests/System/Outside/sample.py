@@ -1,4 +1,5 @@
 """A room in the middle of a term, with some of everything."""
+
 import io
 import pathlib
 import random
@@ -24,35 +25,75 @@ def picture(chance):
 def furnish(mark=""):
     """Gives an admin, and the ids of one of each thing. `mark` is added to names and notes."""
     admin, chance = Caller(), random.Random(1)
-    admin("inventory.updateRoom", name=f"Sample Film School{mark}", timeZone=ZONE.key, taxPercent=8,
-          lateFeePercent=50, terms=(DEMO / "terms.txt").read_text() + mark)
+    admin(
+        "inventory.updateRoom",
+        name=f"Sample Film School{mark}",
+        timeZone=ZONE.key,
+        taxPercent=8,
+        lateFeePercent=50,
+        terms=(DEMO / "terms.txt").read_text() + mark,
+    )
     gear("import", DEMO / "gear.csv", GEAR_TOKEN=admin.headers["Authorization"].split()[1])
-    models = {model["name"].split()[0]: model["id"] for model in admin("inventory.listModels")["items"]}
-    admin("inventory.updateModel", id=models["Cinema"], name=f"Cinema camera{mark}", deposit=10_000,
-          manufacturer=f"Sample Optics{mark}", description=f"With cage and handle.{mark}")
+    models = {
+        model["name"].split()[0]: model["id"] for model in admin("inventory.listModels")["items"]
+    }
+    admin(
+        "inventory.updateModel",
+        id=models["Cinema"],
+        name=f"Cinema camera{mark}",
+        deposit=10_000,
+        manufacturer=f"Sample Optics{mark}",
+        description=f"With cage and handle.{mark}",
+    )
     for name in ("Cinema", "Documentary"):
-        admin.post(f"inventory.addPhoto?model={models[name]}", picture(chance), Content_Type="image/jpeg")
-    admin("inventory.createModel", name=f"Interview kit{mark}", dayRate=3000, tags=[f"KIT-001{mark}"],
-          contents=[{"model": models["Field"], "quantity": 1}, {"model": models["XLR"], "quantity": 2}])
+        admin.post(
+            f"inventory.addPhoto?model={models[name]}", picture(chance), Content_Type="image/jpeg"
+        )
+    admin(
+        "inventory.createModel",
+        name=f"Interview kit{mark}",
+        dayRate=3000,
+        tags=[f"KIT-001{mark}"],
+        contents=[
+            {"model": models["Field"], "quantity": 1},
+            {"model": models["XLR"], "quantity": 2},
+        ],
+    )
     types = ["Student", "Faculty", "Guest"]
     for group in admin("inventory.listGroups", kind="renter-type")["items"]:
         admin("inventory.deleteGroup", id=group["id"])
     for name in types:
         admin("inventory.createGroup", kind="renter-type", name=name + mark)
     admin.people = [
-        admin("inventory.createPerson", name=f"Sample {types[n % 3]} {letter}{mark}",
-              number=f"S{n + 1}", email=f"{letter.lower()}@example.edu", renterType=types[n % 3] + mark)["id"]
-        for n, letter in enumerate("ABCDEFG")]
+        admin(
+            "inventory.createPerson",
+            name=f"Sample {types[n % 3]} {letter}{mark}",
+            number=f"S{n + 1}",
+            email=f"{letter.lower()}@example.edu",
+            renterType=types[n % 3] + mark,
+        )["id"]
+        for n, letter in enumerate("ABCDEFG")
+    ]
     user(admin, "member", person=0)
     user(admin, "asker", person=6)
 
     def book(person, start, end, caller=admin, out=(), **counts):
-        lines = [{"model": models[name], "quantity": count} if isinstance(count, int) else
-                 {"model": models[name], "quantity": len(count), "tags": count}
-                 for name, count in counts.items()]
-        booking = caller("inventory.createBooking", person=admin.people[person], lines=lines,
-                         notes=f"For the short film.{mark}", to=local(hours=end)[:14] + "00",
-                         **{"from": local(hours=start)[:14] + "00"})["id"]
+        lines = [
+            (
+                {"model": models[name], "quantity": count}
+                if isinstance(count, int)
+                else {"model": models[name], "quantity": len(count), "tags": count}
+            )
+            for name, count in counts.items()
+        ]
+        booking = caller(
+            "inventory.createBooking",
+            person=admin.people[person],
+            lines=lines,
+            notes=f"For the short film.{mark}",
+            to=local(hours=end)[:14] + "00",
+            **{"from": local(hours=start)[:14] + "00"},
+        )["id"]
         if out:
             admin("inventory.checkOut", id=booking, tags=out, signature=SIGNATURE)
         return booking
@@ -66,12 +107,31 @@ def furnish(mark=""):
     book(1, 150, 260, Documentary=["CAM-101"], Field=["REC-001"])
     book(6, 48, 96, caller=Caller("asker"), Cinema=1, Shotgun=1)
     book(0, 220, 270, caller=Caller("member"), Cinema=1, Zoom=1)
-    admin("inventory.createEntry", booking=lent, kind="payment", amount=5000, method="Card", note=f"First part{mark}")
+    admin(
+        "inventory.createEntry",
+        booking=lent,
+        kind="payment",
+        amount=5000,
+        method="Card",
+        note=f"First part{mark}",
+    )
     admin("inventory.createRepair", tag="CAM-102", to=local(days=6), note=f"New screen{mark}")
     count = admin("inventory.startStockTake", category="Lenses")["id"]
     admin("inventory.scanStockTake", id=count, tags=["LEN-001", f"X-9{mark}"])
     request("POST", "/api/v1/auth.register", {"username": "newcomer", "password": PASSWORD})
-    group = admin("inventory.createClass", name=f"Cinematography{mark}", section="A", term="Spring",
-                  enrol=admin.people[:4], instructors=[admin.people[1]])["id"]
-    return admin, {"booking": lent, "model": models["Cinema"], "person": admin.people[0], "classes": group,
-                   "unit": admin("inventory.listUnits", tag="CAM-001")["items"][0]["id"], "stock-take": count}
+    group = admin(
+        "inventory.createClass",
+        name=f"Cinematography{mark}",
+        section="A",
+        term="Spring",
+        enrol=admin.people[:4],
+        instructors=[admin.people[1]],
+    )["id"]
+    return admin, {
+        "booking": lent,
+        "model": models["Cinema"],
+        "person": admin.people[0],
+        "classes": group,
+        "unit": admin("inventory.listUnits", tag="CAM-001")["items"][0]["id"],
+        "stock-take": count,
+    }
