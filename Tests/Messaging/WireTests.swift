@@ -65,6 +65,12 @@ import Testing
   ])
   func anImpossibleTimeIsRefused(text: String) { #expect((try? Timestamp(parsing: text)) == nil) }
 
+  @Test(arguments: [("9999-12-31T23:59:59Z", 11), ("0001-01-01T00:00:00Z", -5)])
+  func aTimeAtTheEdgeOfTheCalendarCanBeReadBackFromAnyZone(text: String, hours: Int) throws {
+    let zone = try #require(TimeZone(secondsFromGMT: hours * 3600))
+    #expect(try Timestamp(parsing: text).in(zone).description == text)
+  }
+
   @Test func anOffsetChangesOnlyHowATimeIsWritten() throws {
     let east = try Timestamp(parsing: "2031-03-08T00:30:00.25+05:30")
     #expect(east == (try Timestamp(parsing: "2031-03-07T19:00:00.250Z")))

@@ -12,10 +12,12 @@ public struct Timestamp: TextValue, Comparable {
 
   /// Moments outside the years 1 to 9999 are moved to the nearest one within.
   public init(millisecondsSince1970: Int64, offsetSeconds: Int = 0) {
-    self.millisecondsSince1970 = max(
-      -62_135_596_800_000, min(millisecondsSince1970, 253_402_300_799_999))
-    // RFC 3339 cannot write the odd seconds that some zones had long ago.
-    let isWritable = offsetSeconds % 60 == 0 && offsetSeconds.magnitude < 86_400
+    let years: ClosedRange<Int64> = -62_135_596_800_000...253_402_300_799_999
+    self.millisecondsSince1970 = max(years.lowerBound, min(millisecondsSince1970, years.upperBound))
+    // RFC 3339 cannot write the odd seconds that some zones had long ago, nor a fifth digit of a year.
+    let isWritable =
+      offsetSeconds % 60 == 0 && offsetSeconds.magnitude < 86_400
+      && years.contains(self.millisecondsSince1970 + Int64(offsetSeconds) * 1000)
     self.offsetSeconds = isWritable ? offsetSeconds : 0
   }
 
