@@ -111,6 +111,8 @@ def measure(browser: Any, password: str, environment: Environment, people: list[
     context.request.post(f"{ORIGIN}/session", data={"username": "admin", "password": password},
                          headers={"Gearbus-CSRF": "1"})
     page = context.new_page()
+    # Chromium is still starting this window's processes.
+    page.wait_for_timeout(2000)
     page.goto(ORIGIN)
     figures = {"firstPageNewDeviceMs": wait(page, "figures.usable")}
     has_copy = "import('/desk/data/copy.js').then(({ copy }) => copy.cursor && performance.now())"

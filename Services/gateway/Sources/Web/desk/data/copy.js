@@ -1,6 +1,6 @@
 // The counter's copy of the room: the catalogue, people, and bookings that are out, requested or soon.
 import { all, link } from "./api.js";
-import { announce } from "./events.js";
+import { announce, listen } from "./events.js";
 import { session } from "./session.js";
 import { transact } from "./storage.js";
 import { matchKey } from "../values/text.js";
@@ -11,6 +11,7 @@ import { DAY, now } from "../values/time.js";
 /** @type {Kind[]} */
 const KINDS = ["booking", "model", "person", "unit"];
 const DAYS_AHEAD = 8;
+const SAVE_MS = 1500;
 /** Past so many changes of a kind, it is quicker to list it again. */
 const LOOK_UPS = { booking: 30, model: 30, person: 30, unit: 1000 };
 
@@ -165,8 +166,11 @@ export async function loadCopy() {
 }
 
 function saveSoon() {
-  saving = saving || setTimeout(save, 250);
+  saving = saving || setTimeout(save, SAVE_MS);
 }
+
+document.addEventListener("visibilitychange", () => saving && save());
+listen(["connection"], () => saving && save());
 
 /** One transaction holds the things and the cursor, so the two always agree. */
 async function save() {

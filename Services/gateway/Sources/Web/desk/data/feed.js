@@ -22,8 +22,9 @@ async function readClock() {
   if (time) setClockOffset(Date.parse(time) - (before + Date.now()) / 2);
 }
 
-async function startAfresh() {
-  const { next } = await call("inventory.changes", {});
+/** @param {string} [position] The feed's, if it has just been asked for. */
+async function startAfresh(position) {
+  const next = position ?? (await call("inventory.changes", {})).next;
   if (may("desk")) await relistAll(next);
   cursor = next;
 }
@@ -38,11 +39,11 @@ function inSight() {
 
 /** @param {AbortSignal} signal */
 async function follow(signal) {
-  await readClock();
+  const [, start] = await Promise.all([readClock(), cursor ? undefined : call("inventory.changes", {})]);
   const wasDown = !link.isUp;
   noteLink(true);
   sendOutbox();
-  if (!cursor || (may("desk") && !copy.cursor)) await startAfresh();
+  if (!cursor || (may("desk") && !copy.cursor)) await startAfresh(start?.next);
   else if (may("desk")) await relist("booking");
   if (wasDown) announce("all");
   // The counter goes on while auth is away.

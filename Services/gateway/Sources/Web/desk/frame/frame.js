@@ -29,7 +29,10 @@ async function isNew() {
   if (!may("admin") || room().version > 1 || location.hash.length > 2) return false;
   if (copy.model.size > 0 || !link.isUp) return false;
   const asked = call("inventory.listModels", { limit: 1 }, { timeout: 2000 });
-  return asked.then(({ items }) => items.length === 0, () => false);
+  return asked.then(
+    ({ items }) => items.length === 0,
+    () => false,
+  );
 }
 
 function status() {

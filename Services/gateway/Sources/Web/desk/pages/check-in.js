@@ -12,6 +12,7 @@ import { fill, h } from "../ui/dom.js";
 import { number } from "../ui/fields.js";
 import { findPeople } from "../ui/finder.js";
 import { ask } from "../ui/forms.js";
+import { afterPaint } from "../ui/live.js";
 import { button, card, empty, heading, linkTo, stacked, toast } from "../ui/parts.js";
 import { countAt, isOverdue, isStock, titleOf } from "../values/bookings.js";
 import { counted, explain, joined } from "../values/text.js";
@@ -199,7 +200,7 @@ export default function checkIn({ id, query, signal }) {
     );
   }
 
-  listen(["copy", "outbox"], draw, signal);
+  listen(["copy", "outbox"], afterPaint(draw), signal);
   draw();
   const code = query.get("code");
   if (code) deliver(code);

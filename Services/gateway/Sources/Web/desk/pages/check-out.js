@@ -27,6 +27,7 @@ import { fill, h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { findModels, findPeople } from "../ui/finder.js";
 import { ask, askToOverride, overridable } from "../ui/forms.js";
+import { afterPaint } from "../ui/live.js";
 import { button, heading, linkTo, notice } from "../ui/parts.js";
 import { download, share } from "../ui/sharing.js";
 import { goesOutToday, isLendable, isOverdue, isStock, requestedLines } from "../values/bookings.js";
@@ -37,6 +38,7 @@ import { editPerson } from "./people/edit.js";
 /** @param {View} view */
 export default function checkOut({ id, query, signal }) {
   let draft = currentDraft();
+  const drawSoon = afterPaint(draw);
   const [outcome, waiting] = [h("div"), h("div.actions.parked")];
   const panel = loanPanel({ draft: () => draft, change, finish, setAside, start });
   const { bar, log, report } = station(signal, { prompt: "Scan, or type to find", search, take });
@@ -44,7 +46,7 @@ export default function checkOut({ id, query, signal }) {
   /** @param {Partial<Draft>} changes */
   function change(changes) {
     saveDraft((draft = { ...draft, ...changes }));
-    draw();
+    drawSoon();
   }
 
   function draw() {
@@ -231,7 +233,7 @@ export default function checkOut({ id, query, signal }) {
     );
   }
 
-  listen(["copy", "outbox"], draw, signal);
+  listen(["copy", "outbox"], drawSoon, signal);
   signal.addEventListener(
     "abort",
     () => lastOffer.get()?.outcome?.isRefused || (outcome.hasChildNodes() && lastOffer.set(null)),

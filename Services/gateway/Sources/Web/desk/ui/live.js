@@ -74,6 +74,22 @@ addEventListener(
 const unpressed = () => press;
 
 /**
+ * Puts a redrawing off until what matters more is on the screen, and does it once for many calls.
+ * @param {() => void} draw
+ */
+export function afterPaint(draw) {
+  let isDue = false;
+  return async () => {
+    if (isDue) return;
+    isDue = true;
+    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume, 30)));
+    await unpressed();
+    isDue = false;
+    draw();
+  };
+}
+
+/**
  * A list from the room, a page at a time, under its filters.
  * @template {ListName} Name
  * @template {Record<string, Field<unknown>>} Filters
