@@ -4,6 +4,7 @@ import json
 import pathlib
 import secrets
 import shutil
+import signal
 import statistics
 import tempfile
 import time
@@ -106,6 +107,9 @@ def scan(page: Any, path: str, codes: list[str]) -> list[float]:
 
 def measure(browser: Any, password: str, environment: Environment, people: list[Any],
             models: list[Any]) -> dict[str, float]:
+    # Playwright sets no time limit on a script in the page.
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.alarm(240)
     context = browser.new_context(viewport={"width": 1180, "height": 820})
     context.add_init_script(WATCHER)
     context.request.post(f"{ORIGIN}/session", data={"username": "admin", "password": password},

@@ -91,7 +91,12 @@ def run(cluster, options, database_control, plant=None):
                 faults.total() < options.faults or operations() < options.operations
             ):
                 faults[maltreat(cluster, chance, database_control)] += 1
-                time.sleep(chance.uniform(0, 0.4))
+                # This spreads the operations over the faults, unless the room stalls.
+                share = options.operations * faults.total() / options.faults
+                patience = time.monotonic() + 3
+                while operations() < share and time.monotonic() < patience:
+                    time.sleep(0.02)
+                time.sleep(chance.uniform(0, 0.1))
                 if plant:
                     plant()
             for each in cluster.instances:

@@ -139,7 +139,7 @@ def first_day():
         desk.press("I agree and sign")
         desk.unlock("0000")
         desk.shows("That is not the code")
-        desk.unlock()
+        desk.scan("2468")
         desk.shows("Checked out to Sample Borrower")
         text = pdf_text(desk.download("Agreement").read_bytes())
         assert "Handed over: CAM-1" in text and "166.50 USD" in text and "offline" not in text, text

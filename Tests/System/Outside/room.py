@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import pathlib
+import signal
 import subprocess
 import sys
 import time
@@ -102,5 +103,8 @@ def running(*options, may_log_errors=False, **settings):
 
 
 def main(scenarios):
+    # A scenario that hangs ends with a traceback, and stops what it started.
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.alarm(400)
     scenarios[sys.argv[1]]()
     print(f"{sys.argv[1]}: done")

@@ -44,7 +44,7 @@ async function show() {
   const screen = !session.account
     ? (await import("./frame/sign-in.js")).signInScreen(signal)
     : offer && may("desk")
-      ? (await import("./counter/signing.js")).signing(offer)
+      ? (await import("./counter/signing.js")).signing(offer, signal)
       : frame(signal);
   if (!signal.aborted) fill(app, screen);
 }

@@ -15,6 +15,7 @@ import { now, when } from "../values/time.js";
 import { handBack } from "./draft.js";
 import { heldOffer, hold } from "./held.js";
 import { pad } from "./pad.js";
+import { onScan } from "./scanner.js";
 
 /**
  * Sends the offer's step, with its signature if it has one, and notes how that went.
@@ -106,8 +107,11 @@ function signatureScreen(offer, finish) {
   return [h("header.heading", h("h1", "Loan agreement"), h("p.quiet", room().name)), agreement(offer), sheet];
 }
 
-/** @param {Offer} offer */
-function thanksScreen(offer) {
+/**
+ * @param {Offer} offer
+ * @param {AbortSignal} signal
+ */
+function thanksScreen(offer, signal) {
   const isSigned = !offer.outcome?.isRefused;
   const code = text(`${unlockCodeName()} of ${account().name ?? account().username}`, "", {
     type: "password",
@@ -119,6 +123,9 @@ function thanksScreen(offer) {
     handBack(offer);
     return then();
   };
+  /** @param {string} given */
+  const unlock = (given) => checkUnlockCode(given).then(() => leave(() => hold(null)));
+  onScan(unlock, signal);
   const warning = link.isUp
     ? "A worker then has to sign in again."
     : "There is no connection, so nobody can sign in again until the room is back.";
@@ -137,25 +144,21 @@ function thanksScreen(offer) {
     h("p", "Please hand this back to the desk."),
     h(
       "section.card",
-      form(
-        { code },
-        async (values) => {
-          await checkUnlockCode(values.code);
-          leave(() => hold(null));
-        },
-        { submit: "Unlock", more: forgot },
-      ),
+      form({ code }, (values) => unlock(values.code), { submit: "Unlock", more: forgot }),
     ),
   );
 }
 
-/** @param {Offer} offer */
-export function signing(offer) {
+/**
+ * @param {Offer} offer
+ * @param {AbortSignal} signal
+ */
+export function signing(offer, signal) {
   const screen = h("main.signing");
   function draw() {
     if (offer.outcome) heldOffer.set(offer);
-    fill(screen, offer.outcome ? thanksScreen(offer) : signatureScreen(offer, draw));
-    // A badge can then be scanned with no touch. On a tablet the keyboard would cover the thanks.
+    fill(screen, offer.outcome ? thanksScreen(offer, signal) : signatureScreen(offer, draw));
+    // On a tablet the keyboard would cover the thanks.
     if (matchMedia("(pointer: fine)").matches) setTimeout(() => screen.querySelector("input")?.focus());
   }
   // After a reload in mid-sending the step goes again, which does no harm.

@@ -33,7 +33,7 @@ function shareSheet(data) {
  * @param {string} title
  * @param {Child[]} more
  */
-export function addressPanel(url, title, ...more) {
+function addressPanel(url, title, ...more) {
   const field = text("Link", url, { readOnly: true });
   const code = h("div.qr");
   call("sharing.qrCode", { text: url }).then(
