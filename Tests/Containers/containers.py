@@ -56,16 +56,23 @@ def eventually(condition, seconds=120):
 
 
 def instances(service):
-    reply = text(
-        "gear", "call", "registry.resolve", json.dumps({"service": service}), may_fail=True
-    )
-    return {each["id"] for each in json.loads(reply or '{"instances": []}')["instances"]}
+    """From the gateway's figures, since outside the room the relay stands in for every instance."""
+    token = json.loads(run("gear", "login", "admin", "--json", given=PASSWORD.encode()))["token"]
+    with contextlib.suppress(OSError):
+        figures = fetch("/metrics", Authorization=f"Bearer {token}").read().decode()
+        pattern = rf'gearbus_uptime_seconds{{service="{service}",replica="([^"]+)"'
+        return set(re.findall(pattern, figures))
+    return set()
+
+
+def fetch(path, **headers):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    return opener.open(urllib.request.Request(WEB + path, headers=headers), timeout=20)
 
 
 def is_whole():
     with contextlib.suppress(OSError):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        return json.load(opener.open(WEB + "/healthz"))["status"] == "ok"
+        return json.load(fetch("/healthz"))["status"] == "ok"
 
 
 def up(*options):
@@ -173,7 +180,8 @@ def postgres():
         SETTINGS["COMPOSE_FILE"] += ":docker-compose.postgres.yml"
         SETTINGS.update(GEAR_DATABASE=DATABASE)
         up("--scale", "auth=2", "--scale", "inventory=3", "--scale", "sharing=2")
-        eventually(lambda: (len(instances("inventory")), len(instances("registry"))) == (3, 2))
+        eventually(lambda: len(instances("inventory")) == 3)
+        assert within("cli", "doctor").count(b":7400 answers") == 2
         still_has(agreement)
         compose("stop", "registry")
         crash(containers("inventory")[0])

@@ -4,6 +4,7 @@ import datetime
 import http.client
 import json
 import random
+import threading
 import time
 
 from cluster import PASSWORD
@@ -15,16 +16,19 @@ INK = {"strokes": [[[0, 0], [40, 9]]]}
 class Client:
     """Repeats a call, under the same key and at either gateway, until it has an answer."""
 
+    # They share one sign-in. Hundreds that signed in at once would outwait their short deadlines.
+    token, signing_in = None, threading.Lock()
+
     def __init__(self, ports, seed):
         self.ports, self.chance, self.name = ports, random.Random(seed), f"client-{seed}"
-        self.connection, self.token, self.calls, self.repeats = None, None, 0, 0
+        self.connection, self.calls, self.repeats = None, 0, 0
 
     def attempt(self, operation, fields, key):
         self.connection = self.connection or http.client.HTTPConnection(
             "127.0.0.1", random.choice(self.ports), timeout=4
         )
         headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": "3000"}
-        if self.token:
+        if self.token and operation != "auth.login":
             headers["Authorization"] = f"Bearer {self.token}"
         try:
             self.connection.request(
@@ -37,14 +41,19 @@ class Client:
             self.connection = None
             return 503, None
 
+    def sign_in(self, refused):
+        with Client.signing_in:
+            if Client.token == refused:
+                Client.token = self("auth.login", username="admin", password=PASSWORD)["token"]
+
     def send(self, operation, **fields):
         self.calls += 1
         key, deadline = f"{self.name}-{self.calls}", time.monotonic() + 180
         while True:
+            refused = Client.token
             status, reply = self.attempt(operation, fields, key)
             if status == 401 and operation != "auth.login":
-                self.token = None
-                self.token = self("auth.login", username="admin", password=PASSWORD)["token"]
+                self.sign_in(refused)
             elif status not in IN_DOUBT:
                 return status, reply
             assert (

@@ -69,8 +69,6 @@ def run(cluster, options, database_control, plant=None):
     room = furnish(admin)
     follower = Follower(ports)
     borrowers = [Borrower(ports, options.seed * 1000 + n, room) for n in range(options.clients)]
-    for each in borrowers:
-        each.token = admin.token
     faults, chance, over = collections.Counter(), random.Random(options.seed), threading.Event()
 
     def operations():

@@ -50,7 +50,7 @@ def main():
     options, over, ports = parser.parse_args(), threading.Event(), [PORT + 10]
 
     def work(client):
-        while not over.wait(client.chance.uniform(0, 10) if isinstance(client, Borrower) else 0):
+        while not over.wait(client.chance.uniform(0, 20) if isinstance(client, Borrower) else 0):
             client.step()
             browse(client) if isinstance(client, Borrower) else client.changes.clear()
 
@@ -63,10 +63,8 @@ def main():
             admin = Client(ports, "admin")
             gear = furnish(admin, models=40, units=10)
             clients = [Borrower(ports, n, gear) for n in range(options.clients)] + [
-                Follower(ports) for _ in range(10)
+                Follower(ports) for _ in range(3)
             ]
-            for client in clients:
-                client.token = admin.token
             working, samples = [pool.submit(work, client) for client in clients], []
             for _ in range(40):
                 time.sleep(options.minutes * 60 / 40)

@@ -59,6 +59,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     guard pipe(&ends) == 0, let context = zmq_ctx_new() else {
       throw ServiceError(.unavailable, "Cannot start ZeroMQ: \(String(cString: strerror(errno))).")
     }
+    zmq_ctx_set(context, ZMQ_IO_THREADS, IOThreads.count)
     for end in ends {
       _ = fcntl(end, F_SETFL, O_NONBLOCK)
       _ = fcntl(end, F_SETFD, FD_CLOEXEC)

@@ -35,6 +35,7 @@ final class Socket {
     var limit = Self.frameBytes
     zmq_setsockopt(handle, ZMQ_MAXMSGSIZE, &limit, MemoryLayout<Int64>.size)
     set(ZMQ_LINGER, 0)
+    setAffinity(IOThreads.shared)
   }
 
   deinit { close() }
@@ -64,7 +65,13 @@ final class Socket {
     return String(decoding: text.prefix { $0 != 0 }, as: UTF8.self)
   }
 
+  private func setAffinity(_ threads: UInt64) {
+    var threads = threads
+    zmq_setsockopt(handle, ZMQ_AFFINITY, &threads, MemoryLayout<UInt64>.size)
+  }
+
   func connect(_ endpoint: String) throws {
+    setAffinity(IOThreads.affinity(for: endpoint))
     guard zmq_connect(handle, endpoint) == 0 else { throw Self.failure("connect to \(endpoint)") }
   }
 
