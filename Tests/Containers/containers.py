@@ -273,7 +273,7 @@ def package():
         ! command -v swift
         setpriv --reuid gearbus --regid gearbus --clear-groups --reset-env gearbus-demo --once
         . /usr/share/bash-completion/completions/gear
-        COMP_WORDS=(gear booking ca) COMP_CWORD=2 _gear; echo "completes ${COMPREPLY[*]}"
+        COMP_WORDS=(gear booking ca); COMP_CWORD=2; _gear; echo "completes ${COMPREPLY[*]}"
         dpkg --purge gearbus; ls /var/lib/gearbus/.cache/gearbus-demo/agreement.pdf"""
     output = text(
         "docker",
