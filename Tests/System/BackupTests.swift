@@ -69,7 +69,7 @@ import Testing
       try Files.write(Array("an earlier backup".utf8), to: file)
       #expect(try await site.gear("backup", file).errors.contains("is not a room's folder"))
       try await site.initialize()
-      #expect(try await site.gear("backup", file).errors.contains("There is no data in"))
+      #expect(try await site.gear("backup", file).errors.contains("There is no data of sharing in"))
       #expect(try Files.read(file) == Data("an earlier backup".utf8))
       #expect(
         try await site.gear("restore", file, "--data", target).errors.contains("Cannot unpack"))

@@ -88,7 +88,7 @@ import Testing
           }
           let needsFile = [
             "inventory.import", "inventory.addPhoto", "inventory.uploadChunk",
-            "sharing.uploadChunk", "smoothing.sign",
+            "sharing.uploadChunk", "smoothing.sign", "gateway.readCodes",
           ]
           guard operation.name != "auth.logout", !needsFile.contains(operation.name) else {
             continue

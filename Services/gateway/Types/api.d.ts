@@ -31,6 +31,7 @@ interface Operations {
   "auth.changePassword": [{ password: string; newPassword: string }, Record<string, any>];
   "auth.changes": [{ cursor?: string | null; limit?: number | null; waitMs?: number | null }, { items: { kind: string; id: string; version: number; room?: string | null; cursor: string }[]; next: string }];
   "auth.checkLink": [{ link: string }, { kind: string; username: string; name?: string | null }];
+  "auth.checkStorage": [Record<string, any>, { place: string; problems: string[]; bytes: number; freeBytes?: number | null }];
   "auth.createKey": [{ name: string; scopes: string[]; expiresAt?: string | null }, { id: string; account: string; name: string; scopes: string[]; createdAt: string; expiresAt?: string | null; usedAt?: string | null; secret?: string | null }];
   "auth.createResetLink": [{ id: string }, AccountLink];
   "auth.describe": [Record<string, any>, Description];
@@ -78,6 +79,7 @@ interface Operations {
   "inventory.changes": [{ cursor?: string | null; limit?: number | null; waitMs?: number | null }, { items: { kind: string; id: string; version: number; room?: string | null; cursor: string }[]; next: string }];
   "inventory.checkIn": [{ tags?: string[] | null; booking?: string | null; stock?: { model: string; quantity: number }[] | null; damage?: { tag: string; condition: string; note?: string | null }[] | null; signature?: { strokes: number[][][] } | null; occasion?: { id: string; at?: string | null; author?: { id: string; username: string } | null; terms?: string | null; total?: number | null } | null }, DeskResult];
   "inventory.checkOut": [{ id: string; tags: string[]; stock?: { model: string; quantity: number }[] | null; signature?: { strokes: number[][][] } | null; collectedBy?: string | null; add?: boolean | null; override?: string | null; version?: number | null; occasion?: { id: string; at?: string | null; author?: { id: string; username: string } | null; terms?: string | null; total?: number | null } | null }, Booking];
+  "inventory.checkStorage": [Record<string, any>, { place: string; problems: string[]; bytes: number; freeBytes?: number | null }];
   "inventory.confirmBooking": [{ id: string; override?: string | null; version?: number | null }, Booking];
   "inventory.copyBooking": [{ id: string; from: string; to?: string | null; person?: string | null; override?: string | null }, Booking];
   "inventory.createBooking": [{ room?: string | null; person: string; from: string; to: string | null; lines: { model?: string | null; text?: string | null; quantity: number; tags?: string[] | null; amount?: number | null }[]; weeks?: number | null; notes?: string | null; override?: string | null }, Booking];
@@ -161,6 +163,7 @@ interface Operations {
   "sharing.agreement": [{ booking: string; handOver?: string | null }, { fileName: string; contentType: string; sha256: string; handOver: string; handOvers: string[]; voidedAt?: string | null }];
   "sharing.beginUpload": [{ name: string; contentType: string; size: number }, StoredFile];
   "sharing.changes": [{ cursor?: string | null; limit?: number | null; waitMs?: number | null }, { items: { kind: string; id: string; version: number; room?: string | null; cursor: string }[]; next: string }];
+  "sharing.checkStorage": [Record<string, any>, { place: string; problems: string[]; bytes: number; freeBytes?: number | null }];
   "sharing.createLink": [{ room?: string | null; kind: string; text?: string | null; file?: string | null; strokes?: number[][][] | null; booking?: string | null; handOver?: string | null; person?: string | null; model?: string | null; title?: string | null; expiresAt?: string | null }, ShareLink];
   "sharing.createWebhook": [{ name: string; url: string; kinds?: string[] | null; onlyRoom?: string | null }, { id: string; name: string; url: string; kinds: string[]; onlyRoom?: string | null; enabled: boolean; secret?: string | null }];
   "sharing.deleteFile": [{ id: string }, Record<string, any>];

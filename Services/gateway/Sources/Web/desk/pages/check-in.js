@@ -13,7 +13,7 @@ import { number } from "../ui/fields.js";
 import { findPeople } from "../ui/finder.js";
 import { ask } from "../ui/forms.js";
 import { afterPaint } from "../ui/live.js";
-import { button, card, empty, heading, linkTo, stacked, toast } from "../ui/parts.js";
+import { button, card, complain, empty, heading, linkTo, stacked, toast } from "../ui/parts.js";
 import { countAt, isOverdue, isStock, titleOf } from "../values/bookings.js";
 import { counted, explain, joined } from "../values/text.js";
 import { when } from "../values/time.js";
@@ -78,7 +78,7 @@ function stillOut(booking) {
 }
 
 /** @param {View} view */
-export default function checkIn({ id, query, signal }) {
+export default async function checkIn({ id, query, signal }) {
   let shown = id ? [id] : [];
   let count = 0;
   const [loans, tally] = [h("div"), h("span.quiet")];
@@ -203,7 +203,8 @@ export default function checkIn({ id, query, signal }) {
   listen(["copy", "outbox"], afterPaint(draw), signal);
   draw();
   const code = query.get("code");
-  if (code) deliver(code);
   history.replaceState(null, "", "#/in");
+  // The scan that led here comes before those that are waiting behind it.
+  if (code) await take(code).catch(complain);
   return [heading("Check in", tally), h("div.counter", h("div", bar, log), loans)];
 }

@@ -28,7 +28,7 @@ import { text } from "../ui/fields.js";
 import { findModels, findPeople } from "../ui/finder.js";
 import { ask, askToOverride, overridable } from "../ui/forms.js";
 import { afterPaint } from "../ui/live.js";
-import { button, heading, linkTo, notice } from "../ui/parts.js";
+import { button, complain, heading, linkTo, notice } from "../ui/parts.js";
 import { download, share } from "../ui/sharing.js";
 import { goesOutToday, isLendable, isOverdue, isStock, requestedLines } from "../values/bookings.js";
 import { counted, inWords, joined } from "../values/text.js";
@@ -36,7 +36,7 @@ import { now } from "../values/time.js";
 import { editPerson } from "./people/edit.js";
 
 /** @param {View} view */
-export default function checkOut({ id, query, signal }) {
+export default async function checkOut({ id, query, signal }) {
   let draft = currentDraft();
   const drawSoon = afterPaint(draw);
   const [outcome, waiting] = [h("div"), h("div.actions.parked")];
@@ -248,8 +248,9 @@ export default function checkOut({ id, query, signal }) {
   if (booked)
     choose(copy.person.get(booked.person) ?? { id: booked.person, name: booked.personName }, booked);
   if (person) choose(person);
-  if (code) deliver(code);
   history.replaceState(null, "", "#/out");
+  // The scan that led here comes before those that are waiting behind it.
+  if (code) await take(code).catch(complain);
   const newPerson = button("New person", async () => {
     const added = await editPerson();
     if (added) (keep("person", added.id, added), choose(added));
