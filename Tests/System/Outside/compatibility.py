@@ -10,7 +10,7 @@ import sqlite3
 import subprocess
 import tarfile
 
-from desk import user
+from cage import user
 from room import HOME, SIGNATURE, Caller, gear, main, request, running
 
 ROOT = pathlib.Path(__file__).parents[3]

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from browser import SIZES, chromium, expect
-from desk import local, pdf_text
+from cage import local, pdf_text
 from room import HOME, PASSWORD, Caller, eventually, main, running
 from sample import furnish, picture
 

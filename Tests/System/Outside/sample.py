@@ -6,7 +6,7 @@ import random
 
 from PIL import Image, ImageDraw
 
-from desk import ZONE, local, user
+from cage import ZONE, local, user
 from room import PASSWORD, SIGNATURE, Caller, gear, request
 
 DEMO = pathlib.Path(__file__).parents[3] / "Examples/demo"
