@@ -45,7 +45,7 @@ class Desk:
         if old:
             eventually(lambda: not old.is_visible())
         expect(self.page.locator("main[data-page] h1")).to_be_visible()
-        expect(self.page.locator(".loading, .live[aria-busy]")).to_have_count(0)
+        expect(self.page.locator(".loading, .live[aria-busy], main[aria-busy]")).to_have_count(0)
 
     @property
     def front(self):

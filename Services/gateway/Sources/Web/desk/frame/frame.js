@@ -147,6 +147,7 @@ export function frame(signal) {
     page.abort();
     const own = (page = new AbortController());
     openMenu(false);
+    main.setAttribute("aria-busy", "true");
     if (await isNew()) return location.replace("#/set-up");
     const { name, id, query } = address();
     const wanted = Object.keys(ROUTES).includes(name) ? ROUTES[name] : undefined;
@@ -174,6 +175,7 @@ export function frame(signal) {
     if (own.signal.aborted) return;
     shown = location.hash;
     fill(main, content);
+    main.removeAttribute("aria-busy");
     main.dataset.page = name;
     main.focus({ preventScroll: true });
     scrollTo(0, 0);

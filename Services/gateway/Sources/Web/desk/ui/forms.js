@@ -63,8 +63,8 @@ export function form(fields, work, { submit = "Save", intro, more, isRisky } = {
  */
 export function dialog(title, content) {
   const [id, life] = [`title-${randomId()}`, new AbortController()];
-  /** @type {() => void} */
-  const close = () => element.close();
+  // The browser's own close event comes a frame later, by when the user may have gone elsewhere.
+  const close = () => life.abort();
   const body = h("div.dialog-body");
   const element = h(
     "dialog",
@@ -78,9 +78,10 @@ export function dialog(title, content) {
   if (!body.querySelector(".alert")) body.append(h("p.alert", { role: "alert" }));
   /** @type {HTMLElement | null} */ (body.querySelector("input, select, textarea, button"))?.focus();
   addEventListener("hashchange", close, { signal: life.signal });
+  element.addEventListener("close", close);
   return new Promise((resolve) => {
-    element.addEventListener("close", () => {
-      life.abort();
+    life.signal.addEventListener("abort", () => {
+      element.close();
       element.remove();
       resolve();
     });
