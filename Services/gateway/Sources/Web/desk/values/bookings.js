@@ -12,7 +12,7 @@ export const isOverdue = (booking) => booking.status === "out" && Date.parse(boo
  * @param {{kind?: string | null}} thing A line or a model.
  */
 export const isStock = (thing) => thing.kind === "counted" || thing.kind === "consumable";
-/** @param {Tagged} unit */
+/** @param {{condition: string}} unit */
 export const isLendable = (unit) => ["ok", "noted", "minor-fault"].includes(unit.condition);
 /**
  * A loan that waits in the outbox has no number yet.

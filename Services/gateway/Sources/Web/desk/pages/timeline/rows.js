@@ -1,4 +1,5 @@
 // The timeline's rows, from what the room lists.
+import { isLendable } from "../../values/bookings.js";
 
 /** @typedef {TimelineRow["unassigned"][number]} Span */
 /** @typedef {{title: string, path?: string, isModel?: boolean, isOff?: boolean, spans: Span[]}} Row */
@@ -33,7 +34,7 @@ export function rowsOf({ model, name, total, units, unassigned }, onlyBusy) {
     ...tracks.map(({ unit, tag, condition, spans }) => ({
       title: tag,
       path: `/unit/${unit}`,
-      isOff: !["ok", "noted", "minor-fault"].includes(condition),
+      isOff: !isLendable({ condition }),
       spans,
     })),
   ];
