@@ -1,3 +1,4 @@
+import GearbusCrypto
 import GearbusServiceHost
 import GearbusTestSupport
 import Testing
@@ -16,7 +17,7 @@ import Testing
     let counters: [Throttle.Counter] = .signingIn(as: name, from: address)
     guard let wait = throttle.begin(counters, at: now) else { return nil }
     now = now + wait
-    throttle.end(counters, succeeded: succeeds, at: now)
+    throttle.end(counters, succeeds ? .succeeded : .failed, at: now)
     return wait.wholeMilliseconds
   }
 
@@ -45,6 +46,35 @@ import Testing
     #expect(attempt("a", from: "10.9.9.9", succeeds: true) == 4000)
   }
 
+  @Test mutating func attemptsThatAreGivenUpNeitherCountNorPushOthersBack() {
+    func giveUp() {
+      let counters: [Throttle.Counter] = .signingIn(as: "a", from: "10.0.0.1")
+      for _ in 0..<1000 {
+        _ = throttle.begin(counters, at: now)
+        throttle.end(counters, .abandoned, at: now)
+      }
+    }
+    giveUp()
+    #expect(attempt("a", from: "10.0.0.1") == 0)
+    for _ in 0..<60 { attempt("a", from: "10.0.0.1") }
+    giveUp()
+    #expect(attempt("b", from: "10.0.0.1", succeeds: true) == 250)
+    #expect(attempt("a", from: "10.0.0.1") == 4000)
+  }
+
+  @Test(arguments: [false, true])
+  func aCancelledAttemptCountsOnlyOnceItHasHashed(hashes: Bool) async throws {
+    let passwords = try Passwords(hasher: PasswordHasher(passes: 1, memoryBytes: 8192))
+    let counters = [Throttle.Counter(key: "a", allowance: 1, longestGap: .seconds(1), width: 1)]
+    await #expect(throws: CancellationError.self) {
+      try await passwords.attempt(counters) { () -> Bool? in
+        if hashes { _ = try await passwords.matches("guess", nil) }
+        throw CancellationError()
+      }
+    }
+    #expect(passwords.throttle.value.count == (hashes ? 1 : 0))
+  }
+
   @Test mutating func aBurstCannotOutrunTheCount() {
     #expect(
       (0..<50).compactMap { _ in throttle.begin(.signingIn(as: "a", from: "10.0.0.1"), at: now) }
@@ -55,7 +85,7 @@ import Testing
     for _ in 0..<12 { attempt("a", from: "10.0.0.1") }
     for index in 0..<Throttle.tallyLimit {
       _ = throttle.begin(.guessing(at: "\(index)"), at: now)
-      throttle.end(.guessing(at: "\(index)"), succeeded: false, at: now)
+      throttle.end(.guessing(at: "\(index)"), .failed, at: now)
     }
     #expect(throttle.count < Throttle.tallyLimit)
     #expect(attempt("a", from: "10.0.0.1") == 4000)

@@ -6,11 +6,13 @@ struct Passwords: Sendable {
   /// How long an attempt waits behind others of its kind, and how many may be waiting.
   private static let patience = Duration.seconds(15)
   private static let waitingLimit = 256
+  /// Whether the attempt under way has got as far as a hash.
+  @TaskLocal private static var hasHashed = Locked(false)
 
   private let hasher: PasswordHasher
   private let waiting = Locked(0)
   private let lane = Lane("a password check", width: 1, queueLimit: 256)
-  private let throttle = Locked(Throttle())
+  let throttle = Locked(Throttle())
   /// Checked in place of a missing account's hash, so that both refusals take the same time.
   private let decoy: String
 
@@ -25,28 +27,46 @@ struct Passwords: Sendable {
 
   /// The same for the same text, for a secret by which its owner is looked up.
   func hash(_ secret: String, salt: String) async throws -> String {
-    try await lane.run { try hasher.hash(secret, salt: salt) }
+    try await check { try hasher.hash(secret, salt: salt) }
   }
 
   func matches(_ password: String, _ hash: String?) async throws -> Bool {
-    try await lane.run { hasher.verify(password, against: hash ?? decoy) && hash != nil }
+    try await check { hasher.verify(password, against: hash ?? decoy) && hash != nil }
   }
 
   /// Makes an attempt, after as long as earlier failures ask. Nil, or an error, is a failure.
+  /// One that its caller gives up before any hash has told them nothing, and does not count: else a
+  /// crowd that outwaits its deadlines would slow itself further with each try.
   func attempt<Value>(_ counters: [Throttle.Counter], _ work: () async throws -> Value?)
     async throws -> Value?
   {
     let wait = try await turn(for: counters)
-    var value: Value?
-    defer { throttle.withLock { $0.end(counters, succeeded: value != nil, at: .now) } }
-    if wait > .zero { try await Task.sleep(for: wait) }
-    value = try await work()
-    return value
+    let hasHashed = Locked(false)
+    var outcome = Throttle.Outcome.failed
+    defer { throttle.withLock { $0.end(counters, outcome, at: .now) } }
+    do {
+      if wait > .zero { try await Task.sleep(for: wait) }
+      let value = try await Self.$hasHashed.withValue(hasHashed) { try await work() }
+      if value != nil { outcome = .succeeded }
+      return value
+    } catch let error as CancellationError where !hasHashed.value {
+      outcome = .abandoned
+      throw error
+    }
   }
 
   /// Counts a request that anybody may make, and that costs something.
   func ration(for caller: Caller) async throws {
     _ = try await attempt(.asking(from: caller.address)) { Bool?.none }
+  }
+
+  private func check<Value: Sendable>(_ hashing: @escaping @Sendable () throws -> Value)
+    async throws -> Value
+  {
+    try await lane.run { [hasHashed = Self.hasHashed] in
+      hasHashed.withLock { $0 = true }
+      return try hashing()
+    }
   }
 
   private func turn(for counters: [Throttle.Counter]) async throws -> Duration {

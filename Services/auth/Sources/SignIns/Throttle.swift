@@ -17,6 +17,8 @@ struct Throttle {
     var isWiped = false
   }
 
+  enum Outcome { case succeeded, failed, abandoned }
+
   private struct Tally {
     var failures = 0
     var lastFailure = MonotonicTime.longAgo
@@ -44,19 +46,20 @@ struct Throttle {
       let excess = tally.failures - counter.allowance
       let gap = min(counter.longestGap, .milliseconds(125 << max(0, min(excess, 10))))
       var wait = excess < 0 ? .zero : max(.zero, tally.lastStart + gap - now)
-      if counter.width == nil { wait = min(wait, gap) }
+      // Turns that were taken and given up must not add up to a wait for those who come later.
+      wait = min(wait, counter.width == nil ? gap : gap * (tally.underWay + 1))
       (tally.lastStart, tally.underWay) = (now + wait, tally.underWay + 1)
       tallies[counter.key] = tally
       return max(longest, wait)
     }
   }
 
-  mutating func end(_ counters: [Counter], succeeded: Bool, at now: MonotonicTime) {
+  mutating func end(_ counters: [Counter], _ outcome: Outcome, at now: MonotonicTime) {
     for counter in counters {
       guard var tally = tallies[counter.key] else { continue }
       tally.underWay -= 1
-      if !succeeded { (tally.failures, tally.lastFailure) = (tally.failures + 1, now) }
-      if succeeded, counter.isWiped { tally.failures = 0 }
+      if outcome == .failed { (tally.failures, tally.lastFailure) = (tally.failures + 1, now) }
+      if outcome == .succeeded, counter.isWiped { tally.failures = 0 }
       tallies[counter.key] = tally.failures == 0 && tally.underWay == 0 ? nil : tally
     }
   }
