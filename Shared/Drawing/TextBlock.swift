@@ -39,7 +39,10 @@ package final class TextBlock {
   private let width: Double
   private let layout: OpaquePointer?
 
-  package init(_ text: String, style: TextStyle, width: Double, on canvas: PDFCanvas) {
+  /// Text beyond `lineLimit` gives way to an ellipsis.
+  package init(
+    _ text: String, style: TextStyle, width: Double, lineLimit: Int? = nil, on canvas: PDFCanvas
+  ) {
     (self.canvas, self.style, self.width) = (canvas, style, width)
     layout = pango_layout_new(canvas.textContext)
     let font = pango_font_description_from_string("Noto Sans, Sans")
@@ -56,6 +59,11 @@ package final class TextBlock {
     pango_attr_list_unref(attributes)
     pango_layout_set_width(layout, Int32(width * Self.unit))
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR)
+    if let lineLimit {
+      // A height below zero counts lines.
+      pango_layout_set_height(layout, Int32(-lineLimit))
+      pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END)
+    }
     // Noncharacters are legal in Swift and JSON, and cairo refuses a whole document for one.
     let scalars = text.unicodeScalars.map {
       $0.properties.isNoncharacterCodePoint ? "\u{FFFD}" : $0

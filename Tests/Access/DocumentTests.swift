@@ -84,7 +84,9 @@ import Testing
     let pdf = try await campus.admin.send(PrintLabels(model: model, sheet: sheet, skip: 9))
       .attachments[0]
     #expect(try await ReadPDF.codes(in: pdf) == tags)
-    #expect(try await ReadPDF(pdf).text.contains("Камера"))
+    let text = try await ReadPDF(pdf).text
+    // The ellipsis that ends a cut name stands for the rest of it in the PDF's text.
+    #expect(text.contains("Камера") && text.contains("any label at all"))
   }
 
   @Test func aPrintedInvitationWorksWithoutMail() async throws {

@@ -62,7 +62,7 @@ struct LabelSheets: Sendable {
       ]
       var (lines, height) = ([TextBlock.Line](), 0.0)
       for line in blocks.flatMap({
-        TextBlock($0, style: $1, width: width, on: canvas).lines.prefix($2)
+        TextBlock($0, style: $1, width: width, lineLimit: $2, on: canvas).lines
       }) where height + line.height <= box.height - 4 {
         lines.append(line)
         height += line.height
@@ -113,8 +113,8 @@ struct AccountCards: Sendable {
       try QRCode(address + link.path).draw(
         x: box.x + 2, y: box.y + 4, side: 112, margin: 4, on: canvas)
       func write(_ text: String, _ style: TextStyle, x: Double, y: inout Double, lines: Int) {
-        for line in TextBlock(text, style: style, width: box.width - x - 8, on: canvas).lines
-          .prefix(lines)
+        let width = box.width - x - 8
+        for line in TextBlock(text, style: style, width: width, lineLimit: lines, on: canvas).lines
         {
           line.draw(x: box.x + x, y: box.y + y)
           y += line.height
