@@ -130,8 +130,8 @@ public final class Database: Sendable {
 extension Service {
   /// Opens the service's database, and offers its change feed as `NAME.changes`. That is a schema
   /// of its own on the PostgreSQL server that `GEAR_DATABASE` names, or else `NAME.sqlite` in its
-  /// data folder. Refuses a database that has a migration which this program lacks. Before it migrates one, it keeps a copy in
-  /// the folder `before-upgrade`.
+  /// data folder. Refuses a database that has a migration which this program lacks. Before it
+  /// migrates one, it keeps a copy in the folder `before-upgrade`.
   ///
   /// Services see the whole feed, and staff that of their rooms. `changesVisible` gives a condition
   /// on the columns `kind`, `id` and `room` for what else a user sees.

@@ -94,6 +94,8 @@ extension ServiceDefinition {
       keyring: name == "registry" ? Keyring() : instance.keyring, log: instance.log)
     try registration.request.validate()
     let renewing = Task(executorPreference: transport.executor) { await registration.keep() }
+    let trimming = Task.detached { try await FreedMemory.keepReturning() }
+    defer { trimming.cancel() }
     await stop()
 
     instance.log.info("Draining.")
