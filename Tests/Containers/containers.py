@@ -270,7 +270,7 @@ def package():
     built = max(pathlib.Path(".build").glob("gearbus_*.deb"), key=os.path.getmtime)
     script = """set -e; cat >/tmp/gearbus.deb; apt-get update -qq || true
         apt-get install -qq -y --no-install-recommends /tmp/gearbus.deb
-        ! command -v swift
+        if command -v swift; then exit 1; fi
         setpriv --reuid gearbus --regid gearbus --clear-groups --reset-env gearbus-demo --once
         . /usr/share/bash-completion/completions/gear
         COMP_WORDS=(gear booking ca); COMP_CWORD=2; _gear; echo "completes ${COMPREPLY[*]}"
