@@ -13,6 +13,7 @@ import urllib.request
 
 FOLDER = pathlib.Path(os.environ["XDG_STATE_HOME"])
 PASSWORD, WEB = secrets.token_hex(), "http://127.0.0.1:17410"
+SECOND_WEB = "http://127.0.0.1:17409"
 DATABASE = os.environ.get("GEAR_DATABASE") or os.environ.get("GEAR_TEST_DATABASE", "")
 SETTINGS = {
     name: text
@@ -90,6 +91,21 @@ def stack():
         raise
     finally:
         compose("--profile", "*", "down", "--volumes", "--remove-orphans")
+
+
+@contextlib.contextmanager
+def two_gateways():
+    before = dict(SETTINGS)
+    SETTINGS.update(
+        GEAR_WEB_PORT="17409-17410",
+        GEAR_RELAY_PORT="17411-17412",
+        GEAR_HTTPS_PORT="17443-17444",
+        GEAR_RELAY_PUBLIC_PORT="17411",
+        GEAR_PUBLIC_URL=WEB,
+    )
+    yield
+    SETTINGS.clear()
+    SETTINGS.update(before)
 
 
 def lend():
@@ -188,8 +204,16 @@ def postgres():
         for number in range(5):
             run("gear", "person", "add", f"Sample {number}")
         compose("down")
+        with two_gateways():
+            up("--scale", "gateway=2")
+            for web in (WEB, SECOND_WEB):
+                run("gear", "connect", web)
+                run("gear", "login", "admin", given=PASSWORD.encode())
+                still_has(agreement)
+            compose("down")
         up()
-        still_has(agreement)
+        run("gear", "connect", WEB)
+        run("gear", "login", "admin", given=PASSWORD.encode())
         assert len(json.loads(run("gear", "person", "list", "--json"))) == 6
         assert b"PostgreSQL schema gear_inventory is sound" in within(
             "keys", "gear", "doctor", "--data", "/room"
