@@ -89,11 +89,26 @@ public final class Database: Sendable {
   public func write<Reply: Codable & Sendable>(
     for call: Call, _ body: @escaping @Sendable (Transaction) throws -> Reply
   ) async throws -> Reply {
-    try await write { transaction in
-      guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
-      if let stored = try key.storedReply(Reply.self, in: transaction) { return stored }
-      let reply = try body(transaction)
-      try key.store(reply, in: transaction)
+    do {
+      return try await write { transaction in
+        guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
+        let use = try key.use(Reply.self, in: transaction)
+        if case .answered(let stored) = use { return stored }
+        // Under a closed key it runs only to give its own refusal, if it still has one.
+        let reply = try body(transaction)
+        guard use == nil else { throw key.refusalAsClosed }
+        try key.store(reply, in: transaction)
+        return reply
+      }
+    } catch let refusal as ServiceError
+      where call.request.headers.isRepeat && !refusal.status.isInDoubt
+      && refusal.status != .rateLimited
+    {
+      // The attempt before this may lie in a replica that hangs, and come to run when it would fit.
+      let reply = try await write {
+        try IdempotencyKey(of: call)?.close(unlessAnswered: Reply.self, in: $0)
+      }
+      guard let reply else { throw refusal }
       return reply
     }
   }

@@ -4,6 +4,16 @@ import GearbusServiceHost
 
 /// A caller's key for one write, and a fingerprint of what they asked for.
 struct IdempotencyKey {
+  /// What is known of a key that has been used.
+  enum Use<Reply> {
+    case answered(Reply)
+    /// A repeat was refused, so no attempt that is still on its way may happen.
+    case closed
+  }
+
+  /// In the place of a reply. It is not JSON, so no reply is the same.
+  private static let closedMark = Data("closed".utf8)
+
   private let caller: String
   private let key: String
   private let fingerprint: String
@@ -20,8 +30,14 @@ struct IdempotencyKey {
     fingerprint = Digest.sha256(parts.flatMap(Digest.sha256)).hex
   }
 
-  func storedReply<Reply: Decodable>(_ type: Reply.Type, in transaction: Transaction) throws
-    -> Reply?
+  var refusalAsClosed: ServiceError {
+    ServiceError(
+      .conflict, "The request with this `idempotency-key` was refused. Send it with a new key.",
+      details: ["field": "idempotency-key"])
+  }
+
+  func use<Reply: Decodable>(_ type: Reply.Type, in transaction: Transaction) throws
+    -> Use<Reply>?
   {
     try transaction.first(
       "SELECT fingerprint, reply FROM gearbus_keys WHERE caller = \(caller) AND key = \(key)"
@@ -31,16 +47,34 @@ struct IdempotencyKey {
           .invalid, "The `idempotency-key` \(key.quoted) was already used for a different request.",
           details: ["field": "idempotency-key"])
       }
-      guard let reply = try? JSON.decode(type, from: Array(row["reply"] as Data)) else {
+      let stored: Data = try row["reply"]
+      guard stored != Self.closedMark else { return .closed }
+      guard let reply = try? JSON.decode(type, from: Array(stored)) else {
         throw DatabaseError(description: "A stored reply does not decode as \(type).")
       }
-      return reply
+      return .answered(reply)
     }
   }
 
   func store(_ reply: some Encodable, in transaction: Transaction) throws {
+    try insert(Data(JSON.encode(reply)), in: transaction)
+  }
+
+  /// Gives the reply instead, if another attempt has succeeded meanwhile.
+  func close<Reply: Decodable>(unlessAnswered type: Reply.Type, in transaction: Transaction) throws
+    -> Reply?
+  {
+    switch try use(type, in: transaction) {
+    case .answered(let reply): return reply
+    case .closed: break
+    case nil: try insert(Self.closedMark, in: transaction)
+    }
+    return nil
+  }
+
+  private func insert(_ reply: Data, in transaction: Transaction) throws {
     try transaction.run(
-      "INSERT INTO gearbus_keys VALUES (\(caller), \(key), \(fingerprint), \(Data(JSON.encode(reply))), \(transaction.now))"
+      "INSERT INTO gearbus_keys VALUES (\(caller), \(key), \(fingerprint), \(reply), \(transaction.now))"
     )
   }
 }

@@ -26,7 +26,7 @@ public struct HTTPTransport: Transport {
   }
 
   public func send(_ message: RequestMessage, _ delivery: Delivery) async throws -> ReplyMessage {
-    var attempt = 0
+    var (message, attempt) = (message, 0)
     while true {
       attempt += 1
       let isPatient = delivery.waitsForService && delivery.isRepeatable
@@ -44,6 +44,7 @@ public struct HTTPTransport: Transport {
             "The gateway at \(address) does not answer: \(error.localizedDescription)",
             details: ["service": "gateway"])
         }
+        message.headers.isRepeat = true
       }
       try await Task.sleep(
         for: min(delivery.deadline - .now, .milliseconds(.random(in: 50...150) * min(attempt, 10))))
@@ -66,6 +67,7 @@ public struct HTTPTransport: Transport {
       "Gearbus-Timeout-Ms": String(max(1, left.wholeMilliseconds)),
       "Authorization": message.headers.token.map { "Bearer \($0)" },
       "Idempotency-Key": message.headers.idempotencyKey,
+      "Gearbus-Repeat": message.headers.isRepeat ? "1" : nil,
       "traceparent": message.headers.traceParent,
     ].compactMapValues(\.self)
     let (data, response) = try await session.data(for: request)

@@ -41,6 +41,9 @@ func startNotes(on bus: InProcessBus, _ environment: ServiceEnvironment? = nil) 
         try transaction.run("INSERT INTO notes VALUES (\(String(number)), \(request.text))")
         transaction.recordChange("note", id: number)
         guard request.fails != true else { throw ServiceError(.conflict, "Asked to fail.") }
+        guard request.text != "second" || number > 1 else {
+          throw ServiceError(.notFound, "There is no first.")
+        }
         return number
       }
     }

@@ -94,6 +94,21 @@ import Testing
     #expect(try await staff.call(AddNote(text: "b"), options: once) == 1)
   }
 
+  @Test(arguments: [false, true]) func onlyARefusedRepeatClosesItsKey(isRepeat: Bool) async throws {
+    try await startNotes(on: bus)
+    let (member, second) = (bus.client(as: .member), AddNote(text: "second"))
+    let options = CallOptions(idempotencyKey: "key", headers: isRepeat ? ["repeat": "1"] : [:])
+    for _ in 0..<2 {
+      #expect(
+        await failure { try await member.call(second, options: options) }?.status == .notFound)
+    }
+    try await member.call(AddNote(text: "first"))
+    let late = await failure { try await member.call(second, options: once) }
+    #expect(late?.status == (isRepeat ? .conflict : nil))
+    #expect(
+      try await member.call(ListNotes()).items == (isRepeat ? ["first"] : ["first", "second"]))
+  }
+
   @Test func keysAreKeptThirtyDays() async throws {
     let clock = TestClock()
     let (database, member) = (

@@ -2,6 +2,7 @@
 
 import datetime
 import http.client
+import itertools
 import json
 import random
 import threading
@@ -23,11 +24,13 @@ class Client:
         self.ports, self.chance, self.name = ports, random.Random(seed), f"client-{seed}"
         self.connection, self.calls, self.repeats = None, 0, 0
 
-    def attempt(self, operation, fields, key):
+    def attempt(self, operation, fields, key, is_repeat):
         self.connection = self.connection or http.client.HTTPConnection(
             "127.0.0.1", random.choice(self.ports), timeout=4
         )
         headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": "3000"}
+        if is_repeat:
+            headers["Gearbus-Repeat"] = "1"
         if self.token and operation != "auth.login":
             headers["Authorization"] = f"Bearer {self.token}"
         try:
@@ -49,9 +52,9 @@ class Client:
     def send(self, operation, **fields):
         self.calls += 1
         key, deadline = f"{self.name}-{self.calls}", time.monotonic() + 180
-        while True:
+        for attempt in itertools.count():
             refused = Client.token
-            status, reply = self.attempt(operation, fields, key)
+            status, reply = self.attempt(operation, fields, key, attempt > 0)
             if status == 401 and operation != "auth.login":
                 self.sign_in(refused)
             elif status not in IN_DOUBT:

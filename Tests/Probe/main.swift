@@ -28,6 +28,8 @@ struct Count: ServiceRequest {
   static let example = Count()
 
   var sleepMs: Int?
+  /// Refuses to be the first.
+  var follows: Bool?
 }
 
 struct Tally: ServiceRequest {
@@ -79,6 +81,9 @@ await ServiceDefinition("probe") { service in
   }
   service.handle(Count.self) { request, call in
     let count = try await database.write(for: call) { transaction in
+      guard try request.follows != true || counted(transaction) > 0 else {
+        throw ServiceError(.conflict, "Nothing is counted yet.")
+      }
       try transaction.run("INSERT INTO counts VALUES (\(transaction.now))")
       return try counted(transaction)
     }

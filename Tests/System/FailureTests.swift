@@ -103,6 +103,29 @@ import Testing
     }
   }
 
+  @Test func aWriteThatWasRefusedDoesNotHappenLaterInAReplicaThatHung() async throws {
+    try await withTwoReplicas { site, _, probes, client in
+      let options = CallOptions(waitsForService: true, idempotencyKey: "key")
+      @Sendable func follow() async -> Status? {
+        await failure {
+          try await client.raw("probe.count", #"{"follows": true}"#, options: options)
+        }?
+        .status
+      }
+      try await site.stop(probes[1])
+      #expect(try await client.work() == probes[0].id)
+      kill(probes[0].id, SIGSTOP)
+      let first = Task { await follow() }
+      try await site.start("probe")
+      #expect(await first.value == .conflict)
+      #expect(try await client.raw("probe.count") == 1)
+      kill(probes[0].id, SIGCONT)
+      // The copy in the replica may be cancelled in time, so here is one that is not.
+      #expect(await follow() == .conflict)
+      #expect(try await client.tally("counted") == 1)
+    }
+  }
+
   @Test func aFaultyReplicaIsRetriedAroundAndThenAvoided() async throws {
     try await withTwoReplicas { site, _, probes, client in
       try await site.stop(probes[0])

@@ -29,6 +29,13 @@ public struct Headers: Equatable, Sendable, ExpressibleByDictionaryLiteral {
     set { self[lowerCased: "idempotency-key"] = newValue }
   }
 
+  /// Says that an earlier attempt with this key got no answer, and may still be on its way. If this
+  /// one is refused, the key is closed, so that the earlier one cannot happen afterwards.
+  public var isRepeat: Bool {
+    get { self[lowerCased: "repeat"] == "1" }
+    set { self[lowerCased: "repeat"] = newValue ? "1" : nil }
+  }
+
   /// The W3C trace context.
   public var traceParent: String? {
     get { self[lowerCased: "traceparent"] }

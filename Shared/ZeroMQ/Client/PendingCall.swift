@@ -5,7 +5,7 @@ import GearbusMessaging
 final class PendingCall: @unchecked Sendable {
   static let attemptLimit = 4
 
-  let request: RequestMessage
+  private(set) var request: RequestMessage
   let delivery: Delivery
   /// Taken by whichever comes first of reply, deadline and cancellation.
   var completion: ((Result<ReplyMessage, any Error>) -> Void)?
@@ -23,6 +23,11 @@ final class PendingCall: @unchecked Sendable {
   }
 
   var isFinished: Bool { completion == nil }
+
+  /// An attempt has ended without saying whether the write happened.
+  func noteDoubt() {
+    if request.headers.idempotencyKey != nil { request.headers.isRepeat = true }
+  }
 
   func finish(_ result: Result<ReplyMessage, any Error>) {
     let completion = completion

@@ -99,6 +99,7 @@ final class ServicePool {
       return call.finish(.success(reply))
     }
     let due = min(now + RetryBudget.pause(afterAttempt: call.attempts), call.delivery.deadline)
+    if wasStarted { call.noteDoubt() }
     waitingOut.append(call)
     loop.schedule(at: due) { [self] in
       waitingOut.removeAll { $0 === call }
@@ -112,6 +113,7 @@ final class ServicePool {
       let message = "The \(service) instance \(reason) during the call."
       return call.finish(.failure(ServiceError(.unavailable, message)))
     }
+    call.noteDoubt()
     submit(call)
   }
 

@@ -94,7 +94,12 @@ struct OpenAPI {
         [
           "name": "Idempotency-Key", "in": "header",
           "description": "A repeat with the same key happens once.", "schema": key,
-        ]
+        ],
+        [
+          "name": "Gearbus-Repeat", "in": "header",
+          "description": "1 if an earlier attempt with this key got no answer.",
+          "schema": ["type": "string"],
+        ],
       ]
     }
     guard operation.name.hasSuffix(".changes") else { return ["post": .object(post)] }

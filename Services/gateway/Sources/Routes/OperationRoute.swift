@@ -71,6 +71,7 @@ struct OperationRoute {
     (message.headers.idempotencyKey, message.headers.traceParent) = (
       request.headers["idempotency-key"], request.headers["traceparent"]
     )
+    message.headers.isRepeat = request.headers["gearbus-repeat"] == "1"
     return message
   }
 

@@ -99,6 +99,7 @@ async function exchange(operation, fields, { attachment, timeout = attachment ? 
   const headers = {
     "Content-Type": attachment ? "application/vnd.gearbus.message" : "application/json",
     "Idempotency-Key": key,
+    "Gearbus-Repeat": inDoubt.has(name) ? "1" : "0",
     "Gearbus-Timeout-Ms": String(timeout),
   };
   inDoubt.delete(name);
