@@ -19,6 +19,8 @@ class Client:
 
     # They share one sign-in. Hundreds that signed in at once would outwait their short deadlines.
     token, signing_in = None, threading.Lock()
+    # Seconds for one attempt.
+    patience = 3
 
     def __init__(self, ports, seed):
         self.ports, self.chance, self.name = ports, random.Random(seed), f"client-{seed}"
@@ -26,9 +28,9 @@ class Client:
 
     def attempt(self, operation, fields, key, is_repeat):
         self.connection = self.connection or http.client.HTTPConnection(
-            "127.0.0.1", random.choice(self.ports), timeout=4
+            "127.0.0.1", random.choice(self.ports), timeout=self.patience + 1
         )
-        headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": "3000"}
+        headers = {"Idempotency-Key": key, "Gearbus-Timeout-Ms": str(self.patience * 1000)}
         if is_repeat:
             headers["Gearbus-Repeat"] = "1"
         if self.token and operation != "auth.login":

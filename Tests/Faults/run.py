@@ -91,7 +91,7 @@ def run(cluster, options, database_control, plant=None):
                 faults[maltreat(cluster, chance, database_control)] += 1
                 # This spreads the operations over the faults, unless the room stalls.
                 share = options.operations * faults.total() / options.faults
-                patience = time.monotonic() + 3
+                patience = time.monotonic() + options.patience
                 while operations() < share and time.monotonic() < patience:
                     time.sleep(0.02)
                 time.sleep(chance.uniform(0, 0.1))
@@ -151,9 +151,13 @@ def main():
     for name, standard in {"seed": 1, "faults": 500, "operations": 100_000, "clients": 16}.items():
         parser.add_argument(f"--{name}", type=int, default=standard)
     parser.add_argument(
+        "--patience", type=int, default=3, help="seconds for an attempt, and at most between faults"
+    )
+    parser.add_argument(
         "--plant", action="store_true", help="spoil SQLite's data, which has to be found"
     )
     options = parser.parse_args()
+    Client.patience = options.patience
     on_postgres = options.engine == "postgres"
     settings = {
         "GEAR_DATABASE": os.environ["GEAR_TEST_DATABASE"] if on_postgres else "",

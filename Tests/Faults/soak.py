@@ -79,12 +79,7 @@ def main():
     figures = {
         name.split()[0]: {
             what: [
-                round(
-                    statistics.median(
-                        sample[name][index] for sample in samples[start:][:10]
-                    ),
-                    1,
-                )
+                round(statistics.median(sample[name][index] for sample in samples[start:][:10]), 1)
                 for start in (0, 10, 20, 30)
             ]
             for index, what in enumerate(("megabytes", "descriptors"))
