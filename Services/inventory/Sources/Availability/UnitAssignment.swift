@@ -29,7 +29,7 @@ struct UnitAssignment {
       return false
     }
     // Once the last pin has begun, any free unit will do, and the peak says that there is one.
-    guard let lastPin = pins.compactMap(\.last?.start).max() else { return true }
+    guard let lastPin = pins.compactMap({ $0.last?.start }).max() else { return true }
     let open = claims.filter { $0.unit == nil && $0.period.start < lastPin }
     let spare = min(units - pins.count, Claim.peak(of: open, during: everything))
     guard spare < Claim.peak(of: open, during: everything) else { return true }

@@ -37,7 +37,7 @@ struct Notice: Codable, Equatable, Sendable {
     }
     // Nobody is reminded of a loan that they have only just taken, nor by an import.
     if status != .out || hasMoved {
-      let start = booking.lines.flatMap(\.pieces).compactMap(\.out?.at).max() ?? now
+      let start = booking.lines.flatMap(\.pieces).compactMap { $0.out?.at }.max() ?? now
       remindedUntil = booking.importedAt ?? (hasMoved && status != nil ? now : start)
     }
     (status, from, to) = (booking.status, booking.from, booking.to)
