@@ -44,8 +44,8 @@ public struct HTTPTransport: Transport {
             "The gateway at \(address) does not answer: \(error.localizedDescription)",
             details: ["service": "gateway"])
         }
-        message.headers.isRepeat = true
       }
+      message.headers.isRepeat = true
       try await Task.sleep(
         for: min(delivery.deadline - .now, .milliseconds(.random(in: 50...150) * min(attempt, 10))))
     }

@@ -36,10 +36,10 @@ def api():
             assert (response.status, json.loads(response.data)["status"]) == (code, status)
         twin = {"name": "Twin", "number": "S1"}
         first = admin("inventory.createPerson", **twin)["id"]
-        closing = admin.post("inventory.createPerson", twin, Idempotency_Key="r", Gearbus_Repeat="1")
+        again = admin.post("inventory.createPerson", twin, Idempotency_Key="r", Gearbus_Repeat="1")
         admin("inventory.deletePerson", id=first)
         late = admin.post("inventory.createPerson", twin, Idempotency_Key="r")
-        assert (closing.status, late.status) == (409, 409) and b"new key" in late.data, late.data
+        assert (again.status, late.status) == (409, 409) and b"new key" in late.data, late.data
         repeats = [admin.post("inventory.createPerson", {"name": "Once"}, Idempotency_Key="k").data
                    for _ in range(2)]
         assert repeats[0] == repeats[1]
