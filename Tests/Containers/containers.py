@@ -214,6 +214,7 @@ def postgres():
         up()
         run("gear", "connect", WEB)
         run("gear", "login", "admin", given=PASSWORD.encode())
+        still_has(agreement)
         assert len(json.loads(run("gear", "person", "list", "--json"))) == 6
         assert b"PostgreSQL schema gear_inventory is sound" in within(
             "keys", "gear", "doctor", "--data", "/room"
