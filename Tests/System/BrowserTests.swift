@@ -2,11 +2,17 @@ import Testing
 
 /// The web desk, in Chromium.
 @Suite struct BrowserTests {
-  @Test(arguments: [
-    "first_day", "two_desks", "timeline", "camera", "offline", "insecure", "borrower", "prices",
-  ])
+  @Test(arguments: ["first_day", "two_desks", "camera", "prices"])
   func theCounter(scenario: String) async throws {
     try await withSite { try await $0.python(scenario, in: "desk") }
+  }
+
+  @Test(arguments: ["offline", "insecure"]) func outages(scenario: String) async throws {
+    try await withSite { try await $0.python(scenario, in: "outages") }
+  }
+
+  @Test(arguments: ["timeline", "borrower"]) func planning(scenario: String) async throws {
+    try await withSite { try await $0.python(scenario, in: "planning") }
   }
 
   @Test(arguments: ["pages", "forms", "types"]) func thePages(scenario: String) async throws {

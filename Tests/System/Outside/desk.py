@@ -1,6 +1,5 @@
 """The counter in a real browser."""
 
-import datetime
 import io
 import random
 
@@ -8,7 +7,7 @@ from PIL import Image
 
 from browser import chromium, expect
 from cage import ZONE, book, local, pdf_text, reread, stocked, user
-from room import HOME, SIGNATURE, Caller, eventually, main, running
+from room import HOME, Caller, main, running
 
 
 def first_day():
@@ -184,50 +183,6 @@ def two_desks():
         ]
 
 
-def timeline():
-    with running(), chromium() as device:
-        admin = stocked(cameras=1000)
-        admin("inventory.createModel", name="Tripod", tags=[f"TRI-{n:04}" for n in range(1000)])
-        booking = book(admin, start=1, tags=["CAM-1"])
-        book(admin, person=1, start=9, tags=["CAM-1"])
-        desk = device().sign_in()
-        desk.open("/timeline")
-        page, bar = desk.page, desk.page.locator(f"[data-booking={booking['id']}]")
-        day = page.locator(".scale .days div").first.bounding_box()["width"]
-
-        def drag(part, days):
-            expect(page.locator(".dragged, .live[aria-busy]")).to_have_count(0)
-            part.hover()
-            box = part.bounding_box()
-            page.mouse.down()
-            page.mouse.move(box["x"] + box["width"] / 2 + days * day, box["y"] + 9, steps=4)
-            page.mouse.up()
-
-        def shifted():
-            return [
-                (
-                    datetime.date.fromisoformat(reread(admin, booking)[end][:10])
-                    - datetime.date.fromisoformat(booking[end][:10])
-                ).days
-                for end in ("from", "to")
-            ]
-
-        drag(bar, 2)
-        eventually(lambda: shifted() == [2, 2])
-        drag(bar.locator(".handle"), 1)
-        eventually(lambda: shifted() == [2, 3])
-        drag(bar, 5)
-        desk.shows("Sample Borrower B", ".toast.bad")
-        expect(page.locator(".dragged, .live[aria-busy]")).to_have_count(0)
-        bar.press("ArrowLeft")
-        page.keyboard.press("Enter")
-        eventually(lambda: shifted() == [1, 2])
-        assert reread(admin, booking)["from"][11:16] == booking["from"][11:16]
-        page.locator(".timeline").evaluate("grid => grid.scrollTo(0, grid.scrollHeight)")
-        expect(page.locator(".track").last).to_have_text("TRI-0999")
-        assert page.locator(".track").count() < 60
-
-
 def camera():
     """Chromium on Linux has no BarcodeDetector, so the gateway reads the frames."""
     with running():
@@ -272,184 +227,6 @@ def camera():
                 async detect() { return [{ rawValue: "CAM-4" }]; } }; }""")
             desk.press("Camera")
             desk.last_scan("CAM-4")
-
-
-def offline():
-    with running(), chromium() as device:
-        admin = stocked()
-        user(admin, "worker", "desk")
-        booked, lent = book(admin), book(admin, person=1)
-        admin("inventory.checkOut", id=lent["id"], tags=["CAM-5"], signature=SIGNATURE)
-        desk = device()
-        # This tablet's clock is three hours fast.
-        desk.context.add_init_script("const real = Date.now; Date.now = () => real() + 3 * 3600e3;")
-        desk.sign_in("worker").has_copy()
-        page = desk.page
-        eventually(lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
-
-        # The room takes this one, and its answer is lost.
-        def lose_answer(route):
-            route.fetch()
-            desk.context.set_offline(True)
-            route.abort()
-
-        desk.context.route("**/inventory.walkUp", lose_answer, times=1)
-        desk.scan("S2", "CAM-4")
-        desk.sign()
-        desk.shows("Offline · 1 waiting", ".status")
-
-        page.reload()
-        desk.open("/today")
-        desk.shows("Sample Borrower A", ".columns")
-        began = datetime.datetime.now(ZONE)
-        desk.has_copy().scan("S1", "CAM-1")
-        desk.sign()
-        for tag in ("CAM-2", "CAM-3"):
-            desk.scan("S1", tag)
-            desk.sign()
-        desk.scan("CAM-1")
-        desk.last_scan("still out to Sample Borrower A", "bad")
-        desk.open("/in")
-        desk.scan("CAM-5", "CAM-2")
-        desk.last_scan("not sent yet")
-        ended = datetime.datetime.now(ZONE)
-        page.reload()
-        desk.shows("Offline · 6 waiting", ".status")
-
-        admin("inventory.updateRoom", terms="Later terms.")
-        admin("inventory.priceBooking", id=booked["id"], chargedDays=5)
-        admin(
-            "inventory.walkUp", person=admin.people[1], to=None, tags=["CAM-3"], signature=SIGNATURE
-        )
-        desk.press("worker")
-        desk.press("Sign out")
-        desk.shows("holds 6 steps")
-        kept = page.evaluate("""import("/desk/data/storage.js").then(({ transact }) =>
-            transact("copy", "readonly", (store) => store.count()))""")
-        assert kept == 0
-        desk.context.set_offline(False)
-        expect(page.get_by_text("cannot be reached")).to_be_hidden()
-        assert len(admin("inventory.listBookings")["items"]) == 4
-
-        desk.sign_in("admin")
-        desk.shows("2 to settle", ".status")
-        desk.open("/outbox")
-        desk.shows("CAM-3 is already out")
-        desk.shows("signed for US$20.00, and the booking's total is US$50.00")
-        assert desk.findings() == []
-        out = [unit["tag"] for unit in admin("inventory.listUnits", out=True)["items"]]
-        assert (out, len(admin("inventory.listBookings")["items"])) == (
-            ["CAM-1", "CAM-3", "CAM-4"],
-            5,
-        )
-        (signed,) = admin("inventory.listHandOvers", booking=booked["id"])["items"]
-        assert signed["staff"] == "worker"
-        assert began < datetime.datetime.fromisoformat(signed["at"]) < ended, (began, signed["at"])
-        text = pdf_text(admin.post("sharing.agreement", {"booking": booked["id"]}).data)
-        assert all(
-            part in text for part in ("The first terms.", "20.00 USD", "Recorded offline")
-        ), text
-
-        admin("inventory.checkIn", tags=["CAM-3"])
-        desk.press("Try again")
-        desk.shows("1 to settle", ".status")
-        desk.press("Mark as settled…")
-        desk.enter({"What was done about it?": "Kept the price"}, "Save")
-        desk.shows("Online", ".status")
-        assert admin("inventory.listUnits", tag="CAM-3")["items"][0]["booking"]
-
-
-def insecure():
-    """Plain HTTP from another machine, through a real stop of the room."""
-    with chromium() as device:
-        with running():
-            admin = stocked()
-            desk = device(host="desk.test").sign_in().has_copy()
-            desk.shows("This address is not secure")
-            desk.open("/out")
-            desk.press("Camera")
-            desk.shows("only over HTTPS", ".toast")
-        desk.shows("Offline", ".status")
-        desk.scan("S1", "CAM-1")
-        desk.sign()
-        desk.open("/in")
-        desk.open("/people")
-        desk.shows("This needs a connection")
-        with running():
-            desk.shows("Sample Borrower B")
-            desk.shows("Online", ".status")
-            eventually(
-                lambda: desk.page.wait_for_timeout(1)
-                or admin("inventory.listUnits", out=True)["items"]
-            )
-
-
-def borrower():
-    with running(), chromium() as device:
-        admin = stocked(cameras=3)
-        user(admin, "member", person=0)
-        user(admin, "mate", person=1)
-        book(admin, person=1, start=10)
-        phone = device("phone", has_touch=True)
-        phone.context.add_init_script(
-            "navigator.share = async ({ url, files }) => { window.shared = url ?? files[0].name; };"
-            "navigator.canShare = () => true;"
-        )
-        phone.sign_in("member")
-        page = phone.page
-        phone.shows("3 free", ".tile")
-        phone.enter({"Collect": local(days=10)[:11] + "09:00"})
-        phone.enter({"Bring back": local(days=13)[:11] + "09:00"})
-        phone.shows("2 free", ".tile")
-        phone.press("Add Camera")
-        phone.press("One more of Camera")
-        expect(page.get_by_label("One more of Camera")).to_be_disabled()
-        phone.press("See the cart: 2 pieces")
-        phone.shows("Total for 3 daysUS$60.00")
-        assert phone.findings() == []
-        phone.press("Request it")
-        phone.shows("Requested", "h1")
-        (booking,) = admin("inventory.listBookings", status="requested")["items"]
-        assert (booking["from"][11:16], booking["total"]) == ("09:00", 6000)
-        phone.shows("9:00", ".facts")
-        admin("inventory.confirmBooking", id=booking["id"])
-        phone.shows("Confirmed", "h1")
-        phone.press("Cancel")
-        phone.press("Cancel the booking")
-        phone.shows("Cancelled", "h1")
-
-        loan = book(admin)
-        admin("inventory.checkOut", id=loan["id"], tags=["CAM-1"], signature=SIGNATURE)
-        phone.open("/bookings")
-        phone.press("Camera")
-        phone.press("Extend")
-        phone.enter({"To": local(days=-1)}, "Save")
-        phone.shows("To must be after from", "dialog .alert")
-        phone.enter({"To": local(days=4)[:11] + "08:00"}, "Save")
-        phone.shows("8:00", ".facts")
-        assert "Sample Borrower A" in pdf_text(phone.download("PDF").read_bytes())
-        phone.press("Share")
-        phone.press("Share the PDF…")
-        eventually(lambda: page.evaluate("window.shared") == f"agreement-{loan['number']}.pdf")
-
-        phone.open("/profile")
-        phone.enter({"Name": "Sample Member"}, "Save")
-        phone.shows("Sample Member", ".user")
-        phone.press("Calendar")
-        phone.press("Subscribe, or make a link")
-        feed = phone.context.request.get(page.get_by_label("Link", exact=True).input_value())
-        assert "BEGIN:VEVENT" in feed.text()
-        phone.press("Close")
-        phone.press("Add a mate")
-        phone.enter({"Their username": "mate"}, "Invite")
-        phone.shows("Invited")
-        Caller("mate")("auth.acceptCrew", username="member")
-        phone.open(f"/booking/{loan['id']}")
-        phone.press("Crew…")
-        phone.enter({"May": "collect"}, "Save")
-        phone.shows("may collect")
-        phone.open("/people")
-        phone.shows("not for your role")
 
 
 def prices():
@@ -507,18 +284,4 @@ def prices():
 
 
 if __name__ == "__main__":
-    main(
-        {
-            scenario.__name__: scenario
-            for scenario in (
-                first_day,
-                two_desks,
-                timeline,
-                camera,
-                offline,
-                insecure,
-                borrower,
-                prices,
-            )
-        }
-    )
+    main({"first_day": first_day, "two_desks": two_desks, "camera": camera, "prices": prices})

@@ -1,0 +1,121 @@
+"""The desk with no connection, and on an address that is not secure."""
+
+import datetime
+
+from browser import chromium, expect
+from cage import ZONE, book, pdf_text, stocked, user
+from room import SIGNATURE, eventually, main, running
+
+
+def offline():
+    with running(), chromium() as device:
+        admin = stocked()
+        user(admin, "worker", "desk")
+        booked, lent = book(admin), book(admin, person=1)
+        admin("inventory.checkOut", id=lent["id"], tags=["CAM-5"], signature=SIGNATURE)
+        desk = device()
+        # This tablet's clock is three hours fast.
+        desk.context.add_init_script("const real = Date.now; Date.now = () => real() + 3 * 3600e3;")
+        desk.sign_in("worker").has_copy()
+        page = desk.page
+        eventually(lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
+
+        # The room takes this one, and its answer is lost.
+        def lose_answer(route):
+            route.fetch()
+            desk.context.set_offline(True)
+            route.abort()
+
+        desk.context.route("**/inventory.walkUp", lose_answer, times=1)
+        desk.scan("S2", "CAM-4")
+        desk.sign()
+        desk.shows("Offline · 1 waiting", ".status")
+
+        page.reload()
+        desk.open("/today")
+        desk.shows("Sample Borrower A", ".columns")
+        began = datetime.datetime.now(ZONE)
+        desk.has_copy().scan("S1", "CAM-1")
+        desk.sign()
+        for tag in ("CAM-2", "CAM-3"):
+            desk.scan("S1", tag)
+            desk.sign()
+        desk.scan("CAM-1")
+        desk.last_scan("still out to Sample Borrower A", "bad")
+        desk.open("/in")
+        desk.scan("CAM-5", "CAM-2")
+        desk.last_scan("not sent yet")
+        ended = datetime.datetime.now(ZONE)
+        page.reload()
+        desk.shows("Offline · 6 waiting", ".status")
+
+        admin("inventory.updateRoom", terms="Later terms.")
+        admin("inventory.priceBooking", id=booked["id"], chargedDays=5)
+        admin(
+            "inventory.walkUp", person=admin.people[1], to=None, tags=["CAM-3"], signature=SIGNATURE
+        )
+        desk.press("worker")
+        desk.press("Sign out")
+        desk.shows("holds 6 steps")
+        kept = page.evaluate("""import("/desk/data/storage.js").then(({ transact }) =>
+            transact("copy", "readonly", (store) => store.count()))""")
+        assert kept == 0
+        desk.context.set_offline(False)
+        expect(page.get_by_text("cannot be reached")).to_be_hidden()
+        assert len(admin("inventory.listBookings")["items"]) == 4
+
+        desk.sign_in("admin")
+        desk.shows("2 to settle", ".status")
+        desk.open("/outbox")
+        desk.shows("CAM-3 is already out")
+        desk.shows("signed for US$20.00, and the booking's total is US$50.00")
+        assert desk.findings() == []
+        out = [unit["tag"] for unit in admin("inventory.listUnits", out=True)["items"]]
+        assert (out, len(admin("inventory.listBookings")["items"])) == (
+            ["CAM-1", "CAM-3", "CAM-4"],
+            5,
+        )
+        (signed,) = admin("inventory.listHandOvers", booking=booked["id"])["items"]
+        assert signed["staff"] == "worker"
+        assert began < datetime.datetime.fromisoformat(signed["at"]) < ended, (began, signed["at"])
+        text = pdf_text(admin.post("sharing.agreement", {"booking": booked["id"]}).data)
+        assert all(
+            part in text for part in ("The first terms.", "20.00 USD", "Recorded offline")
+        ), text
+
+        admin("inventory.checkIn", tags=["CAM-3"])
+        desk.press("Try again")
+        desk.shows("1 to settle", ".status")
+        desk.press("Mark as settled…")
+        desk.enter({"What was done about it?": "Kept the price"}, "Save")
+        desk.shows("Online", ".status")
+        assert admin("inventory.listUnits", tag="CAM-3")["items"][0]["booking"]
+
+
+def insecure():
+    """Plain HTTP from another machine, through a real stop of the room."""
+    with chromium() as device:
+        with running():
+            admin = stocked()
+            desk = device(host="desk.test").sign_in().has_copy()
+            desk.shows("This address is not secure")
+            desk.open("/out")
+            desk.press("Camera")
+            desk.shows("only over HTTPS", ".toast")
+        desk.shows("Offline", ".status")
+        desk.scan("S1", "CAM-1")
+        desk.sign()
+        desk.open("/in")
+        desk.open("/people")
+        desk.shows("This needs a connection")
+        with running():
+            desk.shows("Sample Borrower B")
+            desk.shows("Online", ".status")
+            eventually(
+                lambda: desk.page.wait_for_timeout(1)
+                or admin("inventory.listUnits", out=True)["items"]
+            )
+
+
+if __name__ == "__main__":
+    main({"offline": offline, "insecure": insecure})
