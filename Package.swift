@@ -20,8 +20,8 @@ func targets(_ names: [String]) -> [Target.Dependency] {
   names.map { .target(name: $0.hasPrefix("CGearbus") ? $0 : "Gearbus\($0)") }
 }
 
-func shared(_ name: String, _ uses: [String] = []) -> Target {
-  .target(name: "Gearbus\(name)", dependencies: targets(uses), path: "Shared/\(name)")
+func library(_ name: String, in folder: String, _ uses: [String] = []) -> Target {
+  .target(name: "Gearbus\(name)", dependencies: targets(uses), path: "Shared/\(folder)")
 }
 
 /// A service is a library, which its tests import, and a main that only runs it.
@@ -32,7 +32,7 @@ func service(_ name: String, _ uses: [String]) -> [Target] {
       name: "Gearbus\(name)", dependencies: targets(uses), path: "\(folder)/Sources",
       resources: name == "Gateway" ? [.copy("Web")] : nil),
     .executableTarget(
-      name: "Gearbus\(name)Main", dependencies: targets([name, "ServiceHost"]),
+      name: "Gearbus\(name)Main", dependencies: targets([name, "BusHost"]),
       path: "\(folder)/Main"),
   ]
 }
@@ -44,9 +44,11 @@ func tests(_ name: String, _ uses: [String], exclude: [String] = []) -> Target {
 }
 
 let services: KeyValuePairs<String, [String]> = [
-  "Registry": ["ServiceHost"],
+  "Registry": ["BusHost"],
   "Auth": ["Database", "Crypto"],
-  "Inventory": ["Database", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter"],
+  "Inventory": [
+    "Database", "Rules", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter",
+  ],
   "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
   "Sharing": ["Database", "Crypto", "Drawing", "Ink", "CGearbusCurl", "CGearbusQREncode"],
   "Gateway": [
@@ -54,7 +56,7 @@ let services: KeyValuePairs<String, [String]> = [
   ],
 ]
 
-let libraries: [Target] = [
+let systemLibraries: [Target] = [
   system("ZMQ", pkgConfig: "libzmq", apt: "libzmq3-dev", brew: "zeromq"),
   system("Sodium", pkgConfig: "libsodium", apt: "libsodium-dev", brew: "libsodium"),
   system("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
@@ -72,20 +74,39 @@ let libraries: [Target] = [
   system("GnuTLS", pkgConfig: "gnutls", apt: "libgnutls28-dev", brew: "gnutls"),
   system("QPDF", pkgConfig: "libqpdf", apt: "libqpdf-dev", brew: "qpdf"),
   system("MicroHTTPD", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
+]
 
-  // These five have no C, and are what an iOS app imports.
-  shared("Messaging"),
-  shared("Ink"),
-  shared("Contracts", ["Messaging", "Ink"]),
-  shared("Client", ["Messaging", "Contracts"]),
-  shared("HTTP", ["Client"]),
+/// These know nothing of gear, bookings or ink. The first four link no C.
+let bus: [Target] = [
+  library("Messaging", in: "Bus/Messaging"),
+  library("BusContracts", in: "Bus/Contracts", ["Messaging"]),
+  library("BusClient", in: "Bus/Client", ["Messaging", "BusContracts"]),
+  library("BusHTTP", in: "Bus/HTTP", ["BusClient"]),
+  library("Crypto", in: "Bus/Crypto", ["Messaging", "CGearbusSodium"]),
+  library("BusZeroMQ", in: "Bus/ZeroMQ", ["BusClient", "CGearbusZMQ"]),
+  library("BusHost", in: "Bus/Host", ["BusClient", "Crypto", "BusZeroMQ"]),
+  library(
+    "BusDatabase", in: "Bus/Database",
+    ["BusHost", "Crypto", "CGearbusSQLite", "CGearbusPostgres"]),
+]
 
-  shared("Crypto", ["Messaging", "CGearbusSodium"]),
-  shared("ZeroMQ", ["Client", "CGearbusZMQ"]),
-  shared("ServiceHost", ["Client", "Crypto", "ZeroMQ"]),
-  shared("Database", ["ServiceHost", "Crypto", "CGearbusSQLite", "CGearbusPostgres"]),
-  shared("Drawing", ["Messaging", "Ink", "CGearbusPango"]),
-  shared("InkWork", ["Contracts"]),
+/// Only Drawing links C.
+let room: [Target] = [
+  library("Ink", in: "Room/Ink"),
+  library("Contracts", in: "Room/Contracts", ["Messaging", "BusContracts", "Ink"]),
+  library("Rules", in: "Room/Rules", ["Contracts"]),
+  library("Offline", in: "Room/Offline", ["BusClient", "Contracts", "Rules"]),
+  library("InkWork", in: "Room/InkWork", ["Contracts"]),
+  library("Drawing", in: "Room/Drawing", ["Messaging", "Ink", "CGearbusPango"]),
+]
+
+/// Each is a part of the bus together with the room's contracts.
+let busWithRoom: [Target] = [
+  library("Client", in: "Room/Products/Client", ["BusClient", "Contracts", "Offline"]),
+  library("HTTP", in: "Room/Products/HTTP", ["BusHTTP", "Client"]),
+  library("ZeroMQ", in: "Room/Products/ZeroMQ", ["BusZeroMQ", "Client"]),
+  library("ServiceHost", in: "Room/Products/ServiceHost", ["BusHost", "Client", "ZeroMQ"]),
+  library("Database", in: "Room/Products/Database", ["BusDatabase", "ServiceHost"]),
 ]
 
 let tools: [Target] = [
@@ -95,31 +116,38 @@ let tools: [Target] = [
     path: "CLI/Sources"),
   .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
   .executableTarget(
-    name: "GearbusStorageMain", dependencies: targets(["Database"]), path: "CLI/Storage"),
+    name: "GearbusStorageMain", dependencies: targets(["BusDatabase"]), path: "CLI/Storage"),
 ]
 
-let testTargets: [Target] = [
+let testSupport: [Target] = [
   .target(
     name: "GearbusTestSupport", dependencies: targets(["ServiceHost"]), path: "Tests/Support"),
-  .executableTarget(name: "GearbusProbe", dependencies: targets(["Database"]), path: "Tests/Probe"),
+  .executableTarget(
+    name: "GearbusProbe", dependencies: targets(["BusDatabase"]), path: "Tests/Probe"),
+]
+
+/// `GEARBUS_TESTS` names one folder of Tests, so that nothing else is compiled. See scripts/test.
+let testTargets: [Target] = [
   tests("Messaging", ["Messaging"]),
-  tests("Ink", ["Ink"]),
   tests("Client", ["Client"]),
   tests("ZeroMQ", ["ZeroMQ"]),
   tests("ServiceHost", ["ServiceHost"]),
   tests("Database", ["Database"]),
+  tests("Ink", ["Ink"]),
   tests("Registry", ["Registry"]),
   tests("Auth", ["Auth"]),
   tests("Inventory", ["Inventory"]),
   tests("Smoothing", ["Smoothing"]),
   tests("Sharing", ["Sharing"]),
   tests("Gateway", ["Gateway"]),
-  tests("CLI", ["CLI"]),
+  tests("CLI", ["CLI", "Registry", "Auth", "Inventory", "Smoothing", "Sharing"]),
   tests("Access", ["Registry", "Auth", "Inventory", "Smoothing", "Sharing", "Gateway"]),
   tests(
     "System", ["CLI", "ZeroMQ", "HTTP", "Auth", "Inventory", "Smoothing", "Sharing"],
     exclude: ["Outside"]),
-]
+].filter { target in
+  Context.environment["GEARBUS_TESTS"].map { target.name == "Gearbus\($0)Tests" } ?? true
+}
 
 /// It builds only with libFuzzer. See scripts/fuzz.
 let fuzzTargets: [Target] =
@@ -132,7 +160,8 @@ let fuzzTargets: [Target] =
   ]
 
 let libraryProducts: [Product] = [
-  "Messaging", "Ink", "Contracts", "Client", "HTTP", "ZeroMQ", "ServiceHost", "Database",
+  "Messaging", "BusContracts", "BusClient", "BusHTTP", "BusZeroMQ", "BusHost", "BusDatabase",
+  "Ink", "Contracts", "Client", "HTTP", "ZeroMQ", "ServiceHost", "Database",
 ].map {
   .library(name: "Gearbus\($0)", targets: ["Gearbus\($0)"])
 }
@@ -148,6 +177,10 @@ let package = Package(
     .executable(name: "gear", targets: ["GearbusCLIMain"]),
     .executable(name: "gear-storage", targets: ["GearbusStorageMain"]),
   ],
-  targets: libraries + services.flatMap(service) + tools + testTargets + fuzzTargets,
+  targets: Array(
+    [
+      systemLibraries, bus, room, busWithRoom, services.flatMap(service), tools, testSupport,
+      testTargets, fuzzTargets,
+    ].joined()),
   swiftLanguageModes: [.v6]
 )

@@ -1,5 +1,5 @@
 import Foundation
-import GearbusDatabase
+import GearbusBusDatabase
 
 // What `gear` has done to a service's database. It is a program of its own, since loading the
 // database libraries would slow the start of every command.

@@ -100,10 +100,11 @@ private struct Stage {
   init() async throws {
     campus = try await Campus()
     try await campus.bus.start(.registry)
-    let (admin, owner, room) = (campus.admin, campus.owner, campus.rooms[0])
-    let (mate, staff) = try await (
-      campus.addMate("sample.friend"), campus.add("staff", .staff).client
-    )
+    let admin = campus.admin
+    let owner = campus.owner
+    let room = campus.rooms[0]
+    let mate = try await campus.addMate("sample.friend")
+    let staff = try await campus.add("staff", .staff).client
     callers = try await [
       "nobody": campus.bus.client(), "owner": owner.client,
       "another member": campus.add("other").client,

@@ -35,7 +35,8 @@ struct Campus {
     ] {
       try await bus.start(service, environment: environment)
     }
-    (admin, owner) = (bus.client(), ("", bus.client()))
+    admin = bus.client()
+    owner = ("", bus.client())
     admin = try await signIn("admin")
     try await admin.call(CreateRoom(name: "Other room"))
     rooms = try await admin.call(ListRooms()).items.map(\.id)

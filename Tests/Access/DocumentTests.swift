@@ -39,17 +39,16 @@ import Testing
   }
 
   @Test func aQuoteAReceiptAndAPickListShowTheStoredFigures() async throws {
-    let (admin, id) = (campus.admin, campus.booking)
+    let admin = campus.admin
+    let id = campus.booking
     _ = try await admin.send(
       ImportFile(), attachments: [Data("Tag,Location\nCAM-001,Shelf 7".utf8)])
     try await admin.call(CreateEntry(booking: id, kind: .payment, amount: 1500, method: "cash"))
     #expect(
       try await text(of: GetDocument(booking: id, kind: .quote), as: campus.owner.client).contains(
         "Total 2 40.00 USD"))
-    let (receipt, list) = try await (
-      text(of: GetDocument(booking: id, kind: .receipt)),
-      text(of: GetDocument(booking: id, kind: .pickList))
-    )
+    let receipt = try await text(of: GetDocument(booking: id, kind: .receipt))
+    let list = try await text(of: GetDocument(booking: id, kind: .pickList))
     #expect(receipt.contains("cash 15.00 USD") && receipt.contains("Still to pay 25.00 USD"))
     #expect(
       list.contains("Kept in Shelf 7") && list.contains("Private plan") && !list.contains("USD"))

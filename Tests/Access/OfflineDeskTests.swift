@@ -26,7 +26,9 @@ private struct Counter {
   var remote: ServiceClient
 
   init() async throws {
-    (campus, cable, folder) = try await (Campus(), Cable(), TemporaryFolder())
+    campus = try await Campus()
+    cable = Cable()
+    folder = try TemporaryFolder()
     remote = try await campus.add("worker", .desk).client
     remote.interceptors = [cable]
     try await campus.admin.call(CreateModel(name: "Tripod", tags: ["TRI-1", "TRI-2"]))
@@ -49,7 +51,8 @@ private struct Counter {
 @Suite struct OfflineDeskTests {
   @Test func stepsOutlastARestartAndArriveInOrderAtTheirOwnTime() async throws {
     let counter = try await Counter()
-    let (campus, then) = (counter.campus, counter.campus.clock.now())
+    let campus = counter.campus
+    let then = counter.campus.clock.now()
     counter.set(.cut)
     let inventory: any InventoryService = counter.desk.client()
     #expect(try await inventory.call(counter.lend("TRI-1")).number == 0)
@@ -100,7 +103,8 @@ private struct Counter {
 
   @Test func theCopyAnswersAsTheRoomDoesAfterChanges() async throws {
     let counter = try await Counter()
-    let (campus, admin) = (counter.campus, counter.campus.admin)
+    let campus = counter.campus
+    let admin = counter.campus.admin
     try await admin.call(CreatePerson(name: "Émile Sample", number: "S9"))
     try await admin.call(DeleteUnit(id: admin.call(ListUnits(tag: "TRI-2")).items[0].id))
     try await admin.call(UpdateModel(id: campus.model, name: "Renamed camera"))
@@ -109,7 +113,8 @@ private struct Counter {
     let copy = counter.desk.client(offline: true)
     func compare<Request: ListRequest>(_ request: Request) async throws
     where Request.Item: Equatable {
-      let (local, real) = try await (copy.items(request).all(), counter.remote.items(request).all())
+      let local = try await copy.items(request).all()
+      let real = try await counter.remote.items(request).all()
       #expect(local == real && !real.isEmpty, "\(request)")
     }
     try await compare(ListUnits(limit: 1))

@@ -11,9 +11,8 @@ import Testing
     _ = try await campus.admin.send(ImportFile(), attachments: [Data(list.utf8)])
     let request = InvitePeople(
       enrolledIn: try await campus.admin.call(ListClasses(search: "film")).items[0].id)
-    let (first, again) = try await (
-      campus.admin.call(request).invitations, campus.admin.call(request).invitations
-    )
+    let first = try await campus.admin.call(request).invitations
+    let again = try await campus.admin.call(request).invitations
     #expect(
       first.map { $0.link?.username } == [nil, "s1", "two@example.edu"]
         && first.map(\.account) == again.map(\.account))
@@ -69,7 +68,8 @@ import Testing
   @Test func anErasedPersonLeavesNoDetailBehindAndHistoryStillAddsUp() async throws {
     let storage = try TestStorage(lasting: true)
     let campus = try await Campus(storage: storage)
-    let (admin, id) = (campus.admin, campus.booking)
+    let admin = campus.admin
+    let id = campus.booking
     try await campus.owner.client.call(UpdateProfile(name: "Private Profile"))
     try await campus.owner.client.call(ChangeBooking(id: id, notes: "Private change"))
     try await campus.checkOut("CAM-001", "CAM-002")
@@ -90,9 +90,8 @@ import Testing
     #expect(dossier.handOvers.map(\.signature) == [Campus.signature] && dossier.entries.count == 1)
 
     try await admin.call(ErasePerson(id: campus.person))
-    let (booking, history) = try await (
-      admin.call(ListBookings(id: id)).items[0], admin.call(ListHistory(booking: id)).items
-    )
+    let booking = try await admin.call(ListBookings(id: id)).items[0]
+    let history = try await admin.call(ListHistory(booking: id)).items
     #expect(booking.personName == "Erased person" && booking.total == 4000 && booking.balance == 0)
     #expect(
       history.map(\.id) == dossier.history.filter { $0.booking == id }.map(\.id)

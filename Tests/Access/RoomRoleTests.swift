@@ -26,7 +26,8 @@ import Testing
     try await campus.admin.call(CreateEntry(booking: campus.booking, kind: .payment, amount: 500))
     try await campus.add("worker", .desk).client.call(Logout())
     campus.clock.advance(by: .days(4))
-    let (desk, id) = (try await campus.signIn("worker"), campus.booking)
+    let desk = try await campus.signIn("worker")
+    let id = campus.booking
     let refused: [any ServiceRequest] = [
       CreateEntry(booking: id, kind: .refund, amount: 100),
       CreateEntry(booking: id, kind: .charge, amount: 100),
@@ -72,9 +73,10 @@ import Testing
   }
 
   @Test func aNamedCrewMateSeesOrCollectsUntilTheyPart() async throws {
-    let (mate, stranger, owner, id) = try await (
-      campus.addMate("mate"), campus.add("stranger"), campus.owner.client, campus.booking
-    )
+    let mate = try await campus.addMate("mate")
+    let stranger = try await campus.add("stranger")
+    let owner = campus.owner.client
+    let id = campus.booking
     #expect(await status(NameCrewMate(id: id, mate: stranger.id, may: .see), owner) == .notFound)
     try await owner.call(NameCrewMate(id: id, mate: mate.id, may: .see))
     let seen = try await mate.client.call(ListBookings(include: ["person"])).items

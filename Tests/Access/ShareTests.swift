@@ -52,9 +52,8 @@ import Testing
 
   @Test func nobodySharesWhatTheyMayNotRead() async throws {
     try await campus.checkOut("CAM-001")
-    let (mate, file) = try await (
-      campus.addMate("mate"), owner.upload(Data([1]), named: "f", to: "sharing").id
-    )
+    let mate = try await campus.addMate("mate")
+    let file = try await owner.upload(Data([1]), named: "f", to: "sharing").id
     try await owner.call(NameCrewMate(id: campus.booking, mate: mate.id, may: .see))
     let refused = [
       ShareContent(kind: .agreement, booking: campus.booking),
@@ -121,11 +120,9 @@ import Testing
       return try await python(script, on: open(link, item: 0)).output
     }
     let worker = try await campus.add("worker", .desk)
-    let (room, model, own) = try await (
-      worker.client.call(CreateLink(kind: .calendar)),
-      campus.admin.call(CreateLink(kind: .calendar, model: campus.model)),
-      owner.call(CreateLink(kind: .calendar))
-    )
+    let room = try await worker.client.call(CreateLink(kind: .calendar))
+    let model = try await campus.admin.call(CreateLink(kind: .calendar, model: campus.model))
+    let own = try await owner.call(CreateLink(kind: .calendar))
     #expect(
       try await events(own)
         == "\(campus.booking)@gearbus 1 CONFIRMED 2 × Camera 2031-03-03 12:00:00+00:00\n")

@@ -112,9 +112,8 @@ extension AuthTests {
   }
 
   @Test func aRepeatedRegistrationGivesTheSameAccount() async throws {
-    let (request, once) = (
-      Register(username: "student", password: password), CallOptions(idempotencyKey: "key")
-    )
+    let request = Register(username: "student", password: password)
+    let once = CallOptions(idempotencyKey: "key")
     #expect(try await nobody.call(request, options: once) == nobody.call(request, options: once))
     #expect(try await signIn().call(ListAccounts(status: .pending)).items.count == 1)
   }
@@ -132,9 +131,8 @@ extension AuthTests {
     let claims = TokenClaims(
       user: Identity(id: "x", username: "x", role: .admin), signIn: "s",
       expiresAt: clock.now() + .hours(1))
-    let (payload, unsigned) = try (
-      JSON.encode(claims).base64URL, Array(#"{"alg":"none","kid":""}"#.utf8).base64URL
-    )
+    let payload = try JSON.encode(claims).base64URL
+    let unsigned = Array(#"{"alg":"none","kid":""}"#.utf8).base64URL
     for token in [
       try Token.sign(claims, with: SigningKey()), "\(parts[0]).\(payload).\(parts[2])",
       "\(unsigned).\(payload).",
@@ -144,7 +142,8 @@ extension AuthTests {
   }
 
   @Test func signingOutTakesHoldInOtherServicesAndOutlastsAuth() async throws {
-    let (leaving, staying) = try await (signIn(), signIn())
+    let leaving = try await signIn()
+    let staying = try await signIn()
     #expect(await elsewhere(leaving) == .ok)
     try await leaving.call(Logout())
     #expect(await eventually { await elsewhere(leaving) == .unauthenticated })
@@ -175,7 +174,8 @@ extension AuthTests {
   }
 
   @Test func aNewPasswordEndsTheOtherSignIns() async throws {
-    let (here, there) = try await (signIn(), signIn())
+    let here = try await signIn()
+    let there = try await signIn()
     #expect(
       await failure {
         try await here.call(ChangePassword(password: "wrong", newPassword: "another password"))

@@ -14,10 +14,8 @@ extension AuthTests {
 
   @Test func aRegistrationDoesNotTellWhetherItsNameIsTaken() async throws {
     try await add("taken")
-    let (first, second) = try await (
-      nobody.call(Register(username: "taken", password: "another password")),
-      nobody.call(Register(username: "free", password: "another password"))
-    )
+    let first = try await nobody.call(Register(username: "taken", password: "another password"))
+    let second = try await nobody.call(Register(username: "free", password: "another password"))
     #expect([first.status, second.status] == [.pending, .pending])
     let refusals = await [
       failure { try await nobody.call(Login(username: "taken", password: "another password")) },
@@ -34,11 +32,11 @@ extension AuthTests {
 
   @Test func aResetLinkWorksOnceAndEndsWhatTheOldPasswordMade() async throws {
     let id = try await add("student")
-    let (old, admin) = try await (signIn("student"), signIn())
+    let old = try await signIn("student")
+    let admin = try await signIn()
     let key = try #require(await old.call(CreateKey(name: "k", scopes: [.placeholder])).secret)
-    let (link, other) = try await (
-      admin.call(CreateResetLink(id: id)).path, admin.call(CreateResetLink(id: id)).path
-    )
+    let link = try await admin.call(CreateResetLink(id: id)).path
+    let other = try await admin.call(CreateResetLink(id: id)).path
     #expect(
       try await nobody.call(CheckAccountLink(link: "https://example.edu" + link)).username
         == "student")

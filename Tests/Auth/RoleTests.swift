@@ -30,10 +30,10 @@ extension AuthTests {
 
   @Test func staffManageOnlyMembersAndTheirOwnDeskWorkers() async throws {
     try await add("boss", .staff, in: "a")
-    let (member, own, foreign, peer) = try await (
-      add("m"), add("own", .desk, in: "a"), add("foreign", .desk, in: "b"),
-      add("peer", .staff, in: "a")
-    )
+    let member = try await add("m")
+    let own = try await add("own", .desk, in: "a")
+    let foreign = try await add("foreign", .desk, in: "b")
+    let peer = try await add("peer", .staff, in: "a")
     let boss = try await signIn("boss")
     for (id, expected): (Account.ID, Status) in [
       (member, .ok), (own, .ok), (foreign, .forbidden), (peer, .forbidden),
@@ -141,7 +141,10 @@ extension AuthTests {
 
   @Test func crewIsMutualAndFriendsOfFriendsAreOnlyNames() async throws {
     for name in ["a", "b", "c", "d"] { try await add(name, name: "Sample \(name.uppercased())") }
-    let (a, b, c, d) = try await (signIn("a"), signIn("b"), signIn("c"), signIn("d"))
+    let a = try await signIn("a")
+    let b = try await signIn("b")
+    let c = try await signIn("c")
+    let d = try await signIn("d")
     for name in ["B", "nobody"] { try await a.call(InviteCrew(username: name)) }
     #expect(
       try await a.call(ListCrew(status: .asked)).items.map { [$0.name, $0.account?.description] }

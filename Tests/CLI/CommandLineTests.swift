@@ -66,10 +66,8 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
   }
 
   @Test func aSpanOfDaysKeepsTheTimeOfDayAcrossAClockChange() throws {
-    let (zone, start) = try (
-      #require(TimeZone(identifier: "America/New_York")),
-      Timestamp(parsing: "2031-03-08T10:00:00-05:00")
-    )
+    let zone = try #require(TimeZone(identifier: "America/New_York"))
+    let start = try Timestamp(parsing: "2031-03-08T10:00:00-05:00")
     #expect(
       try Values.time("+3d", named: "--to", after: start, in: zone).moment(in: zone)?.description
         == "2031-03-11T10:00:00-04:00")

@@ -76,7 +76,8 @@ private struct Stamp: ClientInterceptor {
   }
 
   @Test func interceptorsRunInOrderAndUnwind() async throws {
-    var (client, trail) = (client, Locked<[String]>([]))
+    var client = client
+    let trail = Locked<[String]>([])
     client.interceptors = [Stamp(name: "a", trail: trail), Stamp(name: "b", trail: trail)]
     try await client.call(Logout())
     #expect(trail.value == ["a out", "b out", "b back", "a back"])
@@ -115,9 +116,8 @@ private struct Stamp: ClientInterceptor {
   }
 
   @Test func theContainerBuildsOnFirstUseAndOnce() async throws {
-    let (container, builds) = (
-      ServiceContainer(client: ServiceClient(transport: StubServices())), Locked(0)
-    )
+    let container = ServiceContainer(client: ServiceClient(transport: StubServices()))
+    let builds = Locked(0)
     container.provide(.inventory) { [stubs] _ in
       builds.withLock { $0 += 1 }
       return stubs

@@ -2,7 +2,7 @@ import Foundation
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusDatabase
+@testable import GearbusBusDatabase
 
 /// What both engines have to do alike.
 @Suite struct EngineTests {
@@ -97,12 +97,14 @@ import Testing
         usleep(index % 3 == 0 ? 3000 : 0)
       }
     }
-    var (seen, cursor) = ([Int](), ReadChanges.beginning)
+    var seen = [Int]()
+    var cursor = ReadChanges.beginning
     _ = try await eventually {
       let reply = try await replicas[3].read { [cursor] in
         try ChangeLog($0).read(after: cursor, limit: 100).reply
       }
-      (seen, cursor) = (seen + reply.items.compactMap { Int($0.id) }, reply.next)
+      seen = seen + reply.items.compactMap { Int($0.id) }
+      cursor = reply.next
       return seen.count >= 60
     }
     _ = try await writing

@@ -9,7 +9,8 @@ import Testing
   @Test(arguments: [false, true]) func aWaitingPollWakesForAWrite(onAnotherReplica: Bool)
     async throws
   {
-    let (storage, other) = (try TestStorage(lasting: true), InProcessBus())
+    let storage = try TestStorage(lasting: true)
+    let other = InProcessBus()
     for replica in [bus, other] {
       try await startNotes(on: replica, .init(storage))
     }
@@ -61,7 +62,9 @@ import Testing
   }
 
   @Test func aConsumerAppliesEachChangeOnceAcrossReplicasAndResyncsAfterARestore() async throws {
-    let (storage, opened, resyncs) = (try TestStorage(lasting: true), Latch<Database>(), Locked(0))
+    let storage = try TestStorage(lasting: true)
+    let opened = Latch<Database>()
+    let resyncs = Locked(0)
     let consumer = ServiceDefinition("mirror") { service in
       let database = try await service.openDatabase(migrations: [
         Migration("seen", sql: "CREATE TABLE seen (id TEXT)")

@@ -10,12 +10,14 @@ import Testing
     async throws
   {
     try await startNotes(on: bus)
-    let (folder, member) = (try TemporaryFolder(), bus.client(as: .member))
+    let folder = try TemporaryFolder()
+    let member = bus.client(as: .member)
     var bytes = Data(count: size)
     for index in stride(from: 0, to: size, by: 4099) {
       bytes[index] = UInt8(truncatingIfNeeded: index + 1)
     }
-    var (up, down) = ([Int64](), [Int64]())
+    var up = [Int64]()
+    var down = [Int64]()
     let file = try await member.upload(URL(filePath: folder.write("up.bin", bytes)), to: "notes") {
       up.append($0.completedBytes)
     }
@@ -28,10 +30,8 @@ import Testing
 
   @Test func aFileIsForItsUploaderAndStaffWithinAQuota() async throws {
     try await startNotes(on: bus)
-    let (member, other) = (
-      bus.client(as: .member),
-      bus.client(as: Identity(id: "other", username: "other", role: .member))
-    )
+    let member = bus.client(as: .member)
+    let other = bus.client(as: Identity(id: "other", username: "other", role: .member))
     let file = try await member.upload(Data(count: 3 << 20), named: "a", to: "notes")
     #expect(
       await failure { try await other.download(file.id, from: "notes") { _ in } }?.status

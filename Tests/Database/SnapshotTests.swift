@@ -2,7 +2,7 @@ import Foundation
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusDatabase
+@testable import GearbusBusDatabase
 
 struct SnapshotTests {
   /// The table that refers to the other sorts before it.
@@ -30,7 +30,8 @@ struct SnapshotTests {
   private let target: TestStorage
 
   init() async throws {
-    (folder, target) = try (TemporaryFolder(), TestStorage(lasting: true))
+    folder = try TemporaryFolder()
+    target = try TestStorage(lasting: true)
     let storage = try Storage(
       service: "boxes",
       environment: .init(settings: TestStorage().settings, dataDirectory: folder.path))

@@ -51,7 +51,8 @@ import Testing
 
   @Test func aFileThatIsNoDatabaseIsNamedAndLeftAlone() async throws {
     let folder = try TemporaryFolder()
-    let (text, path) = (String(repeating: "precious ", count: 100), folder.path + "/data.sqlite")
+    let text = String(repeating: "precious ", count: 100)
+    let path = folder.path + "/data.sqlite"
     try Files.write(text.utf8, to: path)
     #expect(
       await failure { try await Database(.file(path), migrations: []) }?.message.contains(path)
@@ -60,7 +61,8 @@ import Testing
   }
 
   @Test func aRepeatedKeyWritesOnceOnAnyReplica() async throws {
-    let (storage, other) = (try TestStorage(lasting: true), InProcessBus())
+    let storage = try TestStorage(lasting: true)
+    let other = InProcessBus()
     for replica in [bus, other] {
       try await startNotes(on: replica, .init(storage))
     }
@@ -96,7 +98,8 @@ import Testing
 
   @Test(arguments: [false, true]) func onlyARefusedRepeatClosesItsKey(isRepeat: Bool) async throws {
     try await startNotes(on: bus)
-    let (member, second) = (bus.client(as: .member), AddNote(text: "second"))
+    let member = bus.client(as: .member)
+    let second = AddNote(text: "second")
     let options = CallOptions(idempotencyKey: "key", headers: isRepeat ? ["repeat": "1"] : [:])
     for _ in 0..<2 {
       #expect(
@@ -111,9 +114,8 @@ import Testing
 
   @Test func keysAreKeptThirtyDays() async throws {
     let clock = TestClock()
-    let (database, member) = (
-      try await startNotes(on: bus, .init(TestStorage(), clock: clock)), bus.client(as: .member)
-    )
+    let database = try await startNotes(on: bus, .init(TestStorage(), clock: clock))
+    let member = bus.client(as: .member)
     var numbers: [Int] = []
     for days in [0, 30, 1] {
       clock.advance(by: .days(days))

@@ -2,7 +2,7 @@ import Foundation
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusDatabase
+@testable import GearbusBusDatabase
 
 @Suite struct UpgradeTests {
   private static let first = [Migration("1", sql: "CREATE TABLE notes (text TEXT NOT NULL)")]
@@ -13,12 +13,11 @@ import Testing
   }
 
   @Test func anUpgradeFirstKeepsACopyThatTheOldReleaseLoads() async throws {
-    let (place, other, folder) = try (
-      TestStorage(lasting: true), TestStorage(lasting: true), TemporaryFolder()
-    )
-    let (copies, kept) = (
-      UpgradeSnapshots(serviceFolder: folder.path), folder.path + "/before-upgrade"
-    )
+    let place = try TestStorage(lasting: true)
+    let other = try TestStorage(lasting: true)
+    let folder = try TemporaryFolder()
+    let copies = UpgradeSnapshots(serviceFolder: folder.path)
+    let kept = folder.path + "/before-upgrade"
     try await Database(storage(place), migrations: Self.first, upgrades: copies).write {
       try $0.run("INSERT INTO notes VALUES ('old')")
     }
@@ -38,7 +37,8 @@ import Testing
   }
 
   @Test func nothingIsMigratedWhenTheCopyCannotBeMade() async throws {
-    let (place, folder) = try (TestStorage(lasting: true), TemporaryFolder())
+    let place = try TestStorage(lasting: true)
+    let folder = try TemporaryFolder()
     _ = try await Database(storage(place), migrations: Self.first)
     _ = try folder.write("before-upgrade", [])
     let copies = UpgradeSnapshots(serviceFolder: folder.path)

@@ -3,10 +3,10 @@ import GearbusCrypto
 import GearbusInk
 import GearbusServiceHost
 
+@testable import GearbusBusZeroMQ
 @testable import GearbusCLI
 @testable import GearbusInventory
 @testable import GearbusMessaging
-@testable import GearbusZeroMQ
 
 /// Each takes any bytes, and must neither trap nor break its own round trip.
 private let targets: [String: @Sendable ([UInt8]) -> Void] = [
@@ -83,7 +83,9 @@ private func workbook(withParts parts: [ArraySlice<UInt8>]) -> Data {
   func word(_ value: Int, _ size: Int) -> [UInt8] {
     (0..<size).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
   }
-  var (body, directory, count) = ([UInt8](), [UInt8](), 0)
+  var body = [UInt8]()
+  var directory = [UInt8]()
+  var count = 0
   for (name, part) in zip(names, [Array(root.utf8), Array(relations.utf8)] + parts.map(Array.init))
   {
     let checksum = part.withUnsafeBytes { crc32(0, $0.baseAddress, UInt32($0.count)) }
@@ -125,7 +127,8 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
 @main enum Fuzz {
   static func main() {
     precondition(chosen != nil, "Set GEARBUS_FUZZ to one of \(targets.keys.sorted()).")
-    var (count, words) = (CommandLine.argc, CommandLine.unsafeArgv)
+    var count = CommandLine.argc
+    var words = CommandLine.unsafeArgv
     exit(runFuzzer(&count, &words) { fuzz($0, $1) })
   }
 }

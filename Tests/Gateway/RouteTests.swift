@@ -83,9 +83,8 @@ import Testing
   }
 
   @Test func aPlainRequestFromAnotherMachineIsSentToHTTPS() async throws {
-    let (settings, host) = (
-      ["GEAR_PUBLIC_URL": "https://cage.example.edu:7443"], ["host": "cage.example.edu:7410"]
-    )
+    let settings = ["GEAR_PUBLIC_URL": "https://cage.example.edu:7443"]
+    let host = ["host": "cage.example.edu:7410"]
     #expect(
       try await send("/s/a b", headers: host, settings: settings).headers["Location"]
         == "https://cage.example.edu:7443/s/a%20b")
@@ -115,7 +114,8 @@ import Testing
   }
 
   @Test func anAddressGetsTenSecondsOfItsRateAtOnce() {
-    let (limit, now) = (RateLimit(perSecond: 5), MonotonicTime.now)
+    let limit = RateLimit(perSecond: 5)
+    let now = MonotonicTime.now
     #expect((0..<80).count { _ in limit.admits("a", at: now) } == 50)
     #expect(
       limit.admits("b", at: now)
@@ -123,9 +123,8 @@ import Testing
   }
 
   @Test func oneAddressCannotTakeEveryConnection() throws {
-    let (limits, peer) = try (
-      ConnectionLimits(settings: GatewaySettings(.init())), #require(NetworkAddress("192.0.2.7"))
-    )
+    let limits = try ConnectionLimits(settings: GatewaySettings(.init()))
+    let peer = try #require(NetworkAddress("192.0.2.7"))
     let lines = (0..<ConnectionLimits.connectionsPerAddress).map { _ in
       limits.open(peer: peer, descriptor: -1)
     }

@@ -29,7 +29,8 @@ private func slowSimplify(_ points: ArraySlice<InkVector>) -> [InkVector] {
   @Test(arguments: 1...20 as ClosedRange<UInt64>) func simplifyingMatchesTheRecursiveForm(
     seed: UInt64
   ) {
-    var (random, pen) = (SeededGenerator(seed: seed), InkVector(x: 0, y: 0))
+    var random = SeededGenerator(seed: seed)
+    var pen = InkVector(x: 0, y: 0)
     let walk = (0..<200).map { _ in
       pen =
         pen

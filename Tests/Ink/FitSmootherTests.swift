@@ -86,16 +86,13 @@ private func circle(samples: Int) -> Stroke {
     func pen(at time: Double) -> InkPoint {
       InkPoint(x: time * 0.3, y: 60 * sin(time / 50), time: time)
     }
-    let (sparse, truth) = (
-      stride(from: 0.0, through: 900, by: 45).map(pen),
-      stride(from: 0.0, through: 900, by: 9).map { pen(at: $0).position }
-    )
+    let sparse = stride(from: 0.0, through: 900, by: 45).map(pen)
+    let truth = stride(from: 0.0, through: 900, by: 9).map { pen(at: $0).position }
     func error(_ polyline: [InkVector]) -> Double {
       truth.reduce(0) { $0 + distance(from: $1, to: polyline) }
     }
-    let (timed, untimed) = try (
-      error(fit(sparse).points()), error(fit(sparse.map { InkPoint(x: $0.x, y: $0.y) }).points())
-    )
+    let timed = try error(fit(sparse).points())
+    let untimed = try error(fit(sparse.map { InkPoint(x: $0.x, y: $0.y) }).points())
     #expect(timed < untimed && untimed < error(sparse.map(\.position)))
   }
 }

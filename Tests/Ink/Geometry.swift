@@ -13,7 +13,12 @@ func distance(from point: InkVector, to polyline: [InkVector]) -> Double {
 /// A wandering pen with changes of speed, corners, spikes, repeats and bad times.
 func scribble(seed: UInt64, count: Int = 70) -> Stroke {
   var random = SeededGenerator(seed: seed)
-  var (x, y, time, heading, speed, bend) = (0.0, 0.0, 0.0, 0.0, 3.0, 0.1)
+  var x = 0.0
+  var y = 0.0
+  var time = 0.0
+  var heading = 0.0
+  var speed = 3.0
+  var bend = 0.1
   return (0..<count).map { _ in
     switch Int.random(in: 0..<16, using: &random) {
     case 0: heading += .random(in: -3.2...3.2, using: &random)
@@ -24,9 +29,9 @@ func scribble(seed: UInt64, count: Int = 70) -> Stroke {
     default: break
     }
     heading += bend
-    (x, y, time) = (
-      x + speed * cos(heading), y + speed * sin(heading), time + .random(in: 0...30, using: &random)
-    )
+    x = x + speed * cos(heading)
+    y = y + speed * sin(heading)
+    time = time + .random(in: 0...30, using: &random)
     return InkPoint(x: seed % 2 == 0 ? x.rounded() : x, y: y, time: time)
   }
 }
@@ -34,7 +39,8 @@ func scribble(seed: UInt64, count: Int = 70) -> Stroke {
 extension InkPath {
   /// Evenly in t, by de Casteljau's rule, which the fitter does not use.
   var samples: [InkVector] {
-    var (result, pen) = ([start], start)
+    var result = [start]
+    var pen = start
     for segment in segments {
       for step in 1...48 {
         var points = [pen] + segment.points
@@ -52,14 +58,16 @@ extension InkPath {
   var turns: [Double] {
     let hulls = zip([start] + segments.map(\.end), segments).map { [$0] + $1.points }
     return zip(hulls, hulls.dropFirst() + hulls.prefix(1)).map { before, after in
-      let (into, out) = (before[before.count - 1] - before[before.count - 2], after[1] - after[0])
+      let into = before[before.count - 1] - before[before.count - 2]
+      let out = after[1] - after[0]
       return acos(min(1, into.dot(out) / (into.length * out.length))) * 180 / .pi
     }
   }
 
   /// How far it breaks each half of the fitter's promise. Not above zero if it keeps it.
   func breach(for stroke: Stroke, tolerance: Double) -> (missed: Double, strayed: Double) {
-    let (given, fine) = (stroke.map(\.position), points(flatness: 0.001))
+    let given = stroke.map(\.position)
+    let fine = points(flatness: 0.001)
     let steps = Array(zip(given, given.dropFirst() + given.suffix(1)))
     let strayed = samples.map { point in
       steps.map {

@@ -7,7 +7,8 @@ import Testing
   @Test(arguments: 1...6 as ClosedRange<UInt64>) func whatHasSettledNeverChangesAndTheBoundHolds(
     seed: UInt64
   ) throws {
-    var (ink, emitted) = (LiveInk(), [InkPath.Segment]())
+    var ink = LiveInk()
+    var emitted = [InkPath.Segment]()
     let stroke = scribble(seed: seed)
     for point in stroke {
       emitted += ink.append(point)
@@ -23,7 +24,8 @@ import Testing
   @Test(arguments: [0.0, 0.02, 0.9]) func theUnsettledPartStaysShortAndJoinsAreSmooth(bend: Double)
     throws
   {
-    var (ink, longest) = (LiveInk(), 0)
+    var ink = LiveInk()
+    var longest = 0
     for step in (0..<1000).map(Double.init) {
       ink.append(InkPoint(x: step * 0.3 + 80 * cos(step * bend), y: 80 * sin(step * bend)))
       longest = max(longest, ink.unsettledCount)

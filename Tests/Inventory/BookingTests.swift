@@ -9,7 +9,8 @@ import Testing
 
   @Test func ofManyWhoWantTheLastCameraOneGetsIt() async throws {
     let storage = try TestStorage(lasting: true)
-    let (cage, replica) = (try await Cage(storage: storage), InProcessBus())
+    let cage = try await Cage(storage: storage)
+    let replica = InProcessBus()
     try await replica.start(.inventory, environment: .init(storage))
     let request = cage.request(try await cage.model(), 3..<5)
     let results = try await concurrently(12) { index in

@@ -29,7 +29,8 @@ struct Cage {
   init(storage: TestStorage? = nil) async throws {
     lifetime = BusLifetime(bus)
     try await bus.start(.inventory, environment: .init(storage ?? TestStorage(), clock: clock))
-    (staff, member) = (bus.client(as: .staff), bus.client(as: .member))
+    staff = bus.client(as: .staff)
+    member = bus.client(as: .member)
     a = try await staff.call(CreatePerson(name: "Borrower A")).id
     b = try await staff.call(CreatePerson(name: "Borrower B", account: "member")).id
   }

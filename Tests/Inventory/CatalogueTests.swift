@@ -40,7 +40,8 @@ import Testing
   }
 
   @Test func aReplacedTagWorksAtOnceOnALoanThatIsOut() async throws {
-    let (loan, unit) = try await (cage.lend(camera, until: 3, "CAM1"), cage.unit("CAM1"))
+    let loan = try await cage.lend(camera, until: 3, "CAM1")
+    let unit = try await cage.unit("CAM1")
     #expect(
       await failure { try await cage.staff.call(UpdateUnit(id: unit.id, tag: "cam2")) }?.field
         == "tag")
@@ -84,7 +85,8 @@ import Testing
   }
 
   @Test func whatWasUsedIsArchivedAndWhatWasNotIsDeleted() async throws {
-    let (loan, unused) = try await (cage.lend(camera, until: 3, "CAM1"), cage.model("TRI"))
+    let loan = try await cage.lend(camera, until: 3, "CAM1")
+    let unused = try await cage.model("TRI")
     #expect(
       await failure { try await cage.staff.call(UpdateModel(id: camera, archived: true)) }?.message
         .contains("booking 1") == true)
@@ -156,12 +158,11 @@ import Testing
   }
 
   @Test func everyEditRefusesAStaleCopy() async throws {
-    let (booking, unit, group) = try await (
-      cage.book(camera, 3..<5), cage.unit("CAM1"), cage.staff.call(ListGroups()).items[0]
-    )
-    let (course, repair) = try await (
-      cage.staff.call(CreateClass(name: "Class")), cage.staff.call(CreateRepair(tag: "CAM2"))
-    )
+    let booking = try await cage.book(camera, 3..<5)
+    let unit = try await cage.unit("CAM1")
+    let group = try await cage.staff.call(ListGroups()).items[0]
+    let course = try await cage.staff.call(CreateClass(name: "Class"))
+    let repair = try await cage.staff.call(CreateRepair(tag: "CAM2"))
     let edits: [any InventoryRequest] = [
       UpdateRoom(version: 9), UpdateModel(id: camera, version: 9),
       UpdateUnit(id: unit.id, version: 9), UpdatePerson(id: cage.a, version: 9),

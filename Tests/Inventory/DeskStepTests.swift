@@ -9,7 +9,8 @@ import Testing
 
   init() async throws {
     cage = try await Cage()
-    (camera, cable) = try await (cage.model(units: 3, dayRate: 1000), cage.stock(4))
+    camera = try await cage.model(units: 3, dayRate: 1000)
+    cable = try await cage.stock(4)
   }
 
   private func bookWithCables(_ quantity: Int = 1, pin: String? = nil) async throws -> Booking {
@@ -87,7 +88,8 @@ import Testing
   }
 
   @Test func preppingPinsAUnitUnderTheSameRule() async throws {
-    let (first, second) = try await (cage.book(camera, 3..<5), cage.book(camera, 4..<6))
+    let first = try await cage.book(camera, 3..<5)
+    let second = try await cage.book(camera, 4..<6)
     try await cage.staff.call(PrepBooking(id: first.id, tags: ["CAM1"]))
     #expect(
       await failure { try await cage.staff.call(PrepBooking(id: second.id, tags: ["CAM1"])) }?
@@ -98,7 +100,8 @@ import Testing
   }
 
   @Test func gearAddedByScanGetsTheSameCheck() async throws {
-    let (tripod, booking) = try await (cage.model("TRI", dayRate: 200), cage.book(camera, 1..<3))
+    let tripod = try await cage.model("TRI", dayRate: 200)
+    let booking = try await cage.book(camera, 1..<3)
     let other = try await cage.book(tripod, 2..<4, for: cage.b)
     var request = CheckOut(
       id: booking.id, tags: ["CAM1", "CAM2", "TRI1"], signature: Cage.signature)
@@ -165,9 +168,8 @@ import Testing
   }
 
   @Test func damageOnReturnSetsTheConditionAndNamesWhoIsAffected() async throws {
-    let (loan, next) = try await (
-      cage.lend(camera, until: 3, "CAM1", "CAM2"), cage.book(camera, 4..<5, quantity: 3)
-    )
+    let loan = try await cage.lend(camera, until: 3, "CAM1", "CAM2")
+    let next = try await cage.book(camera, 4..<5, quantity: 3)
     let damage = [
       CheckIn.Damage(tag: "CAM1", condition: .minorFault, note: "Stiff"),
       .init(tag: "CAM2", condition: .broken, note: "Cracked"),

@@ -72,7 +72,8 @@ import Testing
 
   @Test func anEarlyPickUpMustFitAndThenCounts() async throws {
     let camera = try await cage.model()
-    let (sooner, later) = try await (cage.book(camera, 3..<5), cage.book(camera, 10..<12))
+    let sooner = try await cage.book(camera, 3..<5)
+    let later = try await cage.book(camera, 10..<12)
     #expect(await failure { try await cage.checkOut(later, "CAM1") }?.status == .conflict)
     try await cage.checkOut(sooner, "CAM1")
     #expect(try await cage.free(camera, 2..<3) == 0)
@@ -94,7 +95,8 @@ import Testing
 
   @Test func whoeverComesFirstGetsWhatIsLeftOfAnOverBookedPool() async throws {
     let camera = try await cage.model(units: 2)
-    let (first, second) = try await (cage.book(camera, 1..<3), cage.book(camera, 1..<3))
+    let first = try await cage.book(camera, 1..<3)
+    let second = try await cage.book(camera, 1..<3)
     try await cage.importing("Tag,Model,Status\nCAM2,CAM,Broken".utf8)
     #expect(try await cage.checkOut(second, "CAM1").status == .out)
     #expect(
@@ -103,7 +105,8 @@ import Testing
   }
 
   @Test func anExtensionCountsOnlyWhatIsStillOut() async throws {
-    let (camera, tripod) = try await (cage.model(), cage.model("TRI"))
+    let camera = try await cage.model()
+    let tripod = try await cage.model("TRI")
     var request = cage.request(camera, 1..<3)
     request.lines.append(LineRequest(model: tripod, quantity: 1))
     let booking = try await cage.checkOut(cage.staff.call(request), "CAM1", "TRI1")
@@ -121,7 +124,8 @@ import Testing
   }
 
   @Test func countedStockTravelsWithTheTagsUnlessItIsCounted() async throws {
-    let (camera, cable) = try await (cage.model(), cage.stock(10))
+    let camera = try await cage.model()
+    let cable = try await cage.stock(10)
     var request = cage.request(camera, 1..<3)
     request.lines.append(LineRequest(model: cable, quantity: 4))
     #expect(

@@ -149,7 +149,8 @@ private func summary(_ units: [GearUnit]) -> [String] {
     ])
   func otherToolsFilesImportAsTheyAre(name: String, rows: Int) async throws {
     let file = try Files.read(Project.publicData("inventory/\(name).csv"))
-    let (first, second) = try await (cage.importing(file), cage.importing(file))
+    let first = try await cage.importing(file)
+    let second = try await cage.importing(file)
     #expect(first.errors == [] && first.created == rows)
     #expect((second.created, second.updated, second.unchanged) == (0, 0, rows))
   }

@@ -11,7 +11,8 @@ private final class Commotion {
   var succeeded: Set<String> = []
 
   init(seed: UInt64) async throws {
-    (cage, random) = (try await Cage(), SeededGenerator(seed: seed))
+    cage = try await Cage()
+    random = SeededGenerator(seed: seed)
     try await cage.staff.call(
       UpdateRoom(
         bufferMinutes: Int(seed % 2) * 60, noShowMinutes: 2000, taxPercent: 7.5, lateFeePercent: 100
@@ -45,7 +46,8 @@ private final class Commotion {
 
   func someRequest(on bookings: [Booking]) -> any InventoryRequest {
     let id = bookings.suffix(3).randomElement(using: &random)?.id ?? ""
-    let (tag, other) = (tags[number(0...3)], tags[number(0...2)])
+    let tag = tags[number(0...3)]
+    let other = tags[number(0...2)]
     let stock = number(0...2) == 0 ? [StockCount(model: models[1], quantity: number(0...2))] : nil
     let (scanned, named) = number(0...2) == 0 ? ([], id) : ([tag], nil) as ([String], Booking.ID?)
     let requests: [any InventoryRequest] = [
@@ -80,9 +82,9 @@ private final class Commotion {
 
   /// The first thing that does not add up. Nil if all does.
   func fault(in bookings: [Booking]) async throws -> String? {
-    let (units, stocks, entries) = try await (
-      cage.units(), cage.staff.call(ListModels()).items, cage.staff.items(ListEntries()).all()
-    )
+    let units = try await cage.units()
+    let stocks = try await cage.staff.call(ListModels()).items
+    let entries = try await cage.staff.items(ListEntries()).all()
     func pieces(of model: GearModel.ID, at stage: Booking.Stage) -> Int {
       bookings.flatMap(\.lines).reduce(0) { $0 + ($1.model == model ? $1.quantity(at: stage) : 0) }
     }
@@ -114,9 +116,8 @@ private final class Commotion {
       }
     }
     for booking in bookings {
-      let (own, all) = (
-        entries.filter { $0.booking == booking.id }, booking.lines.flatMap(\.pieces)
-      )
+      let own = entries.filter { $0.booking == booking.id }
+      let all = booking.lines.flatMap(\.pieces)
       let lostValue = booking.lines.reduce(0) {
         $0 + $1.quantity(at: .lost)
           * ($1.model == models[0] ? 9000 : $1.model == models[1] ? 700 : 0)

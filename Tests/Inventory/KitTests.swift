@@ -9,7 +9,8 @@ import Testing
 
   init() async throws {
     cage = try await Cage()
-    (microphone, cable) = try await (cage.model("MIC", units: 3, dayRate: 500), cage.stock(7))
+    microphone = try await cage.model("MIC", units: 3, dayRate: 500)
+    cable = try await cage.stock(7)
   }
 
   private func kit(_ name: String = "Sound kit", cases: [String] = [], dayRate: Money? = nil)
@@ -33,7 +34,8 @@ import Testing
   }
 
   @Test func twoKitsHoldAllTheirCablesAndAClashNamesKitAndPart() async throws {
-    let (first, second) = try await (kit(), kit("Interview kit"))
+    let first = try await kit()
+    let second = try await kit("Interview kit")
     var request = cage.request(first, 3..<5)
     request.lines.append(LineRequest(model: second, quantity: 1))
     let booking = try await cage.staff.call(request)
@@ -141,9 +143,8 @@ import Testing
     let suite = try await cage.staff.call(CreateModel(name: "Edit suite", kind: .space)).id
     var request = cage.request(suite, 1..<3)
     request.lines.append(LineRequest(model: microphone, quantity: 1))
-    let (withGear, alone) = try await (
-      cage.checkOut(cage.staff.call(request), "MIC1"), cage.book(suite, 3..<4)
-    )
+    let withGear = try await cage.checkOut(cage.staff.call(request), "MIC1")
+    let alone = try await cage.book(suite, 3..<4)
     try await cage.checkIn("MIC1")
     #expect(try await cage.free(suite, 2..<3) == 0)
     cage.clock.advance(by: .hours(60))

@@ -79,19 +79,20 @@ import Testing
       try await cage.staff.call(CreateEntry(booking: booking, kind: .charge, amount: 1))
     }
     func ids(_ sort: String) async throws -> [JSONValue] {
-      var (ids, cursor) = ([JSONValue](), "null")
+      var ids = [JSONValue]()
+      var cursor = "null"
       repeat {
         let page = try await cage.staff.raw(
           "inventory.\(operation)",
           #"{"sort": "\#(sort)", "limit": 1, "fields": ["id"], "cursor": \#(cursor)}"#)
-        (ids, cursor) = (
-          ids + (page["items"]?.array ?? []), page["next"]?.string.map { "\"\($0)\"" } ?? ""
-        )
+        ids = ids + (page["items"]?.array ?? [])
+        cursor = page["next"]?.string.map { "\"\($0)\"" } ?? ""
       } while !cursor.isEmpty
       return ids
     }
     for sort in sorts {
-      let (up, down) = try await (ids(sort), ids("-" + sort))
+      let up = try await ids(sort)
+      let down = try await ids("-" + sort)
       #expect(up.count > 1 && up == down.reversed())
     }
   }

@@ -129,9 +129,8 @@ import Testing
 
   @Test func aLossStopsTheFeeChargesAndFlagsAndFindingReversesIt() async throws {
     try await cage.staff.call(UpdateModel(id: camera, lateFee: 1000))
-    let (loan, later) = try await (
-      cage.lend(camera, until: 2, "CAM1"), cage.book(camera, 25..<26, quantity: 2, for: cage.b)
-    )
+    let loan = try await cage.lend(camera, until: 2, "CAM1")
+    let later = try await cage.book(camera, 25..<26, quantity: 2, for: cage.b)
     cage.clock.advance(by: .days(3))
     #expect(
       await failure { try await cage.set("CAM1", to: .lost) }?.message.contains("declare it lost")

@@ -89,7 +89,8 @@ import Testing
   @Test func theFutureIsNowAndTheDistantPastIsForStaff() async throws {
     let cage = try await Cage()
     let booking = try await cage.book(cage.model(), 1..<3)
-    let (desk, now) = (cage.bus.client(as: .desk), cage.clock.now())
+    let desk = cage.bus.client(as: .desk)
+    let now = cage.clock.now()
     var step = CheckOut(
       id: booking.id, tags: ["CAM1"], signature: Cage.signature,
       occasion: Occasion(id: "one", at: now - .days(31)))
@@ -100,9 +101,9 @@ import Testing
 
   @Test func damageKeepsItsPhotoAndNeverPutsAUnitBackInThePool() async throws {
     let cage = try await Cage()
-    let (model, desk, picture) = (
-      try await cage.model(), cage.bus.client(as: .desk), Data("GIF89a".utf8)
-    )
+    let model = try await cage.model()
+    let desk = cage.bus.client(as: .desk)
+    let picture = Data("GIF89a".utf8)
     let waiting = try await cage.book(model, 5..<6)
     let broken = try await desk.send(
       ReportDamage(tag: "cam1", condition: .broken, note: "Dropped"), attachments: [picture])
@@ -124,7 +125,8 @@ import Testing
       cage.model(units: 2, dayRate: 1234, weekRate: 5000), 2..<11, quantity: 2, for: cage.b)
     var question = GetQuote(
       person: cage.b, from: request.from, to: request.to, lines: request.lines)
-    let (quote, booking) = try await (cage.member.call(question), cage.member.call(request))
+    let quote = try await cage.member.call(question)
+    let booking = try await cage.member.call(request)
     #expect(quote.total == booking.total && quote.subtotal == 14_936 && booking.number == 1)
     question.person = cage.a
     #expect(await failure { try await cage.member.call(question) }?.status == .notFound)

@@ -9,7 +9,8 @@ import Testing
 
   init() async throws {
     cage = try await Cage()
-    (camera, tripod) = try await (cage.model(units: 5), cage.model("TRI", units: 5))
+    camera = try await cage.model(units: 5)
+    tripod = try await cage.model("TRI", units: 5)
   }
 
   /// What the member sees in the catalogue, sees as available, and can book: all three agree.

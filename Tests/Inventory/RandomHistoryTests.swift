@@ -46,8 +46,11 @@ private final class Simulation {
   var outcomes: Set<String> = []
 
   init(seed: UInt64) async throws {
-    (cage, random, buffer) = (try await Cage(), SeededGenerator(seed: seed), Int(seed % 3))
-    (model, start) = (try await cage.model(units: 3), cage.clock.now())
+    cage = try await Cage()
+    random = SeededGenerator(seed: seed)
+    buffer = Int(seed % 3)
+    model = try await cage.model(units: 3)
+    start = cage.clock.now()
     try await cage.staff.call(UpdateRoom(bufferMinutes: buffer * 60, graceMinutes: 0, lateDays: 1))
   }
 
@@ -61,7 +64,8 @@ private final class Simulation {
     var oracle = Oracle(tags: tags, buffer: buffer)
     var busy: [(tag: String, hours: Range<Int>)] = []
     for booking in try await cage.staff.items(ListBookings()).all() where booking.id != skipped {
-      let (from, to) = (hour(of: booking.from), hour(of: booking.to))
+      let from = hour(of: booking.from)
+      let to = hour(of: booking.to)
       for piece in booking.lines[0].pieces {
         if piece.stage.isWaiting, to + buffer > hour {
           oracle.needs += Array(
@@ -92,7 +96,8 @@ private final class Simulation {
     let open = try await cage.staff.items(ListBookings()).all().filter {
       $0.status.isOpen && hour(of: $0.to) > hour
     }
-    let (some, tag) = (open.randomElement(using: &random), tags[number(0...2)])
+    let some = open.randomElement(using: &random)
+    let tag = tags[number(0...2)]
     let from = hour + number(0...30)
     switch number(0...11) {
     case 0...4:
@@ -131,7 +136,8 @@ private final class Simulation {
       _ = outcomes.insert("over-booked")
       return
     }
-    let (from, to) = (time(hours.lowerBound), PeriodEnd.at(time(hours.upperBound)))
+    let from = time(hours.lowerBound)
+    let to = PeriodEnd.at(time(hours.upperBound))
     let free = (1...3).count { oracle.fits(oracle.wanted(hours, quantity: $0)) }
     for model in [model, nil] {
       #expect(

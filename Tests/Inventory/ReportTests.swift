@@ -15,7 +15,8 @@ import Testing
   }
 
   @Test func useIsTheShareOfThePeriodThatPiecesWereOut() async throws {
-    let (camera, _) = try await (cage.model(units: 2), cage.model("IDLE"))
+    let camera = try await cage.model(units: 2)
+    let _ = try await cage.model("IDLE")
     try await cage.lend(camera, until: 9, "CAM1")
     cage.clock.advance(by: .hours(5 * 24 + 12))
     try await cage.checkIn("CAM1")
@@ -76,7 +77,8 @@ import Testing
     try await cage.importing(
       "Tag,Model,Location,Status\nA,M,S1,\nB,M,S1,\nC,M,S2,\nD,M,S1,\nE,M,S1,lost\nF,M,S1,\nG,M,S1,"
         .utf8)
-    let (model, cable) = try await (cage.unit("A").model, cage.stock(10))
+    let model = try await cage.unit("A").model
+    let cable = try await cage.stock(10)
     try await cage.lend(model, until: 5, "D", "G")
     cage.clock.advance(by: .hours(1))
     let id = try await cage.staff.call(StartStockTake()).id

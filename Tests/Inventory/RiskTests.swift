@@ -58,9 +58,8 @@ import Testing
 
   @Test func aPinOnABrokenUnitIsFlaggedAndTakesAnotherFromThePool() async throws {
     let camera = try await cage.model(units: 3)
-    let (pinned, other) = try await (
-      cage.book(camera, 3..<5, pin: "CAM1"), cage.book(camera, 3..<5)
-    )
+    let pinned = try await cage.book(camera, 3..<5, pin: "CAM1")
+    let other = try await cage.book(camera, 3..<5)
     try await cage.set("CAM1", to: .broken)
     #expect(try await [cage.reload(pinned).atRisk, cage.reload(other).atRisk] == [true, false])
     #expect(try await cage.free(camera, 3..<5) == 0)

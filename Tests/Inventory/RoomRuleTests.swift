@@ -129,7 +129,8 @@ import Testing
     // The tripod is back on Friday, and a day from then the room is closed.
     let offer = await failure { try await cage.staff.call(wanted) }?.details["nextFit"]
     #expect(offer == ["from": "2031-03-10T09:00:00Z", "to": "2031-03-11T09:00:00Z"])
-    (wanted.from, wanted.to) = ("2031-03-10T09:00", .at("2031-03-11T09:00"))
+    wanted.from = "2031-03-10T09:00"
+    wanted.to = .at("2031-03-11T09:00")
     #expect(await cage.rule(against: wanted) == "none")
     wanted.lines[0].quantity = 3
     #expect(
@@ -137,10 +138,8 @@ import Testing
   }
 
   @Test func aBlockStopsBookingConfirmingAndCollecting() async throws {
-    let (confirmed, requested) = try await (
-      cage.book(camera, 1..<2, for: cage.b),
-      cage.member.call(cage.request(camera, 3..<4, for: cage.b))
-    )
+    let confirmed = try await cage.book(camera, 1..<2, for: cage.b)
+    let requested = try await cage.member.call(cage.request(camera, 3..<4, for: cage.b))
     try await cage.staff.call(UpdatePerson(id: cage.b, block: "Unpaid repair"))
     #expect(
       await failure { try await cage.book(camera, 5..<6, for: cage.b) }?.message
@@ -181,10 +180,8 @@ import Testing
 
   @Test func aRoomCanConfirmByItselfAndReleaseNoShows() async throws {
     try await cage.staff.call(UpdateRoom(autoConfirm: true))
-    let (absent, present) = try await (
-      cage.member.call(cage.request(camera, 1..<5, for: cage.b)),
-      cage.lend(camera, until: 5, "CAM1")
-    )
+    let absent = try await cage.member.call(cage.request(camera, 1..<5, for: cage.b))
+    let present = try await cage.lend(camera, until: 5, "CAM1")
     #expect(absent.status == .confirmed && absent.expiresAt == nil)
     try await cage.staff.call(UpdateRoom(noShowMinutes: 30))
     cage.clock.advance(by: .minutes(30))

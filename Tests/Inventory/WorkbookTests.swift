@@ -28,7 +28,8 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
   private func fillRoom() async throws {
     let staff = cage.staff
     try await staff.call(UpdateRoom(timeZone: "Europe/Berlin"))
-    let (camera, cable) = try await (cage.model(units: 3, dayRate: 1234), cage.stock(9))
+    let camera = try await cage.model(units: 3, dayRate: 1234)
+    let cable = try await cage.stock(9)
     let kit = try await staff.call(
       CreateModel(
         name: "Kit", tags: ["CASE"],
@@ -77,7 +78,8 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
 
   @Test func aWorkbookOfEverythingFillsAnotherRoom() async throws {
     try await fillRoom()
-    let (other, workbook) = try await (Cage(), export(.all, .xlsx))
+    let other = try await Cage()
+    let workbook = try await export(.all, .xlsx)
     for person in [other.a, other.b] { try await other.staff.call(DeletePerson(id: person)) }
     try await other.staff.call(UpdateRoom(timeZone: "Europe/Berlin"))
     #expect(try await other.importing(workbook).errors == [])
@@ -121,9 +123,8 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
       try await [
         cage.importing(edited.file).counts.prefix(2), cage.importing(edited.file).counts.prefix(2),
       ] == [[1, 4], [0, 0]])
-    let (unit, loan) = try await (
-      cage.unit("CAM3"), cage.staff.call(ListBookings(number: 2)).items[0]
-    )
+    let unit = try await cage.unit("CAM3")
+    let loan = try await cage.staff.call(ListBookings(number: 2)).items[0]
     #expect(
       (unit.purchaseCost, unit.custom, loan.to?.dayAndMinute, loan.depositHeld) == (
         1999, [:], "2031-03-06 17:30", 5000

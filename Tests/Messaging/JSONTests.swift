@@ -161,9 +161,8 @@ private func randomValue(_ random: inout SeededGenerator, depth: Int = 0) -> JSO
 
       func encode(to encoder: any Encoder) throws {
         var outer = encoder.container(keyedBy: Key.self)
-        var (a, b) = (
-          outer.nestedUnkeyedContainer(forKey: .a), outer.nestedUnkeyedContainer(forKey: .b)
-        )
+        var a = outer.nestedUnkeyedContainer(forKey: .a)
+        var b = outer.nestedUnkeyedContainer(forKey: .b)
         try a.encode(1)
         try b.encode(2)
       }

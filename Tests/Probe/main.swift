@@ -1,5 +1,5 @@
 import Foundation
-import GearbusDatabase
+import GearbusBusDatabase
 
 // A service for the system tests, which can be told to be slow, to fail and to count.
 
@@ -55,9 +55,9 @@ await ServiceDefinition("probe") { service in
   let database = try await service.openDatabase(migrations: [
     Migration("counts", sql: "CREATE TABLE counts (at BIGINT)")
   ])
-  let (events, client, isFaulty) = (
-    Events(), service.client, service.environment.settings["PROBE_FAULTY"] != nil
-  )
+  let events = Events()
+  let client = service.client
+  let isFaulty = service.environment.settings["PROBE_FAULTY"] != nil
   let counted: @Sendable (Transaction) throws -> Int = {
     try $0.first("SELECT COUNT(*) AS n FROM counts") { try $0["n"] } ?? 0
   }

@@ -2,7 +2,7 @@ import Foundation
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusServiceHost
+@testable import GearbusBusHost
 
 private struct Echo: ServiceRequest {
   typealias Reply = String
@@ -115,7 +115,8 @@ private func host(
   }
 
   @Test func percentilesAreWithinATenth() {
-    let (meter, start) = (CallMeter(), MonotonicTime(nanoseconds: 0))
+    let meter = CallMeter()
+    let start = MonotonicTime(nanoseconds: 0)
     for step in 1...1000 {
       meter.record(from: start, to: start + .microseconds(step * 10), failed: false)
     }
@@ -145,9 +146,9 @@ private func host(
   }
 
   @Test func aFullLaneRefusesAndExpiredWorkIsNotStarted() async throws {
-    let (lane, gate, ran) = (
-      Lane("toys", queueLimit: 2), DispatchSemaphore(value: 0), Locked<[String]>([])
-    )
+    let lane = Lane("toys", queueLimit: 2)
+    let gate = DispatchSemaphore(value: 0)
+    let ran = Locked<[String]>([])
     let first = Task {
       try await lane.run {
         ran.withLock { $0.append("first") }
@@ -155,7 +156,8 @@ private func host(
       }
     }
     #expect(await eventually { ran.value == ["first"] })
-    let (refused, expired) = (Locked(0), CallScope(deadline: .now, trace: Trace()))
+    let refused = Locked(0)
+    let expired = CallScope(deadline: .now, trace: Trace())
     let late = (0..<5).map { _ in
       Task {
         let error = await failure {

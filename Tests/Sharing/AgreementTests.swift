@@ -95,10 +95,12 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
 
   @Test func theRowsOfTheBillAddUpToTheTotal() async throws {
     var priced = try handOver()
-    (priced.booking.subtotal, priced.booking.discount, priced.booking.taxPercent) = (
-      9100, 910, 8.875
-    )
-    (priced.booking.tax, priced.booking.total, priced.booking.deposit) = (727, 8917, 5000)
+    priced.booking.subtotal = 9100
+    priced.booking.discount = 910
+    priced.booking.taxPercent = 8.875
+    priced.booking.tax = 727
+    priced.booking.total = 8917
+    priced.booking.deposit = 5000
     let text = try await ReadPDF(agreement(of: priced).attachments[0]).text.replacing(
       /[ ]+/, with: " ")
     for row in [

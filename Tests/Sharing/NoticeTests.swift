@@ -94,10 +94,9 @@ import Testing
   }
 
   @Test func usersTextStaysTextInAMailAndItsCalendar() async throws {
-    let (now, room) = (
-      Timestamp(millisecondsSince1970: 1_930_000_000_000),
-      Room(id: "r", name: Self.hostile, timeZone: "UTC", currency: .dollar, terms: "", version: 1)
-    )
+    let now = Timestamp(millisecondsSince1970: 1_930_000_000_000)
+    let room = Room(
+      id: "r", name: Self.hostile, timeZone: "UTC", currency: .dollar, terms: "", version: 1)
     let booking = Booking(
       id: "b", room: "r", number: 1, person: "p", personName: Self.hostile, status: .cancelled,
       from: now, to: now + .hours(2),
@@ -125,10 +124,8 @@ import Testing
       """
     let read = try await JSON.decode(
       JSONValue.self, from: Array(python(script, on: message.data).output.utf8))
-    let (oneLine, lines) = (
-      Self.hostile.split(whereSeparator: \.isWhitespace).joined(separator: " "),
-      Self.hostile.replacing("\r\n", with: "\n")
-    )
+    let oneLine = Self.hostile.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    let lines = Self.hostile.replacing("\r\n", with: "\n")
     #expect(
       read == [
         .null, .string(oneLine), "cage@example.edu",

@@ -17,7 +17,8 @@ import Testing
   init() async throws {
     let bus = InProcessBus()
     try await bus.start(.smoothing)
-    (member, folder) = (bus.client(as: .member), try TemporaryFolder())
+    member = bus.client(as: .member)
+    folder = try TemporaryFolder()
   }
 
   @discardableResult

@@ -27,7 +27,8 @@ import Testing
     }
     var engine = ""
     for (round, next) in engines.enumerated() {
-      let (admin, acknowledged) = (try await site.admin(), Locked<Set<Person.ID>>([]))
+      let admin = try await site.admin()
+      let acknowledged = Locked<Set<Person.ID>>([])
       let load = Task {
         for index in 0... {
           try Task.checkCancellation()
@@ -36,7 +37,8 @@ import Testing
         }
       }
       #expect(await eventually { acknowledged.withLock { $0.count } >= 20 })
-      let (before, file) = (acknowledged.withLock { $0 }, site.folder.path + "/a:b.tar.gz")
+      let before = acknowledged.withLock { $0 }
+      let file = site.folder.path + "/a:b.tar.gz"
       if !engine.isEmpty { #expect(try await site.gear("backup", file).status == 2) }
       #expect(
         try await site.json("backup", file, "--database=" + engine)["databases"]
@@ -49,7 +51,8 @@ import Testing
       let fresh = try Site()
       try await fresh.json("restore", file, "--data", fresh.data)
       room = try await next.isEmpty ? fresh.up() : fresh.up("--database", next)
-      (site, engine) = (fresh, next)
+      site = fresh
+      engine = next
       let people = try await site.admin().items(ListPeople()).all()
       #expect(before.isSubset(of: people.map(\.id)))
       #expect(try await site.json("unit", "list") == units)
@@ -65,7 +68,8 @@ import Testing
 
   @Test func whatCannotBeSavedOrRestoredIsRefusedAndChangesNothing() async throws {
     try await withSite { site in
-      let (file, target) = (site.folder.path + "/room.tar.gz", site.folder.path + "/restored")
+      let file = site.folder.path + "/room.tar.gz"
+      let target = site.folder.path + "/restored"
       try Files.write(Array("an earlier backup".utf8), to: file)
       #expect(try await site.gear("backup", file).errors.contains("is not a room's folder"))
       try await site.initialize()

@@ -12,9 +12,9 @@ import Testing
   ) async throws {
     try await withSite { site in
       try await site.initialize()
-      let (registry, probes, client) = try await (
-        site.start("registry"), [site.start("probe"), site.start("probe")], site.client()
-      )
+      let registry = try await site.start("registry")
+      let probes = try await [site.start("probe"), site.start("probe")]
+      let client = try site.client()
       try #require(await eventually { await client.instances(of: "probe") == 2 })
       try await test(site, registry, probes, client)
     }
@@ -164,7 +164,8 @@ import Testing
       try await site.initialize(registries: 2)
       let first = try await site.start("registry")
       try await site.start("registry", settings: ["GEAR_LISTEN": site.endpoint(1)])
-      let (probe, client) = try await (site.start("probe"), site.client())
+      let probe = try await site.start("probe")
+      let client = try site.client()
       for index in 0...1 {
         #expect(
           await eventually { await client.instances(of: "probe", at: site.endpoint(index)) == 1 })

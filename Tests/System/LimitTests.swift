@@ -13,7 +13,8 @@ import Testing
     try await withSite { site in
       try await site.initialize()
       try await site.start("registry")
-      let (probe, client) = try await (site.start("probe"), site.client())
+      let probe = try await site.start("probe")
+      let client = try site.client()
       try await client.call(Ping(service: "probe"), options: CallOptions(waitsForService: true))
       try await test(site, probe, client)
     }

@@ -84,9 +84,8 @@ import Testing
         try await site.json("checkin", input.tags[0], input.tags[1])["bookings"]?.array?.first?[
           "status"]
           == "returned")
-      let (bookings, units) = try await (
-        site.json("booking", "list"), site.gear("export", "units").output
-      )
+      let bookings = try await site.json("booking", "list")
+      let units = try await site.gear("export", "units").output
       try await site.stop(room)
       #expect(try await site.gear("status").status == 10)
 
@@ -159,9 +158,8 @@ import Testing
       #expect(outcome.output == "{\"paths\":[\"M1 2 L1 2\"]}\n")
       #expect(outcome.status == 3 && outcome.errors.contains("line 3: `strokes[0][0]`"))
 
-      let (ink, page) = (
-        Project.root + "/Examples/demo/signature.json", site.folder.path + "/page.pdf"
-      )
+      let ink = Project.root + "/Examples/demo/signature.json"
+      let page = site.folder.path + "/page.pdf"
       try #require(
         await execute(["gear", "smooth", ink, "--output", page], environment: environment).status
           == 0)

@@ -7,7 +7,8 @@ import Testing
 @Suite(.serialized) struct OutsidePackageTests {
   @Test func theExamplesBuildOnPublicAPIAndJoinARoom() async throws {
     try await withSite { site in
-      let (folder, built) = (site.folder.path, site.folder.path + "/build/debug")
+      let folder = site.folder.path
+      let built = site.folder.path + "/build/debug"
       // One build folder serves both, so that Gearbus is compiled once.
       let script = """
         set -e

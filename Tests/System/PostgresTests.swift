@@ -14,10 +14,8 @@ import Testing
       let room = try await site.up(
         "--database", try #require(TestStorage.postgres), "--replicas", "inventory=3")
       let admin = try await site.admin()
-      let (model, person) = try await (
-        admin.call(CreateModel(name: "Camera", tags: ["C1", "C2", "C3"])).id,
-        admin.call(CreatePerson(name: "Borrower")).id
-      )
+      let model = try await admin.call(CreateModel(name: "Camera", tags: ["C1", "C2", "C3"])).id
+      let person = try await admin.call(CreatePerson(name: "Borrower")).id
       let start = try await admin.call(ReadChanges(service: "inventory")).next
       let endpoints = try await admin.call(Resolve(service: "inventory")).instances.map(\.endpoint)
       @Sendable func request(day: Int) -> CreateBooking {

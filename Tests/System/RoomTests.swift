@@ -40,10 +40,8 @@ import Testing
     try await withSite { site in
       let room = try await site.up()
       let admin = try await site.admin()
-      let (model, person) = try await (
-        admin.call(CreateModel(name: "Camera", tags: ["C1"])),
-        admin.call(CreatePerson(name: "Borrower"))
-      )
+      let model = try await admin.call(CreateModel(name: "Camera", tags: ["C1"]))
+      let person = try await admin.call(CreatePerson(name: "Borrower"))
       let booking = try await admin.call(
         CreateBooking(
           person: person.id, from: RoomTime(.now), to: .open,
@@ -72,7 +70,8 @@ import Testing
   @Test func everyOperationStatesItselfAndRefusesStrangers() async throws {
     try await withSite { site in
       let room = try await site.up()
-      let (nobody, admin) = try await (site.client(), site.admin())
+      let nobody = try site.client()
+      let admin = try await site.admin()
       var open: [String] = []
       for service in coreServices {
         for operation in try await nobody.call(Describe(service: service)).operations {

@@ -25,7 +25,8 @@ import Testing
         try await scenario(bus.client())
         return await bus.stop()
       }
-      let (room, web) = (try await site.up(), "http://127.0.0.1:\(site.port + 10)")
+      let room = try await site.up()
+      let web = "http://127.0.0.1:\(site.port + 10)"
       if way == .relay {
         #expect(try await site.gear("connect", web).status == 7)
         #expect(
@@ -50,7 +51,8 @@ import Testing
     let client = stranger.withToken(
       try await stranger.call(Login(username: "admin", password: Site.password)).token)
     let services = ServiceContainer(client: client)
-    let (inventory, sharing) = (services[.inventory], services[.sharing])
+    let inventory = services[.inventory]
+    let sharing = services[.sharing]
     let start = try await client.call(ReadChanges(service: "inventory")).next
     let file = "Tag,Model,Day rate\n" + (1...5).map { "C\($0),Caméra,10" }.joined(separator: "\n")
     #expect(

@@ -1,6 +1,6 @@
 import Testing
 
-@testable import GearbusZeroMQ
+@testable import GearbusBusZeroMQ
 
 @Suite struct IOThreadTests {
   @Test func aNameThatIsSlowToLookUpHoldsUpNeitherAddressesNorTheOtherRegistry() {

@@ -1,7 +1,7 @@
 import GearbusMessaging
 import Testing
 
-@testable import GearbusZeroMQ
+@testable import GearbusBusZeroMQ
 
 struct PackTests {
   private func frame(of count: Int, header: (Int) -> String = { _ in "GEAR/1 a.b" }) -> [UInt8] {

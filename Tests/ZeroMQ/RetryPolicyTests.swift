@@ -1,7 +1,7 @@
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusZeroMQ
+@testable import GearbusBusZeroMQ
 
 @Suite struct RetryPolicyTests {
   private let start = MonotonicTime(nanoseconds: 0)

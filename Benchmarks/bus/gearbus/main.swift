@@ -15,7 +15,8 @@ where Request.Reply == Request {
   let latencies = try await withThrowingTaskGroup(of: [Duration].self) { group in
     for _ in 0..<inFlight {
       group.addTask {
-        var (latencies, sent) = ([Duration](), MonotonicTime.now)
+        var latencies = [Duration]()
+        var sent = MonotonicTime.now
         while sent < end {
           guard try await client.call(request) == request else {
             throw ServiceError(.internal, "The echo differs.")

@@ -9,9 +9,8 @@ import GearbusZeroMQ
 let client = try ServiceClient.connect()
 
 func reads(for seconds: Int) async throws -> Double {
-  let (end, executor) = (
-    MonotonicTime.now + .seconds(seconds), (client.transport as? ZeroMQTransport)?.executor
-  )
+  let end = MonotonicTime.now + .seconds(seconds)
+  let executor = (client.transport as? ZeroMQTransport)?.executor
   let calls = try await withThrowingTaskGroup(of: Int.self) { [client] group in
     for _ in 0..<64 {
       group.addTask(executorPreference: executor) {
@@ -38,7 +37,8 @@ func agreements() async throws -> Double {
   ).id
   let strokes = (0..<3).map { stroke in
     (0..<150).map { index -> InkPoint in
-      let (start, step) = (Double(stroke * 160), Double(index))
+      let start = Double(stroke * 160)
+      let step = Double(index)
       return InkPoint(x: start + step + 18 * cos(step / 4), y: 30 * sin(step / 4), time: step * 8)
     }
   }

@@ -18,7 +18,8 @@ let work: (Stroke) -> Int =
   default: live
   }
 let strokes = try PackedInk.unpack(Array(Data(contentsOf: URL(filePath: CommandLine.arguments[2]))))
-let (points, start) = (strokes.reduce(0) { $0 + $1.count }, ContinuousClock.now)
+let points = strokes.reduce(0) { $0 + $1.count }
+let start = ContinuousClock.now
 var rounds = 0
 while ContinuousClock.now - start < .milliseconds(500) {
   precondition(strokes.allSatisfy { work($0) > 0 })

@@ -19,7 +19,9 @@ struct Desk {
 
   /// Three lines of different models, for three days.
   func request(for people: [Person], pinsOneIn pins: Int = 50) -> CreateBooking {
-    let (first, step, day) = (lrand48(), 1 + lrand48() % 900, Self.someDay())
+    let first = lrand48()
+    let step = 1 + lrand48() % 900
+    let day = Self.someDay()
     let lines = (0..<3).map { models[(first + $0 * step) % models.count] }.map { model in
       LineRequest(
         model: model.id, quantity: 1,
@@ -96,7 +98,8 @@ struct Desk {
   }
 }
 
-let (job, client) = (CommandLine.arguments[1], try ServiceClient.connect())
+let job = CommandLine.arguments[1]
+let client = try ServiceClient.connect()
 // Each job has numbers of its own, so that none repeats the bookings of another.
 srand48(job.utf8.count * 1000 + (CommandLine.arguments.dropFirst(2).first.flatMap { Int($0) } ?? 0))
 try await Task.detached(executorPreference: (client.transport as? ZeroMQTransport)?.executor) {

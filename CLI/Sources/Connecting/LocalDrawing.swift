@@ -9,11 +9,13 @@ extension InkJob {
   }
 
   func askSibling(_ request: some ServiceRequest) throws -> Response<Drawn> {
-    let (process, input, output) = (Process(), Pipe(), Pipe())
+    let process = Process()
+    let input = Pipe()
+    let output = Pipe()
     process.executableURL = URL(filePath: try Places.sibling("gear-smoothing"))
-    (process.arguments, process.standardInput, process.standardOutput) = (
-      [OneCall.flag], input, output
-    )
+    process.arguments = [OneCall.flag]
+    process.standardInput = input
+    process.standardOutput = output
     try process.run()
     let call = OneCall(
       subject: request.operation, body: try JSON.encode(request),

@@ -19,7 +19,8 @@ package final class ChildProcess {
     #if canImport(Darwin)
       var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?)
     #else
-      var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+      var actions = posix_spawn_file_actions_t()
+      var attributes = posix_spawnattr_t()
     #endif
     posix_spawn_file_actions_init(&actions)
     posix_spawnattr_init(&attributes)
@@ -32,7 +33,8 @@ package final class ChildProcess {
       &actions, STDOUT_FILENO, logFile, O_WRONLY | O_CREAT | O_APPEND, 0o600)
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO)
     // A child would inherit the signals that this thread blocks or this process ignores.
-    var (none, all) = (sigset_t(), sigset_t())
+    var none = sigset_t()
+    var all = sigset_t()
     sigemptyset(&none)
     sigfillset(&all)
     posix_spawnattr_setsigmask(&attributes, &none)
@@ -49,7 +51,8 @@ package final class ChildProcess {
       close(ends[1])
       throw Self.failure(executable, code)
     }
-    (self.id, lifeline) = (id, ends[1])
+    self.id = id
+    lifeline = ends[1]
   }
 
   deinit { close(lifeline) }

@@ -20,7 +20,8 @@ struct Doctor {
   private var isOnHost: Bool { Files.exists(room.credentialFile(of: "registry")) }
 
   init(_ arguments: Arguments) {
-    (self.arguments, room) = (arguments, RoomFolder(hosting: arguments))
+    self.arguments = arguments
+    room = RoomFolder(hosting: arguments)
   }
 
   mutating func examine() async {
@@ -63,9 +64,8 @@ struct Doctor {
 
   private mutating func checkKeys() {
     do {
-      let (allowed, registry) = try (
-        room.allowedKeys.read(), room.requireCredential(of: "registry")
-      )
+      let allowed = try room.allowedKeys.read()
+      let registry = try room.requireCredential(of: "registry")
       let problems: [String] = try coreServices.compactMap { service in
         let file = room.credentialFile(of: service)
         var status = stat()
@@ -91,9 +91,9 @@ struct Doctor {
 
   /// Gives the names of those that answer.
   private mutating func checkServices(_ session: Session) async -> Set<String> {
-    var (instances, running, offsets) = (
-      Set<ServiceInstance>(), Set<String>(), [(instance: String, seconds: Double)]()
-    )
+    var instances = Set<ServiceInstance>()
+    var running = Set<String>()
+    var offsets = [(instance: String, seconds: Double)]()
     let client = session.client.withToken(nil)
     for registry in session.configuration.registry {
       do {

@@ -40,7 +40,8 @@ struct PortPlan: Equatable {
     places = zip(processes, offsets).map {
       Place(service: $0.0, replica: $0.1, endpoint: "tcp://127.0.0.1:\(firstPort + $1)")
     }
-    (httpAddress, relayPort) = ("127.0.0.1:\(firstPort + 10)", firstPort + 11)
+    httpAddress = "127.0.0.1:\(firstPort + 10)"
+    relayPort = firstPort + 11
   }
 
   func endpoints(of service: String) -> [String] {

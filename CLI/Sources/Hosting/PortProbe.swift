@@ -4,7 +4,8 @@ import GearbusServiceHost
 enum PortProbe {
   /// Whether a TCP connection can be made to any of a host's addresses.
   static func accepts(host: String, port: Int, within limit: Duration) -> Bool {
-    var (hints, found): (addrinfo, UnsafeMutablePointer<addrinfo>?) = (addrinfo(), nil)
+    var hints: addrinfo = addrinfo()
+    var found: UnsafeMutablePointer<addrinfo>?
     hints.ai_protocol = Int32(IPPROTO_TCP)
     guard getaddrinfo(host, String(port), &hints, &found) == 0, let first = found else {
       return false

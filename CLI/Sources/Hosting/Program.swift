@@ -10,14 +10,15 @@ enum Program {
     output: FileHandle? = nil,
     failure: (String) -> ServiceError
   ) throws -> [UInt8] {
-    let (process, written, errors) = (Process(), Pipe(), Pipe())
+    let process = Process()
+    let written = Pipe()
+    let errors = Pipe()
     process.executableURL = URL(filePath: "/usr/bin/env")
-    (process.arguments, process.environment) = (
-      words, settings ?? ProcessInfo.processInfo.environment
-    )
-    (process.standardInput, process.standardOutput, process.standardError) = (
-      input, output.map { $0 as Any } ?? written, errors
-    )
+    process.arguments = words
+    process.environment = settings ?? ProcessInfo.processInfo.environment
+    process.standardInput = input
+    process.standardOutput = output.map { $0 as Any } ?? written
+    process.standardError = errors
     try process.run()
     let bytes = try output == nil ? written.fileHandleForReading.readToEnd() : nil
     let complaint = String(

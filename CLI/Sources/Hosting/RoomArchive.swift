@@ -11,14 +11,17 @@ enum RoomArchive {
     var databases: [String]
   }
 
-  private static let (manifestName, snapshotName) = ("backup.json", "snapshot")
+  private static let manifestName = "backup.json"
+  private static let snapshotName = "snapshot"
 
   static func write(_ storage: RoomStorage, to output: FileHandle) throws -> Manifest {
-    let (room, services) = (storage.room, try storage.services())
+    let room = storage.room
+    let services = try storage.services()
     return try withScratch { scratch in
       var manifest = Manifest(madeAt: .now, databases: [])
       for service in services {
-        let (folder, copy) = (room.folder(of: service), "\(scratch)/\(service)")
+        let folder = room.folder(of: service)
+        let copy = "\(scratch)/\(service)"
         guard WaitingSnapshot(in: folder) == nil else {
           throw ServiceError(.conflict, "\(service) has not been started since it was restored.")
         }

@@ -28,7 +28,8 @@ struct RoomFolder {
     let registry = try credential(of: "registry")?.keys ?? CurveKeyPair()
     let others = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
     for service in coreServices + others.filter({ !coreServices.contains($0) }) {
-      let (existing, isCore) = (try credential(of: service), coreServices.contains(service))
+      let existing = try credential(of: service)
+      let isCore = coreServices.contains(service)
       guard isCore || existing != nil else { continue }
       let keys = try service == "registry" ? registry : existing?.keys ?? CurveKeyPair()
       if existing?.registry != registries || existing?.registryKey != registry.publicKey {

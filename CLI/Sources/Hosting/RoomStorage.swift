@@ -20,7 +20,10 @@ struct RoomStorage {
     }
   }
 
-  init(_ room: RoomFolder, database: String?) { (self.room, self.database) = (room, database) }
+  init(_ room: RoomFolder, database: String?) {
+    self.room = room
+    self.database = database
+  }
 
   /// Every service that has a folder, with those that are sure to store something last.
   func services() throws -> [String] {

@@ -18,7 +18,9 @@ final class SupervisedService {
   init(
     _ place: PortPlan.Place, executable: String, environment: [String: String], logFolder: String
   ) {
-    (self.place, self.executable, self.environment) = (place, executable, environment)
+    self.place = place
+    self.executable = executable
+    self.environment = environment
     logFile = "\(logFolder)/\(place.service)\(place.replica > 1 ? "-\(place.replica)" : "").log"
   }
 
@@ -36,7 +38,8 @@ final class SupervisedService {
   }
 
   func start() throws {
-    (started, restartDue) = (.now, nil)
+    started = .now
+    restartDue = nil
     process = try ChildProcess(executable: executable, environment: environment, logFile: logFile)
   }
 

@@ -10,7 +10,8 @@ final class Changes {
   private var cleared: [String] = []
 
   init(_ arguments: Arguments, currency: Currency) {
-    (self.arguments, self.currency) = (arguments, currency)
+    self.arguments = arguments
+    self.currency = currency
   }
 
   /// For a request's `clear`. Read it after the fields.

@@ -17,8 +17,13 @@ struct Command: Sendable {
     options: [Option] = [],
     example: String, run: @escaping @Sendable (Arguments) async throws -> Void
   ) {
-    (self.name, self.operands, self.summary, self.details) = (name, operands, summary, details)
-    (self.options, self.example, self.run) = (options, example, run)
+    self.name = name
+    self.operands = operands
+    self.summary = summary
+    self.details = details
+    self.options = options
+    self.example = example
+    self.run = run
   }
 }
 
@@ -30,7 +35,10 @@ struct Option: Sendable {
   var repeats = false
 
   init(_ name: String, _ value: String? = nil, help: String, repeats: Bool = false) {
-    (self.name, self.value, self.help, self.repeats) = (name, value, help, repeats)
+    self.name = name
+    self.value = value
+    self.help = help
+    self.repeats = repeats
   }
 
   static let json = Option("json", help: "print JSON, for scripts")

@@ -16,7 +16,10 @@ struct CommandLineParser {
     let leading = line.prefix { $0 == "--json" }
     var words = Array(line.dropFirst(leading.count))
     var wantsHelp = words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
-    if words.first == "help" { (wantsHelp, words) = (true, Array(words.dropFirst())) }
+    if words.first == "help" {
+      wantsHelp = true
+      words = Array(words.dropFirst())
+    }
     guard let first = words.first, first != "--help", first != "-h" else {
       return .overview(group: nil)
     }
@@ -52,7 +55,8 @@ struct CommandLineParser {
   }
 
   private func arguments(_ words: ArraySlice<String>, of command: Command) throws -> Arguments {
-    var (arguments, rest) = (Arguments(), words)
+    var arguments = Arguments()
+    var rest = words
     let seeHelp = " See `gear \(command.name) --help`."
     while let word = rest.popFirst() {
       if word == "--" {

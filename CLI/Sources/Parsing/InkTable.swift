@@ -31,14 +31,16 @@ struct InkTable {
 
   func strokes() throws -> [Stroke] {
     let mark = decimalMark()
-    var (strokes, current) = ([Stroke](), String?.none)
+    var strokes = [Stroke]()
+    var current = String?.none
     for (number, cells) in rows {
       guard cells.contains(where: { !$0.isEmpty }) else {
         if places[4] == nil { current = nil }
         continue
       }
       let values: [Double?] = try (0..<4).map { column in
-        let (text, name) = (cell(column, of: cells), Self.headings[column][0])
+        let text = cell(column, of: cells)
+        let name = Self.headings[column][0]
         guard column < 2 || !text.isEmpty else { return nil }
         guard mark != nil || !text.contains(",") else {
           throw ServiceError(
@@ -70,7 +72,8 @@ struct InkTable {
     rows.lazy.flatMap { row in (0..<4).map { cell($0, of: row.cells) } }.compactMap {
       text -> Character? in
       guard let place = text.lastIndex(where: { $0 == "." || $0 == "," }) else { return nil }
-      let (whole, mark) = (text[..<place].filter { $0 != "-" }, text[place])
+      let whole = text[..<place].filter { $0 != "-" }
+      let mark = text[place]
       let mayGroup =
         text[place...].count == 4 && whole.first != "0"
         && (whole.count <= 3 || whole.contains(mark))

@@ -1,4 +1,4 @@
 import GearbusAuth
-import GearbusServiceHost
+import GearbusBusHost
 
 await ServiceDefinition.auth.run()

@@ -13,7 +13,8 @@ extension ServiceDefinition {
       let accounts = Accounts(database: database, passwords: passwords)
       let signIns = SignIns(database: database, passwords: passwords)
       let links = AccountLinks(database: database, passwords: passwords)
-      let (keys, crew) = (APIKeys(database: database), Crew(database: database))
+      let keys = APIKeys(database: database)
+      let crew = Crew(database: database)
       let devices = Devices(database: database, passwords: passwords)
 
       let settings = service.environment.settings

@@ -1,4 +1,4 @@
+import GearbusBusHost
 import GearbusGateway
-import GearbusServiceHost
 
 await ServiceDefinition.gateway.run()

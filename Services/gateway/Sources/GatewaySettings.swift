@@ -38,9 +38,9 @@ struct GatewaySettings: Sendable {
       }
       return address
     }
-    (http, relay, publicAddress) = (
-      text("GEAR_HTTP") ?? "127.0.0.1:7410", text("GEAR_RELAY"), address
-    )
+    http = text("GEAR_HTTP") ?? "127.0.0.1:7410"
+    relay = text("GEAR_RELAY")
+    publicAddress = address
     trustedProxies = try NetworkRange.list(
       text("GEAR_TRUSTED_PROXIES"), named: "GEAR_TRUSTED_PROXIES")
     guard (text("GEAR_TLS_CERT") == nil) == (text("GEAR_TLS_KEY") == nil) else {
@@ -57,10 +57,10 @@ struct GatewaySettings: Sendable {
         .invalid,
         "GEAR_CAMPUS_HEADER needs GEAR_TRUSTED_PROXIES, the only senders whose header is believed.")
     }
-    (publicRelayPort, rate) = try (number("GEAR_RELAY_PUBLIC_PORT"), number("GEAR_HTTP_RATE"))
-    (sharesPorts, patience) = (
-      text("GEAR_HTTP_SHARED") == "1", .seconds(try number("GEAR_HTTP_PATIENCE") ?? 30)
-    )
+    publicRelayPort = try number("GEAR_RELAY_PUBLIC_PORT")
+    rate = try number("GEAR_HTTP_RATE")
+    sharesPorts = text("GEAR_HTTP_SHARED") == "1"
+    patience = .seconds(try number("GEAR_HTTP_PATIENCE") ?? 30)
     dataDirectory = environment.dataDirectory
     let home = (Bundle.main.executableURL ?? URL(filePath: CommandLine.arguments[0]))
       .resolvingSymlinksInPath().deletingLastPathComponent().path

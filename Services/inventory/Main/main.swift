@@ -1,4 +1,4 @@
+import GearbusBusHost
 import GearbusInventory
-import GearbusServiceHost
 
 await ServiceDefinition.inventory.run()

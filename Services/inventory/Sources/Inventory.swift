@@ -55,7 +55,8 @@ extension ServiceDefinition {
     service.handleWithAttachments(GetPhoto.self) { request, call in
       try await database.look(for: call) { try $0.photo(request) }
     }
-    let (importer, exporter) = (Importer(database: database), Exporter(database: database))
+    let importer = Importer(database: database)
+    let exporter = Exporter(database: database)
     service.handle(ImportFile.self, importer.run)
     service.handle(GetImportProgress.self, importer.progress)
     service.handleWithAttachments(ExportTable.self, exporter.run)
@@ -74,9 +75,8 @@ extension ServiceDefinition {
     offer { $0.mergePeople }
     offer { $0.deletePerson }
     offer { $0.listPeople }
-    let (accounts, personalData) = (
-      PersonAccounts(database: database, auth: auth), PersonalData(database: database, auth: auth)
-    )
+    let accounts = PersonAccounts(database: database, auth: auth)
+    let personalData = PersonalData(database: database, auth: auth)
     service.handle(InvitePeople.self, accounts.invite)
     service.handle(ApproveAccount.self, accounts.approve)
     service.handle(MatchCampusUser.self, accounts.matchCampusUser)

@@ -23,7 +23,9 @@ final class Ledger {
   var risks: [GearModel.ID: Risk] = [:]
 
   init(_ transaction: Transaction, caller: Caller? = nil, role: Role = .staff) {
-    (self.transaction, self.caller, self.role) = (transaction, caller, role)
+    self.transaction = transaction
+    self.caller = caller
+    self.role = role
   }
 
   var now: Timestamp { min(occasion?.at ?? transaction.now, transaction.now) }

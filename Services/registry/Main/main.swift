@@ -1,4 +1,4 @@
+import GearbusBusHost
 import GearbusRegistry
-import GearbusServiceHost
 
 await ServiceDefinition.registry.run()

@@ -1,4 +1,4 @@
-import GearbusServiceHost
+import GearbusBusHost
 
 /// Which instances are where. It is soft state: instances renew their leases, and so fill a
 /// restarted registry again.

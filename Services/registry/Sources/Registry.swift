@@ -1,4 +1,4 @@
-import GearbusServiceHost
+import GearbusBusHost
 
 extension ServiceDefinition {
   package static let registry = registry()
@@ -8,7 +8,9 @@ extension ServiceDefinition {
     -> ServiceDefinition
   {
     ServiceDefinition("registry", version: gearbusVersion) { service in
-      let (table, keyring, started) = (Locked(LeaseTable()), service.keyring, clock())
+      let table = Locked(LeaseTable())
+      let keyring = service.keyring
+      let started = clock()
       if let directory = service.environment.dataDirectory {
         let allowed = AllowedKeys(registryDirectory: directory)
         keyring.replace(with: try allowed.read())
@@ -21,7 +23,8 @@ extension ServiceDefinition {
       }
 
       service.handle(Resolve.self) { request, _ in
-        let (now, services) = (clock(), keyring.services)
+        let now = clock()
+        let services = keyring.services
         let instances = table.withLock { $0.instances(of: request.service, at: now) }
         return Resolve.Reply(
           // A revoked key loses its place at once, not when its lease runs out.

@@ -1,4 +1,4 @@
-import GearbusServiceHost
+import GearbusBusHost
 import GearbusSharing
 
 await ServiceDefinition.sharing.run()

@@ -16,7 +16,9 @@ struct Office: Sendable {
   private let fonts = FontLibrary()
 
   init(database: Database, service: Service) throws {
-    (self.database, environment, log) = (database, service.environment, service.log)
+    self.database = database
+    environment = service.environment
+    log = service.log
     peers = ServiceContainer(client: service.client)
     addressRule = try AddressRule(allowing: environment.settings["GEAR_WEBHOOK_NETWORKS"])
     try Site(stored: .init(), environment: environment).check()

@@ -5,12 +5,12 @@ extension ServiceDefinition {
   package static let sharing = ServiceDefinition("sharing", version: gearbusVersion) { service in
     let database = try await service.openDatabase(migrations: .sharing)
     let office = try Office(database: database, service: service)
-    let (settings, agreements, documents) = (
-      Settings(office: office), Agreements(office: office), Documents(office: office)
-    )
-    let (sharer, links, webhooks) = (
-      Sharer(office: office), Links(office: office), Webhooks(office: office)
-    )
+    let settings = Settings(office: office)
+    let agreements = Agreements(office: office)
+    let documents = Documents(office: office)
+    let sharer = Sharer(office: office)
+    let links = Links(office: office)
+    let webhooks = Webhooks(office: office)
 
     service.handleWithAttachments(GetAgreement.self, agreements.agreement)
     service.handleWithAttachments(GetDocument.self, documents.document)

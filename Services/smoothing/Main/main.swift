@@ -1,5 +1,5 @@
+import GearbusBusHost
 import GearbusInkWork
-import GearbusServiceHost
 import GearbusSmoothing
 
 OneCall.answerIfAsked()

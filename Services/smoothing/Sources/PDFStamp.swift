@@ -39,9 +39,8 @@ final class PDFStamp {
     let (fitted, corner) = try request.placing(ink, on: size)
 
     // The page's own content is wrapped, so that what it leaves set does not reach the ink.
-    let (old, contents) = (
-      qpdf_oh_get_key(document, page, "/Contents"), qpdf_oh_new_array(document)
-    )
+    let old = qpdf_oh_get_key(document, page, "/Contents")
+    let contents = qpdf_oh_new_array(document)
     let parts =
       qpdf_oh_is_array(document, old) != 0
       ? items(of: old) : qpdf_oh_is_stream(document, old) != 0 ? [old] : []
@@ -77,9 +76,8 @@ final class PDFStamp {
       [left, right, bottom, top].allSatisfy({ abs($0) < 1e7 })
     else { throw ServiceError(.invalid, "The PDF is damaged: its page has no size.") }
     let rotation = qpdf_oh_get_key(document, page, "/Rotate")
-    let (wide, tall) = (
-      InkVector(x: right - left, y: top - bottom), InkVector(x: top - bottom, y: right - left)
-    )
+    let wide = InkVector(x: right - left, y: top - bottom)
+    let tall = InkVector(x: top - bottom, y: right - left)
     return
       switch qpdf_oh_is_integer(document, rotation) != 0
       ? (qpdf_oh_get_int_value(document, rotation) / 90) & 3 : 0
@@ -113,7 +111,8 @@ final class PDFStamp {
   }
 
   private func stream(_ text: String) -> qpdf_oh {
-    let (stream, none) = (qpdf_oh_new_stream(document), qpdf_oh_new_null(document))
+    let stream = qpdf_oh_new_stream(document)
+    let none = qpdf_oh_new_null(document)
     qpdf_oh_replace_stream_data(document, stream, Array(text.utf8), text.utf8.count, none, none)
     return stream
   }

@@ -25,7 +25,8 @@ final class PictureStamp {
       throw ServiceError(.internal, "This machine cannot read \(format) pictures.")
     }
     defer { g_object_unref(loader) }
-    var (error, limit): (UnsafeMutablePointer<GError>?, Int) = (nil, DrawInk.pixelLimit)
+    var error: UnsafeMutablePointer<GError>?
+    var limit: Int = DrawInk.pixelLimit
     defer { g_clear_error(&error) }
     withUnsafeMutablePointer(to: &limit) { limit in
       gearbus_limit_pixels(loader, limit)
@@ -51,7 +52,8 @@ final class PictureStamp {
         "The picture is damaged: \(error.map { String(cString: $0.pointee.message) } ?? "it is cut short")."
       )
     }
-    (self.format, picture) = (format, upright)
+    self.format = format
+    picture = upright
     for name in ["icc-profile", "x-dpi", "y-dpi"] {
       options[name] = gdk_pixbuf_get_option(stored, name).map { String(cString: $0) }
     }
@@ -65,18 +67,17 @@ final class PictureStamp {
     guard request.page ?? 1 == 1 else {
       throw ServiceError.invalid(field: "page", "is only for a PDF")
     }
-    let (width, height) = (Int(gdk_pixbuf_get_width(picture)), Int(gdk_pixbuf_get_height(picture)))
+    let width = Int(gdk_pixbuf_get_width(picture))
+    let height = Int(gdk_pixbuf_get_height(picture))
     let (fitted, corner) = try request.placing(
       ink, on: InkVector(x: Double(width), y: Double(height)))
-    let (stride, channels) = (
-      Int(gdk_pixbuf_get_rowstride(picture)), Int(gdk_pixbuf_get_n_channels(picture))
-    )
-    let (pixels, color) = (
-      gdk_pixbuf_get_pixels(picture),
-      [ink.color.red, ink.color.green, ink.color.blue].map(Double.init)
-    )
+    let stride = Int(gdk_pixbuf_get_rowstride(picture))
+    let channels = Int(gdk_pixbuf_get_n_channels(picture))
+    let pixels = gdk_pixbuf_get_pixels(picture)
+    let color = [ink.color.red, ink.color.green, ink.color.blue].map(Double.init)
     try InkRenderer.cover(with: fitted, isCancelled: isCancelled) { column, row, cover in
-      let (x, y) = (Int(corner.x) + column, Int(corner.y) + row)
+      let x = Int(corner.x) + column
+      let y = Int(corner.y) + row
       guard x < width, y < height, let pixel = pixels?.advanced(by: y * stride + x * channels)
       else { return }
       let above = Double(cover) / 255
@@ -100,11 +101,11 @@ final class PictureStamp {
         || Data(base64Encoded: $0.value)?.dropFirst(16).starts(with: "RGB ".utf8) == true
     }
     if format == "jpeg" { options["quality"] = "97" }
-    var (keys, values) = (
-      options.keys.map { strdup($0) } + [nil], options.values.map { strdup($0) } + [nil]
-    )
-    var (bytes, count, error):
-      (UnsafeMutablePointer<CChar>?, gsize, UnsafeMutablePointer<GError>?) = (nil, 0, nil)
+    var keys = options.keys.map { strdup($0) } + [nil]
+    var values = options.values.map { strdup($0) } + [nil]
+    var bytes: UnsafeMutablePointer<CChar>?
+    var count: gsize = 0
+    var error: UnsafeMutablePointer<GError>?
     defer {
       for text in keys + values { free(text) }
       g_free(bytes)

@@ -8,7 +8,8 @@ import GearbusMessaging
 extension InkJob {
   func draw(_ request: DrawInk) throws -> Response<Drawn> {
     if let text = try drawText(request) { return text }
-    let (picture, isTransparent) = (try picture(for: request), request.transparent ?? true)
+    let picture = try picture(for: request)
+    let isTransparent = request.transparent ?? true
     guard request.format == .pdf else {
       let (width, height) = try Self.pixels(of: picture)
       let file = try InkRenderer.png(
@@ -75,9 +76,8 @@ extension SignFile {
       y: y ?? max(0, page.y - fitted.size.y - margin))
     let end = corner + fitted.size
     guard end.x <= page.x + 0.5, end.y <= page.y + 0.5 else {
-      let (needed, there) = (
-        [end.x, end.y].map { InkPath.number($0) }, [page.x, page.y].map { InkPath.number($0) }
-      )
+      let needed = [end.x, end.y].map { InkPath.number($0) }
+      let there = [page.x, page.y].map { InkPath.number($0) }
       throw ServiceError.invalid(
         field: end.x > page.x + 0.5 ? "x" : "y",
         "puts the ink off the page: it would reach (\(needed[0]), \(needed[1])), and the page is \(there[0]) by \(there[1])"

@@ -8,9 +8,8 @@ extension ServiceDefinition {
     service in
     let cores = ProcessInfo.processInfo.activeProcessorCount
     // Pictures take much memory and time, and must not keep a signature waiting.
-    let (curves, pictures) = (
-      Lane("smoothing", width: max(2, cores)), Lane("drawing", width: 2, queueLimit: 32)
-    )
+    let curves = Lane("smoothing", width: max(2, cores))
+    let pictures = Lane("drawing", width: 2, queueLimit: 32)
 
     func offer<Request: InkRequest>(
       on lane: Lane, _ work: @escaping @Sendable (InkJob, Request) throws -> Response<Request.Reply>

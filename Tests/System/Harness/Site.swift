@@ -157,9 +157,9 @@ final class Site: @unchecked Sendable {
     #endif
     defer { close(descriptor) }
     var address = sockaddr_in()
-    (address.sin_family, address.sin_port, address.sin_addr.s_addr) = (
-      sa_family_t(AF_INET), UInt16(port).bigEndian, inet_addr("127.0.0.1")
-    )
+    address.sin_family = sa_family_t(AF_INET)
+    address.sin_port = UInt16(port).bigEndian
+    address.sin_addr.s_addr = inet_addr("127.0.0.1")
     return withUnsafeBytes(of: address) {
       bind(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
         == 0

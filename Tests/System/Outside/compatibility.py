@@ -15,7 +15,8 @@ from room import HOME, SIGNATURE, Caller, gear, main, request, running
 
 ROOT = pathlib.Path(__file__).parents[3]
 RECORDS = ROOT / "Tests/Compatibility"
-MODULES = "Messaging Ink Contracts Client HTTP ZeroMQ ServiceHost Database".split()
+MODULES = """Messaging BusContracts BusClient BusHTTP BusZeroMQ BusHost BusDatabase
+    Ink Contracts Offline Client HTTP ZeroMQ ServiceHost Database""".split()
 LISTS = """auth.listAccounts auth.listKeys auth.listDevices inventory.listRooms inventory.listGroups
     inventory.listModels inventory.listUnits inventory.listPeople inventory.listClasses
     inventory.listBookings inventory.listEntries inventory.listRepairs inventory.listHistory

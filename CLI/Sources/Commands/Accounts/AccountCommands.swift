@@ -12,7 +12,8 @@ extension Command {
     ],
     example: "gear account add front.desk --role staff"
   ) { arguments in
-    let (role, session): (Role?, Session) = try await (arguments.choice("role"), Session(arguments))
+    let role: Role? = try arguments.choice("role")
+    let session: Session = try await Session(arguments)
     let request = Register(
       username: arguments.operands[0],
       password: try Terminal.password("Its password: ", confirms: true), role: role,
@@ -52,9 +53,8 @@ extension Command {
     ],
     example: "gear account set sample.student --status disabled"
   ) { arguments in
-    let (status, role): (Account.State?, Role?) = try (
-      arguments.choice("status"), arguments.choice("role")
-    )
+    let status: Account.State? = try arguments.choice("status")
+    let role: Role? = try arguments.choice("role")
     let session = try await Session(arguments)
     let request = UpdateAccount(
       id: try await session.account(arguments.operands[0]).id, status: status, role: role,
@@ -73,9 +73,8 @@ extension Command {
     ],
     example: "gear account role sample.worker desk --room Cage --until 2031-06-01T00:00"
   ) { arguments in
-    let (role, session): (Role, Session) = try await (
-      arguments.operand(1, named: "ROLE"), Session(arguments)
-    )
+    let role: Role = try arguments.operand(1, named: "ROLE")
+    let session: Session = try await Session(arguments)
     let room = try await session.room(arguments)
     let request = try await SetRole(
       id: session.account(arguments.operands[0]).id, role: role,

@@ -35,9 +35,8 @@ extension Command {
     options: [Option("level", "1|2", help: "2 for your mates' mates, by name only"), .json],
     example: "gear crew list --level 2"
   ) { arguments in
-    let (level, client) = try await (
-      arguments.number("level", in: 1...2), Session(arguments).client
-    )
+    let level = try arguments.number("level", in: 1...2)
+    let client = try await Session(arguments).client
     var mates: [CrewMate] = []
     for status in level == 2 ? [.accepted] : CrewMate.State.known {
       mates += try await client.items(ListCrew(level: level, status: status)).all()
@@ -59,9 +58,8 @@ extension Command {
     ],
     example: "gear booking crew 12 sample.friend --may collect"
   ) { arguments in
-    let (may, session) = try await (
-      arguments.choice("may", among: ["see", "collect", "nothing"]) ?? "see", Session(arguments)
-    )
+    let may = try arguments.choice("may", among: ["see", "collect", "nothing"]) ?? "see"
+    let session = try await Session(arguments)
     let request = try await NameCrewMate(
       id: session.booking(arguments.operands[0]).id, mate: session.crewMate(arguments.operands[1]),
       may: may == "nothing" ? nil : .init(name: may))

@@ -77,9 +77,8 @@ extension Command {
     details: "With a USERNAME it asks for the PIN, and without one for a badge.", options: [.json],
     example: "gear switch sample.worker"
   ) { arguments in
-    let (session, username) = (
-      try await Session(arguments, signedIn: false), arguments.operands.first
-    )
+    let session = try await Session(arguments, signedIn: false)
+    let username = arguments.operands.first
     guard let device = session.savedSignIn.secret(.device) else {
       throw ServiceError(
         .unauthenticated, "This machine is not a desk device. Staff can run `gear device enrol`.")

@@ -27,10 +27,10 @@ extension Command {
       request.people = (request.people ?? []) + [try await session.person(text).id]
     }
     if let text = arguments["class"] { request.enrolledIn = try await session.roomClass(text).id }
-    let (invitations, address) = try await (
-      session.client.call(request, options: CallOptions(timeout: .minutes(2))).invitations,
-      session.publicAddress()
-    )
+    let invitations = try await session.client.call(
+      request, options: CallOptions(timeout: .minutes(2))
+    ).invitations
+    let address = await session.publicAddress()
     try Terminal.show(invitations, arguments) {
       Table.render(
         invitations, empty: "The class has nobody in it.", .text("NAME") { $0.name },
@@ -49,10 +49,9 @@ extension Command {
     example: "gear account reset sample.student --qr"
   ) { arguments in
     let session = try await Session(arguments)
-    let (link, address) = try await (
-      session.client.call(CreateResetLink(id: session.account(arguments.operands[0]).id)),
-      session.publicAddress()
-    )
+    let link = try await session.client.call(
+      CreateResetLink(id: session.account(arguments.operands[0]).id))
+    let address = await session.publicAddress()
     try Terminal.show(link, arguments) { address + link.path }
     try await showCodes(of: [link], at: address, arguments, session)
   }
@@ -73,7 +72,8 @@ extension Command {
     summary: "Choose a password with an invitation, reset or set-up link", details: passwordHelp,
     options: [.json], example: "gear account accept 'http://127.0.0.1:7410/account#SECRET'"
   ) { arguments in
-    let (session, link) = (try await Session(arguments, signedIn: false), arguments.operands[0])
+    let session = try await Session(arguments, signedIn: false)
+    let link = arguments.operands[0]
     let username = try await session.client.call(CheckAccountLink(link: link)).username
     let request = UseAccountLink(
       link: link, password: try Terminal.password("A password for \(username): ", confirms: true),

@@ -40,9 +40,9 @@ extension Command {
   ) { arguments in
     let session = try await Session(arguments)
     var request = try await classEdit(arguments, session)
-    (request.id, request.name, request.archived) = try await (
-      session.roomClass(arguments.operands[0]).id, arguments["name"], arguments.yesOrNo("archived")
-    )
+    request.id = try await session.roomClass(arguments.operands[0]).id
+    request.name = arguments["name"]
+    request.archived = try arguments.yesOrNo("archived")
     request.withdraw = try await people(arguments.list("withdraw"), session)
     try await showClasses(ListClasses(id: session.client.call(request).id), session, arguments)
   }
@@ -100,7 +100,8 @@ extension Command {
   private static func classEdit(_ arguments: Arguments, _ session: Session) async throws
     -> UpdateClass
   {
-    let (read, models) = try await (Changes(arguments, currency: .dollar), session.models())
+    let read = Changes(arguments, currency: .dollar)
+    let models = try await session.models()
     return try await UpdateClass(
       id: "", section: arguments["section"], term: arguments["term"],
       firstDay: read.day("first-day"), lastDay: read.day("last-day"),

@@ -52,9 +52,9 @@ extension Command {
   ) { arguments in
     try await saveModel(arguments) { edit, session in
       var request = edit
-      (request.id, request.name, request.archived) = try await (
-        session.model(arguments.operands[0]).id, arguments["name"], arguments.yesOrNo("archived")
-      )
+      request.id = try await session.model(arguments.operands[0]).id
+      request.name = arguments["name"]
+      request.archived = try arguments.yesOrNo("archived")
       return try await session.client.call(request)
     }
   }
@@ -70,9 +70,8 @@ extension Command {
     let request = ListModels(
       search: arguments.operands.first, category: arguments["category"],
       archived: arguments.has("archived"), limit: Limits.pageItems)
-    let (models, currency) = try await (
-      session.client.items(request).all(), session.room(arguments).currency
-    )
+    let models = try await session.client.items(request).all()
+    let currency = try await session.room(arguments).currency
     try Terminal.show(models, arguments) { table(models, currency) }
   }
 

@@ -35,9 +35,9 @@ extension Command {
   ) { arguments in
     let session = try await Session(arguments)
     var request = try await personEdit(arguments, session)
-    (request.id, request.name, request.archived) = try await (
-      session.person(arguments.operands[0]).id, arguments["name"], arguments.yesOrNo("archived")
-    )
+    request.id = try await session.person(arguments.operands[0]).id
+    request.name = arguments["name"]
+    request.archived = try arguments.yesOrNo("archived")
     try show(await session.client.call(request), arguments)
   }
 

@@ -12,10 +12,8 @@ extension Command {
     example: "gear report use --from 2031-01-01"
   ) { arguments in
     let kind: Report.Kind = try arguments.operand(0, named: "KIND")
-    let (from, to) = try (
-      arguments["from"].map { try Values.day($0, named: "--from") },
-      arguments["to"].map { try Values.day($0, named: "--to") }
-    )
+    let from = try arguments["from"].map { try Values.day($0, named: "--from") }
+    let to = try arguments["to"].map { try Values.day($0, named: "--to") }
     guard !arguments.has("output"), !arguments.has("format") else {
       return try await export(ExportTable(report: kind, from: from, to: to), arguments)
     }

@@ -61,10 +61,8 @@ extension Command {
       }
       return String(text.trimmingPrefix("\u{FEFF}").map { $0.isNewline ? "\n" : $0 }).trimmed
     }
-    let (closed, reopened) = try (
-      arguments.all("close").map { try Values.day($0, named: "--close") },
-      arguments.all("reopen").map { try Values.day($0, named: "--reopen") }
-    )
+    let closed = try arguments.all("close").map { try Values.day($0, named: "--close") }
+    let reopened = try arguments.all("reopen").map { try Values.day($0, named: "--reopen") }
     let session = try await Session(arguments)
     let room = try await session.room(arguments)
     let read = Changes(arguments, currency: currency ?? room.currency)

@@ -11,10 +11,8 @@ extension Command {
     let model =
       try await session.client.call(ListModels(id: found.id, include: ["tags"])).items.first
       ?? found
-    let (format, names) = try await (
-      session.room(arguments).currency.format,
-      Dictionary(session.models().map { ($0.id, $0.name) }) { $1 }
-    )
+    let format = try await session.room(arguments).currency.format
+    let names = try await Dictionary(session.models().map { ($0.id, $0.name) }) { $1 }
     let classRates = model.classRates.map {
       "\($0.priceClass) "
         + [$0.dayRate, $0.weekRate, $0.price].map { $0.map(format) ?? "-" }.joined(separator: " / ")
@@ -52,10 +50,8 @@ extension Command {
     let unit =
       try await session.client.call(ListUnits(id: found.id, include: ["booking", "repairs"])).items
       .first ?? found
-    let (currency, kitCase) = try await (
-      session.room(unit.room.description).currency,
-      session.client.call(ListUnits(id: unit.packedIn ?? "")).items.first
-    )
+    let currency = try await session.room(unit.room.description).currency
+    let kitCase = try await session.client.call(ListUnits(id: unit.packedIn ?? "")).items.first
     let facts: KeyValuePairs<String, String?> = [
       "Out on": unit.included?.booking.map {
         "booking \($0.number), \($0.personName), due \($0.endText)\($0.overdue ? ", overdue" : "")"

@@ -21,9 +21,8 @@ extension Command {
     example: "gear unit add camera CAM-003 --serial S-1003"
   ) { arguments in
     let session = try await Session(arguments)
-    let (edit, model) = try await (
-      unitEdit(arguments, session), session.model(arguments.operands[0])
-    )
+    let edit = try await unitEdit(arguments, session)
+    let model = try await session.model(arguments.operands[0])
     let unit = try await session.client.call(
       CreateUnit(
         model: model.id, tag: arguments.operands[1], name: edit.name, serial: edit.serial,
@@ -44,7 +43,8 @@ extension Command {
   ) { arguments in
     let session = try await Session(arguments)
     var request = try await unitEdit(arguments, session)
-    (request.id, request.tag) = (try await session.unit(arguments.operands[0]).id, arguments["tag"])
+    request.id = try await session.unit(arguments.operands[0]).id
+    request.tag = arguments["tag"]
     if let name = arguments["model"] { request.model = try await session.model(name).id }
     let unit = try await session.client.call(request)
     try Terminal.show(unit, arguments) { table([unit]) }

@@ -21,9 +21,8 @@ extension Command {
     ],
     example: "gear backup room.tar.gz --data ./room"
   ) { arguments in
-    let (storage, path) = (
-      try RoomStorage(RoomFolder(hosting: arguments), arguments), arguments.operands[0]
-    )
+    let storage = try RoomStorage(RoomFolder(hosting: arguments), arguments)
+    let path = arguments.operands[0]
     func write(to descriptor: Int32) throws -> RoomArchive.Manifest {
       try RoomArchive.write(storage, to: FileHandle(fileDescriptor: descriptor))
     }
@@ -61,7 +60,8 @@ extension Command {
       """,
     options: [.data, .json], example: "gear restore room.tar.gz --data ./room"
   ) { arguments in
-    let (room, path) = (RoomFolder(arguments["data"] ?? Places.defaultRoom), arguments.operands[0])
+    let room = RoomFolder(arguments["data"] ?? Places.defaultRoom)
+    let path = arguments.operands[0]
     guard let input = path == "-" ? .standardInput : FileHandle(forReadingAtPath: path) else {
       throw Files.failure("read", path)
     }

@@ -62,7 +62,8 @@ extension Command {
     "service revoke", ["NAME"], summary: "Revoke a service's credential",
     options: [.roomData, .json], example: "gear service revoke greeter"
   ) { arguments in
-    let (name, keys) = try (ownName(arguments), room(arguments).folder.allowedKeys)
+    let name = try ownName(arguments)
+    let keys = try room(arguments).folder.allowedKeys
     let names = try keys.read().values
     guard names.contains(name) else {
       throw ServiceError(

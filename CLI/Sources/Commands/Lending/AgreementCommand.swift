@@ -12,9 +12,8 @@ extension Command {
     ],
     example: "gear agreement 12 --output agreement.pdf"
   ) { arguments in
-    let (wanted, session) = try await (
-      arguments.number("hand-over", in: 1...10_000), Session(arguments)
-    )
+    let wanted = try arguments.number("hand-over", in: 1...10_000)
+    let session = try await Session(arguments)
     var request = GetAgreement(booking: try await session.booking(arguments.operands[0]).id)
     if let wanted {
       request.handOver = try await session.client.items(

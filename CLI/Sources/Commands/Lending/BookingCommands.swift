@@ -193,7 +193,8 @@ extension Command {
     Session, from: RoomTime, to: PeriodEnd
   ) {
     _ = try arguments.require("to")
-    let (session, start) = (try await Session(arguments), Values.thisMinute)
+    let session = try await Session(arguments)
+    let start = Values.thisMinute
     let (from, to) = try Values.period(arguments, start: start, in: await session.room(arguments))
     return (session, from ?? RoomTime(start), to ?? .open)
   }

@@ -64,7 +64,8 @@ extension Command {
     example: "gear lend S1001 CAM-001 --to +4h --signature signature.json"
   ) { arguments in
     _ = try arguments.require("to")
-    let (signature, session) = try await (Drawings.signature(arguments), Session(arguments))
+    let signature = try Drawings.signature(arguments)
+    let session = try await Session(arguments)
     let request = try await WalkUp(
       person: session.person(arguments.operands[0]).id,
       to: Values.period(arguments, in: session.room(arguments)).to ?? .open,

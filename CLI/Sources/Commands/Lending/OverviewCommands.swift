@@ -35,9 +35,8 @@ extension Command {
     ],
     example: "gear timeline camera --days 7"
   ) { arguments in
-    let (count, session) = try await (
-      arguments.number("days", in: 1...ListTimeline.dayLimit - 2) ?? 14, Session(arguments)
-    )
+    let count = try arguments.number("days", in: 1...ListTimeline.dayLimit - 2) ?? 14
+    let session = try await Session(arguments)
     let room = try await session.room(arguments)
     let first = try day(arguments["from"], named: "--from", in: room)
     // Some zones skip midnight once a year.
@@ -65,7 +64,8 @@ extension Command {
       var units: [GearUnit]
       var people: [Person]
     }
-    let (text, session) = (arguments.operands[0], try await Session(arguments))
+    let text = arguments.operands[0]
+    let session = try await Session(arguments)
     let client = session.client
     let found = try await Found(
       models: client.call(ListModels(search: text)).items,

@@ -62,7 +62,9 @@ private struct Scanner {
   private var taken: [GearUnit] = []
 
   init(mode: Mode, booking number: String?, arguments: Arguments) async throws {
-    (self.mode, self.arguments, session) = (mode, arguments, try await Session(arguments))
+    self.mode = mode
+    self.arguments = arguments
+    session = try await Session(arguments)
     if let number { booking = try await session.booking(number) }
     // Better now than after a hundred scans. The signature itself may be drawn in the meantime.
     guard mode == .out else { return }
@@ -109,7 +111,8 @@ private struct Scanner {
   mutating func finish() async throws -> String {
     guard mode == .out, !taken.isEmpty else { return "\(counted(taken.count, "unit")) scanned." }
     try await session.renewSignIn()
-    let (tags, override) = (taken.map(\.tag), arguments["override"])
+    let tags = taken.map(\.tag)
+    let override = arguments["override"]
     do {
       let signature = try Drawings.signature(arguments)
       if let booking {

@@ -11,9 +11,8 @@ extension Command {
     details: "KIND is pick-list, quote or receipt.",
     options: [pdfOutput, .room, .json], example: "gear document pick-list 12"
   ) { arguments in
-    let (kind, session): (GetDocument.Kind, Session) = try await (
-      arguments.operand(0, named: "KIND"), Session(arguments)
-    )
+    let kind: GetDocument.Kind = try arguments.operand(0, named: "KIND")
+    let session: Session = try await Session(arguments)
     try save(
       await session.client.send(
         GetDocument(booking: session.booking(arguments.operands[1]).id, kind: kind)), arguments)
@@ -32,9 +31,8 @@ extension Command {
     ],
     example: "gear labels --model 'Sony FX3' --sheet avery-l7651"
   ) { arguments in
-    let (sheet, session): (PrintLabels.Sheet?, Session) = try await (
-      arguments.choice("sheet"), Session(arguments)
-    )
+    let sheet: PrintLabels.Sheet? = try arguments.choice("sheet")
+    let session: Session = try await Session(arguments)
     let request = try await PrintLabels(
       tags: arguments.operands.isEmpty ? nil : arguments.operands,
       model: arguments["model"].asyncMap(session.model)?.id, sheet: sheet,

@@ -20,9 +20,8 @@ extension Command {
     ],
     example: "gear share agreement:12 'text:See you Friday' --by email"
   ) { arguments in
-    let (channel, session): (ShareChannel, Session) = try await (
-      arguments.choice("by") ?? .link, Session(arguments)
-    )
+    let channel: ShareChannel = try arguments.choice("by") ?? .link
+    let session: Session = try await Session(arguments)
     var items: [ShareContent] = []
     for text in arguments.operands { items.append(try await content(text, session)) }
     var request = Share(
@@ -103,7 +102,8 @@ extension Command {
     "link revoke", ["LINK"], summary: "End a link", details: "LINK is its address or its id.",
     options: [.json], example: "gear link revoke lnk_01c2"
   ) { arguments in
-    let (client, text) = (try await Session(arguments).client, arguments.operands[0])
+    let client = try await Session(arguments).client
+    let text = arguments.operands[0]
     let id =
       try await text.contains("/")
       ? client.items(ListLinks(all: true, limit: Limits.pageItems)).first { $0.url == text }?.id
@@ -125,10 +125,8 @@ extension Command {
   }
 
   private static func content(_ text: String, _ session: Session) async throws -> ShareContent {
-    let (kind, rest) = (
-      ShareContent.Kind(name: String(text.prefix { $0 != ":" })),
-      String(text.drop { $0 != ":" }.dropFirst())
-    )
+    let kind = ShareContent.Kind(name: String(text.prefix { $0 != ":" }))
+    let rest = String(text.drop { $0 != ":" }.dropFirst())
     switch kind {
     case .text: return ShareContent(kind: kind, text: rest)
     case .booking, .agreement:

@@ -18,7 +18,8 @@ extension Command {
     ],
     example: "gear call inventory.createPerson '{\"name\": \"Sample Student\"}'"
   ) { arguments in
-    let (operation, source) = (arguments.operands[0], arguments.operands.dropFirst().first ?? "{}")
+    let operation = arguments.operands[0]
+    let source = arguments.operands.dropFirst().first ?? "{}"
     guard operation.split(separator: ".").count >= 2 else {
       throw UsageError(
         "\(operation.quoted) must be SERVICE.OPERATION, such as inventory.ping. See `gear describe`."

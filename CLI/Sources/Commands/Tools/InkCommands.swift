@@ -113,7 +113,8 @@ extension Command {
     example: "gear sign contract.pdf --signature signature.json --page 2 --x 72 --y 640 --width 180"
   ) { arguments in
     _ = try arguments.require("signature")
-    let (path, url) = (arguments.operands[0], URL(filePath: arguments.operands[0]))
+    let path = arguments.operands[0]
+    let url = URL(filePath: arguments.operands[0])
     let beside =
       url.pathExtension.isEmpty
       ? path + "-signed"
@@ -154,8 +155,10 @@ extension Command {
     bytes: (Response<Request.Reply>) throws -> Data
   ) async throws {
     try request.validate()
-    let (path, client) = (arguments.operands.first ?? "-", try await room(arguments))
-    var (request, collected) = (request, Data())
+    let path = arguments.operands.first ?? "-"
+    let client = try await room(arguments)
+    var request = request
+    var collected = Data()
     for drawing in try Drawings.read(
       path, line: arguments.number("line", in: 1...100_000_000), isSingle: isSingle)
     {

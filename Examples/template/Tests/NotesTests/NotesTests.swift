@@ -24,9 +24,8 @@ import Testing
   }
 
   @Test func aRepeatedCallAddsOneNote() async throws {
-    let (request, once) = (
-      AddNote(booking: "known", text: "Scratched"), CallOptions(idempotencyKey: "key")
-    )
+    let request = AddNote(booking: "known", text: "Scratched")
+    let once = CallOptions(idempotencyKey: "key")
     let note = try await staff.call(request, options: once)
     #expect(try await staff.call(request, options: once) == note)
     #expect(try await staff.items(ListNotes(booking: "known")).all() == [note])

@@ -69,7 +69,8 @@ struct AccountTable {
           .nonEmpty
         }
       }.first ?? "member"
-    var (name, number) = (base, 1)
+    var name = base
+    var number = 1
     while try isTaken(name) {
       number += 1
       name = "\(base)\(number)"
@@ -91,7 +92,8 @@ struct AccountTable {
   func save(_ stored: StoredAccount) throws -> Account {
     var account = stored.account
     account.version += 1
-    (account.hasPin, account.hasBadge) = (stored.pinHash != nil, stored.badgeHash != nil)
+    account.hasPin = stored.pinHash != nil
+    account.hasBadge = stored.badgeHash != nil
     let key = account.username.matchKey
     let search = [account.username, account.name, account.email].compactMap { $0?.searchKey }
     try transaction.upsert(
@@ -117,9 +119,11 @@ struct AccountTable {
   }
 
   private func read(_ row: Row) throws -> StoredAccount {
-    let (id, until): (Account.ID, Timestamp?) = try (row["id"], row["role_until"])
+    let id: Account.ID = try row["id"]
+    let until: Timestamp? = try row["role_until"]
     let hasLapsed = until.map { $0 <= transaction.now } ?? false
-    let (pin, badge): (String?, String?) = try (row["pin_hash"], row["badge_hash"])
+    let pin: String? = try row["pin_hash"]
+    let badge: String? = try row["badge_hash"]
     let rooms = try transaction.rows(
       "SELECT * FROM room_roles WHERE account = \(id) AND (until IS NULL OR until > \(transaction.now)) ORDER BY room"
     ) { try Account.RoomRole(room: $0["room"], role: $0["role"], until: $0["until"]) }

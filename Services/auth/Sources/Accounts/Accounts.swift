@@ -45,7 +45,10 @@ struct Accounts: Sendable {
       guard call.caller.isAdmin || (request.role == nil && request.campusId == nil) else {
         throw ServiceError(.forbidden, "Only an admin can change `role` or `campusId`.")
       }
-      if let role = request.role { (stored.account.role, stored.account.roleUntil) = (role, nil) }
+      if let role = request.role {
+        stored.account.role = role
+        stored.account.roleUntil = nil
+      }
       stored.account.username = request.username ?? stored.account.username
       stored.account.campusId.edit(request.campusId)
       if let status = request.status {
@@ -76,7 +79,8 @@ struct Accounts: Sendable {
     return try await change(request.id, for: call) { stored, _ in
       let until = request.role == .member ? nil : request.until
       guard let room = request.inRoom else {
-        (stored.account.role, stored.account.roleUntil) = (request.role, until)
+        stored.account.role = request.role
+        stored.account.roleUntil = until
         return
       }
       stored.account.rooms.removeAll { $0.room == room }
@@ -108,9 +112,8 @@ struct Accounts: Sendable {
           "An admin has to allow campus sign-in for this account, by setting its campus id.")
       }
       stored.account.campusId = request.campusId
-      (stored.account.name, stored.account.email) = (
-        account.name ?? request.name, account.email ?? request.email
-      )
+      stored.account.name = account.name ?? request.name
+      stored.account.email = account.email ?? request.email
       if account.status == .invited { stored.account.status = .active }
       try LinkTable(transaction).withdrawAll(of: account.id)
       return try table.save(stored)
@@ -133,7 +136,8 @@ struct Accounts: Sendable {
       try Self.requireAnAdminLeft(after: before, in: table)
       try SignInTable(transaction).endAll(of: id)
       // A link that staff could make for a member must not come to open a higher role.
-      let (was, now) = (before.identity, account.identity)
+      let was = before.identity
+      let now = account.identity
       if account.status == .disabled
         || (call.caller.isAdmin && (was.role, was.rooms) != (now.role, now.rooms))
       {

@@ -70,13 +70,11 @@ struct Passwords: Sendable {
   }
 
   private func turn(for counters: [Throttle.Counter]) async throws -> Duration {
-    let (limit, isInLine) = (
-      MonotonicTime.now + Self.patience,
-      waiting.withLock { waiting in
-        waiting += 1
-        return waiting <= Self.waitingLimit
-      }
-    )
+    let limit = MonotonicTime.now + Self.patience
+    let isInLine = waiting.withLock { waiting in
+      waiting += 1
+      return waiting <= Self.waitingLimit
+    }
     defer { waiting.withLock { $0 -= 1 } }
     while true {
       if let wait = throttle.withLock({ $0.begin(counters, at: .now) }) { return wait }

@@ -51,9 +51,8 @@ extension Accounts {
 
   func export(_ request: ExportAccount, _ call: Call) async throws -> ExportAccount.Reply {
     try await database.read { transaction in
-      let (account, limit) = (
-        try AccountTable(transaction).get(request.id).account, Limits.pageItems
-      )
+      let account = try AccountTable(transaction).get(request.id).account
+      let limit = Limits.pageItems
       return try ExportAccount.Reply(
         account: account,
         signIns: SignInTable(transaction).page(ListSignIns(limit: limit), of: account.id).items,
@@ -66,7 +65,8 @@ extension Accounts {
 
   func erase(_ request: EraseAccount, _ call: Call) async throws -> NoReply {
     try await database.write(for: call) { transaction in
-      let (table, id) = (AccountTable(transaction), request.id)
+      let table = AccountTable(transaction)
+      let id = request.id
       let account = try table.get(id).account
       try SignInTable(transaction).endAll(of: id)
       try transaction.run("UPDATE sign_ins SET client = NULL, address = NULL WHERE account = \(id)")

@@ -8,7 +8,8 @@ struct Crew: Sendable {
   let database: Database
 
   func invite(_ request: InviteCrew, _ call: Call) async throws -> NoReply {
-    let (user, key) = (try call.caller.requireUser(), request.username.matchKey)
+    let user = try call.caller.requireUser()
+    let key = request.username.matchKey
     guard key != user.username.matchKey else {
       throw ServiceError.invalid(field: "username", "is your own")
     }
@@ -31,7 +32,8 @@ struct Crew: Sendable {
   }
 
   func remove(_ request: RemoveCrew, _ call: Call) async throws -> NoReply {
-    let (user, key) = (try call.caller.requireUser(), request.username.matchKey)
+    let user = try call.caller.requireUser()
+    let key = request.username.matchKey
     return try await database.write(for: call) { transaction in
       let other = try AccountTable(transaction).find(username: key)?.account.id
       let removed =
@@ -59,9 +61,8 @@ struct Crew: Sendable {
   static func page(_ request: ListCrew, of id: Account.ID, in transaction: Transaction) throws
     -> Page<CrewMate>
   {
-    let (direct, status): (SQL, CrewMate.State) = (
-      "SELECT mate FROM crew WHERE account = \(id)", request.status ?? .accepted
-    )
+    let direct: SQL = "SELECT mate FROM crew WHERE account = \(id)"
+    let status: CrewMate.State = request.status ?? .accepted
     guard status != .asked else {
       return try transaction.page(
         request,

@@ -103,9 +103,8 @@ struct Devices: Sendable {
       throw refusal
     }
     return try await database.write { transaction in
-      let (device, table) = (
-        try Self.device(request.device, in: transaction), SignInTable(transaction)
-      )
+      let device = try Self.device(request.device, in: transaction)
+      let table = SignInTable(transaction)
       guard let account = try AccountTable(transaction).first(where: "id = \(id)")?.account,
         account.works(at: device)
       else { throw refusal }

@@ -63,7 +63,8 @@ struct APIKeys: Sendable {
     // A wrong key is turned away without a turn at the writer.
     _ = try await database.read(find)
     return try await database.write { transaction in
-      let (key, table) = (try find(transaction), SignInTable(transaction))
+      let key = try find(transaction)
+      let table = SignInTable(transaction)
       try AccountTable(transaction).get(key.account).account.requireActive()
       try transaction.run("UPDATE api_keys SET used_at = \(transaction.now) WHERE id = \(key.id)")
       let live = SignInTable.Live(account: key.account, method: .key, source: key.id.description)

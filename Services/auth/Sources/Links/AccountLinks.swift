@@ -31,7 +31,8 @@ struct AccountLinks: Sendable {
 
   func recoverAdmin(_ request: RecoverAdmin, _ call: Call) async throws -> AccountLink {
     try await database.write { transaction in
-      let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+      let accounts = AccountTable(transaction)
+      let links = LinkTable(transaction)
       guard try accounts.hasAdmin() else { return try Self.setUpLink(in: transaction) }
       guard request.onlyFirst != true else { throw ServiceError(.conflict, "There is an admin.") }
       let admins = try accounts.all(
@@ -83,7 +84,8 @@ struct AccountLinks: Sendable {
 
   func requestReset(_ request: RequestReset, _ call: Call) async throws -> NoReply {
     try await passwords.ration(for: call.caller)
-    let (key, done) = (request.username.matchKey, MonotonicTime.now + Self.resetTime)
+    let key = request.username.matchKey
+    let done = MonotonicTime.now + Self.resetTime
     try await database.write { transaction in
       let links = LinkTable(transaction)
       for stored in try AccountTable(transaction).all(
@@ -103,9 +105,8 @@ struct AccountLinks: Sendable {
   func createResetLink(_ request: CreateResetLink, _ call: Call) async throws -> AccountLink {
     try call.caller.requireInPerson()
     return try await database.write { transaction in
-      let (account, links) = (
-        try AccountTable(transaction).get(request.id).account, LinkTable(transaction)
-      )
+      let account = try AccountTable(transaction).get(request.id).account
+      let links = LinkTable(transaction)
       try call.caller.requireAuthority(over: account)
       guard account.status == .active || account.status == .invited else {
         throw ServiceError(
@@ -118,7 +119,8 @@ struct AccountLinks: Sendable {
 
   func invite(_ request: CreateInvitations, _ call: Call) async throws -> CreateInvitations.Reply {
     try await database.write { transaction in
-      let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+      let accounts = AccountTable(transaction)
+      let links = LinkTable(transaction)
       let invitations = try request.people.map { person in
         var stored =
           try accounts.first(where: "id = \(person.account)")
@@ -131,7 +133,8 @@ struct AccountLinks: Sendable {
         // The link of an account that was given a role is for an admin to make.
         guard stored.account.status == .invited, stored.account.identity.highestRole == .member
         else { return invitation }
-        (stored.account.name, stored.account.email) = (person.name, person.email)
+        stored.account.name = person.name
+        stored.account.email = person.email
         let id = try accounts.save(stored).id
         invitation.mailed = request.mail && person.email != nil
         // A repeat of the call must not mail twice.
@@ -153,7 +156,8 @@ struct AccountLinks: Sendable {
   }
 
   private static func setUpLink(in transaction: Transaction) throws -> AccountLink {
-    let (accounts, links) = (AccountTable(transaction), LinkTable(transaction))
+    let accounts = AccountTable(transaction)
+    let links = LinkTable(transaction)
     let id =
       try accounts.find(username: AccountTable.firstAdmin)?.account.id
       ?? accounts.save(
@@ -167,7 +171,8 @@ struct AccountLinks: Sendable {
     throws
   {
     var stored = try AccountTable(transaction).get(id)
-    (stored.passwordHash, stored.pinHash) = (hash, nil)
+    stored.passwordHash = hash
+    stored.pinHash = nil
     if stored.account.status == .invited { stored.account.status = .active }
     try AccountTable(transaction).save(stored)
     try SignInTable(transaction).endAll(of: id)

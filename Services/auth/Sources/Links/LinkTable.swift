@@ -36,7 +36,8 @@ struct LinkTable {
 
   /// Gives a link one more secret.
   func issue(_ link: Link) throws -> AccountLink {
-    let (secret, account) = (Secret(), try AccountTable(transaction).get(link.account).account)
+    let secret = Secret()
+    let account = try AccountTable(transaction).get(link.account).account
     try transaction.run("INSERT INTO link_secrets VALUES (\(secret.hash), \(link.id))")
     return AccountLink(
       kind: link.kind, account: account.id, username: account.username, name: account.name,

@@ -46,7 +46,8 @@ struct SignInTable {
       user: user, signIn: signIn.id.description, expiresAt: transaction.now + TokenClaims.lifetime)
     claims.rolesLapseAt = (account.rooms.map(\.until) + [account.roleUntil]).compactMap(\.self)
       .filter { $0 < claims.expiresAt + TokenClaims.skew }.min()
-    (claims.scp, claims.dlg) = (scopes, [.device, .key].contains(signIn.method) ? true : nil)
+    claims.scp = scopes
+    claims.dlg = [.device, .key].contains(signIn.method) ? true : nil
     return try ExchangeKey.Reply(
       token: Token.sign(claims, with: SigningKeys(transaction).current()),
       expiresAt: min(claims.expiresAt, claims.rolesLapseAt ?? claims.expiresAt), user: user)
@@ -63,7 +64,8 @@ struct SignInTable {
         "UPDATE sign_ins SET refreshed_at = \(now), lapses_at = \(now + signIn.method.idleLimit) WHERE id = \(signIn.id)"
       )
     }
-    let (secret, token) = (Secret(), try token(for: signIn))
+    let secret = Secret()
+    let token = try token(for: signIn)
     try transaction.run("INSERT INTO refresh_tokens VALUES (\(secret.hash), \(signIn.id), NULL)")
     return SignIn(
       token: token.token, expiresAt: token.expiresAt, refreshToken: secret.text, user: token.user)
@@ -126,7 +128,8 @@ struct SignInTable {
   }
 
   func prune() throws {
-    let (horizon, now) = (Self.tokenHorizon(transaction), transaction.now)
+    let horizon = Self.tokenHorizon(transaction)
+    let now = transaction.now
     try transaction.run(
       "DELETE FROM sign_ins WHERE lapses_at < \(horizon) OR ended_at < \(horizon)")
     try transaction.run("DELETE FROM refresh_tokens WHERE replaced_at < \(now - .days(30))")

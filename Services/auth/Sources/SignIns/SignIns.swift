@@ -49,7 +49,8 @@ struct SignIns: Sendable {
     in transaction: Transaction
   ) throws -> SignIn {
     try account.requireActive()
-    let (table, key) = (SignInTable(transaction), key ?? Secret())
+    let table = SignInTable(transaction)
+    let key = key ?? Secret()
     let live = SignInTable.Live(account: account.id, method: .password)
     try table.begin(live, client: client, address: call.caller.address)
     try transaction.run(

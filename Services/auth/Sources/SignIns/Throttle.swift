@@ -48,7 +48,8 @@ struct Throttle {
       var wait = excess < 0 ? .zero : max(.zero, tally.lastStart + gap - now)
       // Turns that were taken and given up must not add up to a wait for those who come later.
       wait = min(wait, counter.width == nil ? gap : gap * (tally.underWay + 1))
-      (tally.lastStart, tally.underWay) = (now + wait, tally.underWay + 1)
+      tally.lastStart = now + wait
+      tally.underWay = tally.underWay + 1
       tallies[counter.key] = tally
       return max(longest, wait)
     }
@@ -58,7 +59,10 @@ struct Throttle {
     for counter in counters {
       guard var tally = tallies[counter.key] else { continue }
       tally.underWay -= 1
-      if outcome == .failed { (tally.failures, tally.lastFailure) = (tally.failures + 1, now) }
+      if outcome == .failed {
+        tally.failures = tally.failures + 1
+        tally.lastFailure = now
+      }
       if outcome == .succeeded, counter.isWiped { tally.failures = 0 }
       tallies[counter.key] = tally.failures == 0 && tally.underWay == 0 ? nil : tally
     }
@@ -82,7 +86,8 @@ extension [Throttle.Counter] {
 
   /// For a sign-in from a client that the account has not used. A name counts whether or not it exists.
   static func signingIn(as username: String, from address: String?) -> Self {
-    let (name, source) = (username.matchKey, NetworkAddress.source(address))
+    let name = username.matchKey
+    let source = NetworkAddress.source(address)
     return guessing(at: "\(source) as \(name)") + [
       .init(key: "from \(source)", allowance: 50, longestGap: .milliseconds(250), width: 8),
       .init(key: "as \(name)", allowance: 20, longestGap: .seconds(4)),

@@ -40,7 +40,8 @@ final class Bus: Sendable {
       return known
     }
     await refresh().value
-    let (service, now) = (Route.service(of: name), state.value)
+    let service = Route.service(of: name)
+    let now = state.value
     if let found = now.operations[name] { return found }
     guard now.services[service] != nil || !coreServices.contains(service) else {
       throw ServiceError(
@@ -68,7 +69,8 @@ final class Bus: Sendable {
           state.operations = Dictionary(
             state.services.values.flatMap(\.operations).map { ($0.name, $0) }
           ) { $1 }
-          (state.askedAt, state.asking) = (.now, nil)
+          state.askedAt = .now
+          state.asking = nil
         }
       }
       state.asking = asking

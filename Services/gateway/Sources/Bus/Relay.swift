@@ -22,9 +22,8 @@ struct Relay: Sendable {
       do {
         var message = incoming.message
         // Who is calling is the gateway's to say. With this header the call has none of its rights.
-        (message.headers[Keyring.claimHeader], message.headers["caller-address"]) = (
-          nil, incoming.peerAddress ?? "unknown"
-        )
+        message.headers[Keyring.claimHeader] = nil
+        message.headers["caller-address"] = incoming.peerAddress ?? "unknown"
         // A client gives its registry less time than it can take to gather the descriptions.
         let isResolve = message.operation == Resolve.route.name
         let effect = isResolve ? .read : try await bus.operation(message.operation).effect

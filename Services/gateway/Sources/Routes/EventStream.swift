@@ -27,9 +27,8 @@ struct EventStream: Sendable {
           ? "id: \(news.next)\nevent: \(isReset ? "reset" : "position")\ndata: {}\n\n" : ""
         try await write(Array((events.joined() + last).utf8))
         do {
-          let (cursor, waited) = (
-            news.next, try await read(after: news.next, waiting: Self.waitMilliseconds)
-          )
+          let cursor = news.next
+          let waited = try await read(after: news.next, waiting: Self.waitMilliseconds)
           // The caller was checked before the wait, and may have been signed out during it.
           (news, isReset) = waited.news.items.isEmpty ? waited : try await read(after: cursor)
         } catch is ServiceError {

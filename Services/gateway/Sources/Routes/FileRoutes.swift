@@ -35,7 +35,8 @@ struct FileRoutes: Sendable {
     var response = HTTPResponse(file: first.reply.name, type: first.reply.contentType)
     visitor.isStreaming.withLock { $0 = true }
     response.stream = { write in
-      var (part, offset) = (first.attachments.first ?? Data(), Int64(0))
+      var part = first.attachments.first ?? Data()
+      var offset = Int64(0)
       while !part.isEmpty {
         try await write(Array(part))
         offset += Int64(part.count)
@@ -63,7 +64,8 @@ struct LinkRoute: Sendable {
       secret: parts.first ?? "", item: item,
       counts: request.method == "GET" && request.headers["sec-fetch-site"] != "same-origin")
     let first = try await visitor.stranger.send(open)
-    let (document, bytes) = (first.reply.document, Array(first.attachments.first ?? Data()))
+    let document = first.reply.document
+    let bytes = Array(first.attachments.first ?? Data())
     var response =
       first.reply.isPage
       ? HTTPResponse(page: bytes)

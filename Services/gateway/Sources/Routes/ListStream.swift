@@ -23,11 +23,13 @@ struct ListStream: Sendable {
       throw ServiceError(.invalid, "The body must be an object.")
     }
     if given["limit"] ?? .null == .null { given["limit"] = 500 }
-    let (fields, first) = (given, try await page(given))
+    let fields = given
+    let first = try await page(given)
     let names = fields["fields"]?.array?.compactMap(\.string) ?? columns
     visitor.isStreaming.withLock { $0 = true }
     return HTTPResponse(contentType: type + "; charset=utf-8") { write in
-      var (page, fields) = (first, fields)
+      var page = first
+      var fields = fields
       if format != .lines {
         try await write(
           format == .csv

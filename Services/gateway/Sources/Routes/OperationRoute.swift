@@ -21,7 +21,8 @@ struct OperationRoute {
   private var request: HTTPRequest { visitor.request }
 
   func respond() async throws -> HTTPResponse {
-    let (message, options) = try (message(), options())
+    let message = try message()
+    let options = try options()
     let format = request.preferred(
       among: [HTTPResponse.json, MessageFrames.contentType] + ListStream.Format.byType.keys)
     if let format, let style = ListStream.Format.byType[format], let columns = operation.itemFields
@@ -64,13 +65,11 @@ struct OperationRoute {
     if type == MessageFrames.contentType {
       (message.body, message.attachments) = try MessageFrames.unpack(request.body)
     } else if !Self.jsonTypes.contains(type) {
-      (message.body, message.attachments) = (
-        try JSON.encode(operation.request.object(from: request.parameters)), [Data(request.body)]
-      )
+      message.body = try JSON.encode(operation.request.object(from: request.parameters))
+      message.attachments = [Data(request.body)]
     }
-    (message.headers.idempotencyKey, message.headers.traceParent) = (
-      request.headers["idempotency-key"], request.headers["traceparent"]
-    )
+    message.headers.idempotencyKey = request.headers["idempotency-key"]
+    message.headers.traceParent = request.headers["traceparent"]
     message.headers.isRepeat = request.headers["gearbus-repeat"] == "1"
     return message
   }

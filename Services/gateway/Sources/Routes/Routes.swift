@@ -17,9 +17,11 @@ struct Routes: HTTPApplication {
   init(
     bus: Bus, settings: GatewaySettings, files: WebFiles, authority: String?, notice: RelayNotice
   ) {
-    (self.bus, self.settings, self.files, self.authority, self.notice) = (
-      bus, settings, files, authority, notice
-    )
+    self.bus = bus
+    self.settings = settings
+    self.files = files
+    self.authority = authority
+    self.notice = notice
     rate = RateLimit(perSecond: settings.rate ?? RateLimit.standardRate)
   }
 

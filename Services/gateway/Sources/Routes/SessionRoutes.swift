@@ -54,7 +54,8 @@ struct SessionRoutes: Sendable {
   }
 
   private func signIn() async throws -> HTTPResponse {
-    let (proof, auth) = (try JSON.decode(Proof.self, from: request.body), visitor.stranger)
+    let proof = try JSON.decode(Proof.self, from: request.body)
+    let auth = visitor.stranger
     let signIn =
       if let link = proof.link {
         try await auth.call(

@@ -41,7 +41,9 @@ final class Visitor: Sendable {
   private let state = Locked((token: String?.none, cookies: [String]()))
 
   init(_ request: HTTPRequest, bus: Bus, settings: GatewaySettings, keys: KeyTokens) {
-    (self.request, self.keys, isFromProxy) = (request, keys, settings.trusts(request.peer))
+    self.request = request
+    self.keys = keys
+    isFromProxy = settings.trusts(request.peer)
     // Each proxy appends whom it heard from, so the last that is no proxy is the client.
     var client = request.peer
     for hop in isFromProxy
@@ -50,7 +52,8 @@ final class Visitor: Sendable {
       guard settings.trusts(client), let next = NetworkAddress(String(hop).trimmed) else { break }
       client = next
     }
-    (address, isLocal) = (client.description, client.isLoopback)
+    address = client.description
+    isLocal = client.isLoopback
     isSecure = request.isSecure || (isFromProxy && request.headers["x-forwarded-proto"] == "https")
     stranger = bus.client(for: address)
   }

@@ -38,7 +38,10 @@ struct WebFiles: Sendable {
     guard case (var response, let tag)? = responses[request.path] else {
       throw ServiceError(.notFound, "There is nothing at this address.")
     }
-    if request.headers["if-none-match"] == tag { (response.status, response.body) = (304, []) }
+    if request.headers["if-none-match"] == tag {
+      response.status = 304
+      response.body = []
+    }
     return response
   }
 

@@ -21,7 +21,8 @@ struct Certificates: Sendable {
   var authority: String? { local?.certificate }
 
   init(settings: GatewaySettings) throws {
-    (files, host) = (settings.certificateFiles, settings.publicAddress?.host ?? "localhost")
+    files = settings.certificateFiles
+    host = settings.publicAddress?.host ?? "localhost"
     guard files == nil else {
       local = nil
       return
@@ -66,7 +67,8 @@ struct Certificates: Sendable {
       for made in [key, signerKey] { gnutls_x509_privkey_deinit(made) }
       gnutls_x509_name_constraints_deinit(constraints)
     }
-    let (now, serial) = (time(nil), [1] + [UInt8].random(count: 15))
+    let now = time(nil)
+    let serial = [1] + [UInt8].random(count: 15)
     let name =
       issuer == nil
       ? "Gearbus authority \(serial.suffix(3).hex) for \(host.prefix(36))" : "Gearbus gateway"
@@ -85,7 +87,8 @@ struct Certificates: Sendable {
         certificate, UInt32(issuer == nil ? GNUTLS_KEY_KEY_CERT_SIGN : GNUTLS_KEY_DIGITAL_SIGNATURE)
       ))
     let address = NetworkAddress(host).map { Array($0.bytes.suffix($0.isV4 ? 4 : 16)) }
-    var (id, idCount) = ([UInt8](repeating: 0, count: 32), 32)
+    var id = [UInt8](repeating: 0, count: 32)
+    var idCount = 32
     if let issuer {
       try check(
         with(issuer.certificate.utf8) { gnutls_x509_crt_import(signer, $0, GNUTLS_X509_FMT_PEM) },
@@ -132,7 +135,8 @@ struct Certificates: Sendable {
   private static func text(_ export: (UnsafeMutableRawPointer, UnsafeMutablePointer<Int>) -> Int32)
     throws -> String
   {
-    var (bytes, count) = ([UInt8](repeating: 0, count: 8192), 8192)
+    var bytes = [UInt8](repeating: 0, count: 8192)
+    var count = 8192
     try check(export(&bytes, &count))
     return String(decoding: bytes.prefix(count), as: UTF8.self)
   }

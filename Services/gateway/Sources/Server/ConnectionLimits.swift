@@ -14,9 +14,10 @@ final class ConnectionLimits: Sendable {
     fileprivate init(
       peer: NetworkAddress, descriptor: Int32, source: String?, deadline: MonotonicTime
     ) {
-      (self.peer, self.descriptor, self.source, self.deadline) = (
-        peer, descriptor, source, Locked(deadline)
-      )
+      self.peer = peer
+      self.descriptor = descriptor
+      self.source = source
+      self.deadline = Locked(deadline)
     }
   }
 
@@ -40,7 +41,8 @@ final class ConnectionLimits: Sendable {
   private let state = Locked(State())
 
   init(settings: GatewaySettings) {
-    (self.settings, patience) = (settings, settings.patience)
+    self.settings = settings
+    patience = settings.patience
     var files = rlimit()
     #if os(Linux)
       let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)

@@ -37,7 +37,10 @@ final class Exchange: @unchecked Sendable {
   init(
     target: String, on connection: OpaquePointer, line: ConnectionLimits.Line, server: HTTPServer
   ) {
-    (self.target, self.connection, self.line, self.server) = (target, connection, line, server)
+    self.target = target
+    self.connection = connection
+    self.line = line
+    self.server = server
   }
 
   /// Whether a call is under way whose reply is worth waiting for.
@@ -88,9 +91,15 @@ final class Exchange: @unchecked Sendable {
   func abandon() {
     let task = state.withLock { state in
       if state.reservedBytes > 0 { server.limits.reserve(bytes: -state.reservedBytes) }
-      (state.phase, state.reservedBytes, state.streamEnd) = (.over, 0, -2)
+      state.phase = .over
+      state.reservedBytes = 0
+      state.streamEnd = -2
       resume(&state)
-      defer { (state.task, state.response, state.request) = (nil, nil, nil) }
+      defer {
+        state.task = nil
+        state.response = nil
+        state.request = nil
+      }
       return state.task
     }
     task?.cancel()
@@ -110,16 +119,17 @@ final class Exchange: @unchecked Sendable {
           guard let headers = headers?.assumingMemoryBound(to: [String: String].self), let name,
             let value
           else { return gearbus_result(1) }
-          let (key, text) = (String(cString: name).matchKey, String(cString: value))
+          let key = String(cString: name).matchKey
+          let text = String(cString: value)
           if let earlier = headers.pointee.updateValue(text, forKey: key) {
             headers.pointee[key] = earlier + (key == "cookie" ? "; " : ", ") + text
           }
           return gearbus_result(1)
         }, headers)
     }
-    (state.request, state.streamsBody, state.phase) = (
-      request, server.application.streamsBody(of: request), .reading
-    )
+    state.request = request
+    state.streamsBody = server.application.streamsBody(of: request)
+    state.phase = .reading
     line.deadline.withLock { $0 = .now + server.limits.patience }
     guard request.headers["content-length"].flatMap({ Int($0) }) ?? 0 <= limit(state) else {
       state.response = HTTPResponse(tooLarge(state))
@@ -154,9 +164,8 @@ final class Exchange: @unchecked Sendable {
     else {
       let busy = ServiceError(
         .rateLimited, "The gateway is taking too many large requests. Try again soon.")
-      (state.response, state.incoming) = (
-        HTTPResponse(state.bodyBytes <= limit(state) ? busy : tooLarge(state)), []
-      )
+      state.response = HTTPResponse(state.bodyBytes <= limit(state) ? busy : tooLarge(state))
+      state.incoming = []
       return true
     }
     state.incoming += part
@@ -184,7 +193,8 @@ final class Exchange: @unchecked Sendable {
     if state.streamsBody {
       request.nextPart = nextPart
     } else {
-      (request.body, state.incoming) = (state.incoming, [])
+      request.body = state.incoming
+      state.incoming = []
     }
     state.task = Task(executorPreference: server.application.executor) { [self, request] in
       let response = await server.application.respond(to: request)

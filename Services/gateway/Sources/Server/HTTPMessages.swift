@@ -117,10 +117,10 @@ extension HTTPResponse {
 
   /// A file that a user may have made. Only a type that a browser cannot run is shown as itself.
   init(file name: String?, type: String?, body: [UInt8] = []) {
-    let (type, viewable) = (
-      ContentName.safe(type: type ?? ""),
-      ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "text/plain"]
-    )
+    let type = ContentName.safe(type: type ?? "")
+    let viewable = [
+      "image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "text/plain",
+    ]
     let inert =
       viewable + [
         "text/calendar", "text/csv", Self.json,

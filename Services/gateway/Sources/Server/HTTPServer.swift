@@ -19,7 +19,9 @@ final class HTTPServer: @unchecked Sendable {
     address: String, tls: Certificates.Pair?, limits: ConnectionLimits, sharesPort: Bool,
     application: any HTTPApplication
   ) throws {
-    (self.application, self.limits, isSecure) = (application, limits, tls != nil)
+    self.application = application
+    self.limits = limits
+    isSecure = tls != nil
     guard let parts = WebAddress("http://" + address, schemes: "http"),
       let host = NetworkAddress(parts.host), let port = parts.port
     else {

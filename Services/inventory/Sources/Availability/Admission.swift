@@ -12,9 +12,8 @@ struct Admission {
   /// For a new or changed booking. A model of which it asks no more than `old` had is not checked,
   /// so a reduction is allowed even in an over-booked pool.
   func admit(replacing old: BookingRecord?) throws -> (asksForMore: Bool, breaches: [Breach]) {
-    var (asksForMore, breaches) = (
-      old.map { !$0.period.contains(booking.period) } ?? true, [Breach]()
-    )
+    var asksForMore = old.map { !$0.period.contains(booking.period) } ?? true
+    var breaches = [Breach]()
     for model in booking.pooledModels {
       let supply = try Supply(of: model, besides: booking, in: ledger)
       if let old, Self.isCovered(supply.claims(of: booking), by: supply.claims(of: old)) {
@@ -37,10 +36,8 @@ struct Admission {
     return try changed.withoutRepeats.flatMap { model in
       let supply = try Supply(of: model, besides: booking, in: ledger)
       return try check(supply, offersNextFit: false) { hasBuffer in
-        let (pool, wanted) = (
-          supply.pool(hasBuffer: hasBuffer, atDesk: true),
-          supply.claims(of: booking, hasBuffer: hasBuffer)
-        )
+        let pool = supply.pool(hasBuffer: hasBuffer, atDesk: true)
+        let wanted = supply.claims(of: booking, hasBuffer: hasBuffer)
         guard !pool.fits(wanted) else { return true }
         let had = supply.claims(of: old, hasBuffer: hasBuffer)
         let kept = Set(had.compactMap(\.unit))

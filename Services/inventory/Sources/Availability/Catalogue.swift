@@ -37,7 +37,8 @@ extension Ledger {
     let usual = Timing(room: room, kind: .tagged, now: now)
     let claimed = usual.claimed(by: period)
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
-      let (near, isLocal) = (nearby[id], isBulk && kind != .consumable)
+      let near = nearby[id]
+      let isLocal = isBulk && kind != .consumable
       if isLocal, near == nil { return size }
       // One booking that waits for any unit takes just its quantity.
       if isLocal, let near, near.count == 1, near[0].kind == .waiting, !pinned.contains(id) {

@@ -28,7 +28,8 @@ struct Claim: Equatable {
       steps.append((claim.period.end.millisecondsSince1970, -claim.quantity))
     }
     // At one moment, what ends sorts before what starts.
-    var (level, peak) = (0, 0)
+    var level = 0
+    var peak = 0
     for step in steps.sorted(by: <) {
       level += step.change
       peak = max(peak, level)

@@ -14,10 +14,12 @@ struct Clash {
   private var zone: TimeZone { supply.room.zone }
 
   func refusal() throws -> ServiceError {
-    let (model, pool) = (supply.model, supply.pool(hasBuffer: isInBuffer))
+    let model = supply.model
+    let pool = supply.pool(hasBuffer: isInBuffer)
     let wanted = supply.claims(of: booking, hasBuffer: isInBuffer)
     let span = Claim.span(of: wanted) ?? booking.period
-    let (quantity, free) = (wanted.reduce(0) { $0 + $1.quantity }, pool.free(during: span))
+    let quantity = wanted.reduce(0) { $0 + $1.quantity }
+    let free = pool.free(during: span)
     let pinned = pool.pinClash(with: wanted)
     ledger.turnedAway = Refusal(
       of: booking, model: model.id, short: max(1, quantity - free), in: supply.room)
@@ -62,7 +64,8 @@ struct Clash {
       "free": .integer(Int64(free)), "clashes": .array(others.map(\.facts)),
     ]
     if let kit = kits.first {
-      (details["kit"], details["kitName"]) = (.string(kit.id.description), .string(kit.name))
+      details["kit"] = .string(kit.id.description)
+      details["kitName"] = .string(kit.name)
     }
     return ServiceError(.conflict, sentences.joined(separator: " "), details: details)
   }
@@ -87,7 +90,8 @@ struct Clash {
     ]
     let name = try ledger.worksDesk ? ledger.person(other.person).name : nil
     if let name {
-      (facts["booking"], facts["personName"]) = (.string(id.description), .string(name))
+      facts["booking"] = .string(id.description)
+      facts["personName"] = .string(name)
     }
     return (
       "Booking \(other.number)\(name.map { " (\($0))" } ?? "") has \(quantity) \(other.period.words(in: zone))\(state).",
@@ -97,7 +101,8 @@ struct Clash {
 
   private func describe(repair claim: Claim) throws -> (sentence: String, facts: JSONValue) {
     let repair = try claim.unit.flatMap { try ledger.repair(of: $0, during: claim.period) }
-    let (period, tag) = (repair?.period ?? claim.period, repair?.tag ?? "A unit")
+    let period = repair?.period ?? claim.period
+    let tag = repair?.tag ?? "A unit"
     return (
       "\(tag) is in repair \(period.words(in: zone)).",
       period.facts(in: zone, adding: ["repair": true, "tag": .string(tag)])

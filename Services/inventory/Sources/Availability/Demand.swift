@@ -25,9 +25,11 @@ struct Timing {
   private let lateHorizon: Duration
 
   init(room: Room, kind: GearModel.Kind, now: Timestamp, hasBuffer: Bool = true) {
-    (self.now, isUsedUp) = (now, kind == .consumable)
+    self.now = now
+    isUsedUp = kind == .consumable
     buffer = hasBuffer ? .minutes(room.bufferMinutes) : .zero
-    (grace, lateHorizon) = (.minutes(room.graceMinutes), .days(room.lateDays))
+    grace = .minutes(room.graceMinutes)
+    lateHorizon = .days(room.lateDays)
   }
 
   /// What a booking for this period keeps from others. A consumable never comes back.
@@ -40,7 +42,9 @@ struct Timing {
   /// The pool from `start`, or from now if that is earlier.
   func pool(size: Int, demands: [Demand], from start: Timestamp) -> Pool {
     let relevant = Period(start: min(start, now), end: Period.never)
-    var (loose, firm, pins) = ([Claim](), [GearUnit.ID: [Claim]](), [Claim]())
+    var loose = [Claim]()
+    var firm = [GearUnit.ID: [Claim]]()
+    var pins = [Claim]()
     for demand in demands {
       guard var claim = claim(of: demand)?.clipped(to: relevant) else { continue }
       if let unit = demand.unit, demand.kind != .waiting {
@@ -49,7 +53,8 @@ struct Timing {
       } else if demand.unit != nil, demand.isUnitLendable {
         pins.append(claim)
       } else {
-        (claim.unit, claim.isDisplaced) = (nil, demand.unit != nil)
+        claim.unit = nil
+        claim.isDisplaced = demand.unit != nil
         loose.append(claim)
       }
     }
@@ -58,7 +63,8 @@ struct Timing {
     where pins[index].unit.flatMap({ firm[$0] })?.contains(where: {
       $0.period.overlaps(pins[index].period)
     }) == true {
-      (pins[index].unit, pins[index].isDisplaced) = (nil, true)
+      pins[index].unit = nil
+      pins[index].isDisplaced = true
     }
     return Pool(
       size: size,
@@ -73,7 +79,8 @@ struct Timing {
     case .repair: break
     case .back: period = Period(start: period.end, end: period.end + buffer)
     case .out:
-      let (due, soon) = (period.end, now + .minutes(1))
+      let due = period.end
+      let soon = now + .minutes(1)
       period = claimed(by: period)
       if due <= now {
         period.end = max(period.end, soon, now < due + grace ? soon : now + lateHorizon)

@@ -13,7 +13,8 @@ extension Ledger {
     .ID: [Demand]]
   {
     let buffer = Duration.minutes(room.bufferMinutes)
-    let (after, before) = (period.start - buffer, period.end + buffer)
+    let after = period.start - buffer
+    let before = period.end + buffer
     // CROSS JOIN fixes the order of SQLite's loops.
     let columns: SQL = """
       holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
@@ -32,7 +33,8 @@ extension Ledger {
       WHERE ends > \(period.start) AND units.id = unit AND models.id = units.model AND \(condition)
       """
     ) { row in
-      let (stage, unit): (String, GearUnit.ID?) = try (row["stage"], row["unit"])
+      let stage: String = try row["stage"]
+      let unit: GearUnit.ID? = try row["unit"]
       let demand = try Demand(
         kind: stage == "in" ? .back : Demand.Kind(rawValue: stage) ?? .waiting,
         period: Period(start: row["starts"], end: row["ends"]),

@@ -12,7 +12,9 @@ struct NextFit {
   private let supplies: [(supply: Supply, pool: Pool)]
 
   init(for booking: BookingRecord, in ledger: Ledger) throws {
-    (self.booking, room, now) = (booking, try ledger.room(booking.room), ledger.now)
+    self.booking = booking
+    room = try ledger.room(booking.room)
+    now = ledger.now
     supplies = try booking.pooledModels.map { try Supply(of: $0, besides: booking, in: ledger) }.map
     { ($0, $0.pool()) }
   }

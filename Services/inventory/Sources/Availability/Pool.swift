@@ -24,7 +24,8 @@ struct Pool {
 
   /// The largest quantity that fits.
   func free(during period: Period) -> Int {
-    var (low, high) = (0, size - Claim.peak(of: claims, during: period))
+    var low = 0
+    var high = size - Claim.peak(of: claims, during: period)
     guard high > 0, hasLaterPins(than: period.start, among: claims) else { return max(0, high) }
     var trial = high
     while low < high {

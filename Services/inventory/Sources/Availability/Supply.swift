@@ -9,8 +9,10 @@ struct Supply {
   private let demands: [Demand]
 
   init(of model: GearModel.ID, besides booking: BookingRecord, in ledger: Ledger) throws {
-    (self.model, room) = try (ledger.model(model), ledger.room(booking.room))
-    (now, start) = (ledger.now, booking.period.start)
+    self.model = try ledger.model(model)
+    room = try ledger.room(booking.room)
+    now = ledger.now
+    start = booking.period.start
     demands = try ledger.demands(on: model, from: start, in: room).filter {
       $0.booking != booking.id
     }

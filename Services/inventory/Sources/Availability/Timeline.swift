@@ -43,9 +43,9 @@ extension Ledger {
     let loans = try transaction.rows(
       "\(select) AND holds.ends > \(period.start) AND stage NOT IN ('out', 'released') UNION ALL \(select) AND stage = 'out'"
     ) { row in
-      let (stage, person, end) = try (
-        Booking.Stage(name: row["stage"]), person(row["person"]), row["ends"] as Timestamp
-      )
+      let stage = try Booking.Stage(name: row["stage"])
+      let person = try person(row["person"])
+      let end = try row["ends"] as Timestamp
       let isOverdue = stage == .out && end <= now
       let span = try TimelineRow.Span(
         from: (row["starts"] as Timestamp).in(room.zone),

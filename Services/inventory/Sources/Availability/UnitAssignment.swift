@@ -43,7 +43,8 @@ struct UnitAssignment {
   /// Depth first over the pieces in order of their start, with a stack in place of recursion.
   private mutating func place(_ pieces: [Period]) -> Bool {
     var taken: [(option: Int, track: Int, busyBefore: Timestamp)] = []
-    var (option, backtracks) = (0, 0)
+    var option = 0
+    var backtracks = 0
     while taken.count < pieces.count {
       let piece = pieces[taken.count]
       let options = options(for: piece)

@@ -51,8 +51,13 @@ struct BookingRecord: Codable, Equatable {
     number: Int, person: Person, status: Booking.State, period: Period, in room: Room,
     at now: Timestamp
   ) {
-    (id, self.room, self.number, self.person) = (.unique(prefix: "bkg"), room.id, number, person.id)
-    (self.status, since, self.period) = (status, now, period)
+    id = .unique(prefix: "bkg")
+    self.room = room.id
+    self.number = number
+    self.person = person.id
+    self.status = status
+    since = now
+    self.period = period
     bill = Bill(currency: room.currency, taxPercent: room.taxPercent, depositCap: room.depositCap)
   }
 
@@ -75,12 +80,17 @@ struct BookingRecord: Codable, Equatable {
   }
 
   mutating func become(_ status: Booking.State, at now: Timestamp, reason: String? = nil) {
-    if status != self.status { (self.status, since, statusReason) = (status, now, reason) }
+    if status != self.status {
+      self.status = status
+      since = now
+      statusReason = reason
+    }
   }
 
   /// For an erasure. The reasons that the service gives by itself say nothing of anybody.
   mutating func forgetFreeText() {
-    (notes, crew) = (nil, crew.map { _ in [] })
+    notes = nil
+    crew = crew.map { _ in [] }
     if statusReason != "expired", statusReason != "no-show" { statusReason = nil }
   }
 

@@ -85,7 +85,9 @@ extension Ledger {
 
   /// `isAdmitted` says that it has just passed the availability rule, and so is at no risk.
   func present(_ booking: BookingRecord, isAdmitted: Bool = false) throws -> Booking {
-    let (room, person, bill) = try (room(booking.room), person(booking.person), booking.bill)
+    let room = try room(booking.room)
+    let person = try person(booking.person)
+    let bill = booking.bill
     let zone = room.zone
     let lines = try booking.lines.map {
       try Booking.Line(

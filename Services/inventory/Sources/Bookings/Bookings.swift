@@ -25,9 +25,8 @@ extension Ledger {
         try save(&booking)
         bookings.append(booking)
       } catch var error as ServiceError where week > 0 {
-        (error.message, error.details["week"]) = (
-          "Week \(week + 1) of \(weeks): \(error.message)", .integer(Int64(week + 1))
-        )
+        error.message = "Week \(week + 1) of \(weeks): \(error.message)"
+        error.details["week"] = .integer(Int64(week + 1))
         throw error
       }
     }
@@ -124,7 +123,8 @@ extension Ledger {
   private func checkTimes(of booking: BookingRecord, changing old: BookingRecord?, in room: Room)
     throws
   {
-    let (period, past) = (booking.period, now - Self.memberSlack)
+    let period = booking.period
+    let past = now - Self.memberSlack
     guard period.start == old?.period.start || period.start >= past else {
       throw ServiceError.invalid(field: "from", "must not be in the past")
     }

@@ -19,7 +19,8 @@ extension Ledger {
     let old = booking.lines
     booking.lines = []
     for wanted in try merged(requests) {
-      let (request, start) = (wanted.request, booking.lines.count)
+      let request = wanted.request
+      let start = booking.lines.count
       if let line = old.first(where: {
         $0.partOf == nil && $0.model == request.model && $0.text == request.text
       }) {
@@ -121,10 +122,9 @@ extension Ledger {
     }
     let top = booking.lastLineID + 1
     guard let id else { return try append(Line(id: top, text: text, isPooled: false)) }
-    let (model, room, priceClass) = try (
-      find(GearModel.self, id, in: booking.room, field: field), room(booking.room),
-      person(booking.person).priceClass
-    )
+    let model = try find(GearModel.self, id, in: booking.room, field: field)
+    let room = try room(booking.room)
+    let priceClass = try person(booking.person).priceClass
     guard !model.archived else {
       throw ServiceError(.conflict, field: field, "\(model.name.quoted) is archived")
     }

@@ -8,7 +8,8 @@ struct Breach {
   init(_ rule: String, _ refusal: ServiceError) {
     var refusal = refusal
     refusal.details["rule"] = .string(rule)
-    (self.rule, self.refusal) = (rule, refusal)
+    self.rule = rule
+    self.refusal = refusal
   }
 
   init(_ rule: String, field: String, _ problem: String) {
@@ -39,7 +40,8 @@ struct RoomRules {
 
   /// Opening hours, closed days, the horizon and the longest loan.
   func timeBreaches() -> [Breach] {
-    let (period, zone) = (booking.period, room.zone)
+    let period = booking.period
+    let zone = room.zone
     var breaches: [Breach?] = []
     if period.start != old?.period.start, !atDesk {
       breaches.append(closure(at: period.start, field: "from"))
@@ -158,10 +160,8 @@ struct RoomRules {
 
   private func limitBreaches() throws -> [Breach] {
     guard room.bookingsPerPerson != nil || room.piecesPerPerson != nil else { return [] }
-    let (name, others) = try (
-      ledger.person(booking.person).name,
-      ledger.openBookings(of: booking.person).filter { $0.id != booking.id }
-    )
+    let name = try ledger.person(booking.person).name
+    let others = try ledger.openBookings(of: booking.person).filter { $0.id != booking.id }
     var breaches: [Breach] = []
     if old == nil, let limit = room.bookingsPerPerson, others.count >= limit {
       breaches.append(

@@ -64,7 +64,8 @@ extension Ledger {
       var booking = batch.booking
       let step = try DeskStep(on: booking, in: self)
       let shelve: BookingRecord.Change = { piece, _ in
-        (piece.stage, piece.shelved) = (.shelved, step.stamp)
+        piece.stage = .shelved
+        piece.shelved = step.stamp
       }
       try booking.moveUnits(batch.units, from: .in, shelve)
       if request.stock != nil || !booking.hasUnits(at: .in) {

@@ -10,7 +10,9 @@ final class DeskStep {
   private var entries: [LedgerEntry] = []
 
   init(on booking: BookingRecord, in ledger: Ledger) throws {
-    (self.ledger, before, room) = (ledger, booking, try ledger.room(booking.room))
+    self.ledger = ledger
+    before = booking
+    room = try ledger.room(booking.room)
     stamp = ledger.stamp(in: room)
   }
 
@@ -53,7 +55,8 @@ final class DeskStep {
     throws
   {
     booking.settleStatus(at: stamp.at)
-    let (old, new) = (Self.stagesOfUnits(in: before), Self.stagesOfUnits(in: booking))
+    let old = Self.stagesOfUnits(in: before)
+    let new = Self.stagesOfUnits(in: booking)
     for id in Set(old.keys).union(new.keys).sorted() where old[id] != new[id] {
       // A pin that only gave way, or was released, is nothing that happened to its unit.
       guard

@@ -9,7 +9,8 @@ extension Ledger {
       $0.prepped = step.stamp
     }
     try booking.moveStock(request.stock, from: [.held]) { piece, _ in
-      (piece.stage, piece.prepped) = (.prepped, step.stamp)
+      piece.stage = .prepped
+      piece.prepped = step.stamp
     }
     guard booking != step.before else { return try present(booking) }
     try enforce(
@@ -57,9 +58,8 @@ extension Ledger {
   }
 
   func swapUnit(_ request: SwapUnit) throws -> Booking {
-    let (old, new) = try (
-      unit(tagged: request.tag, field: "tag"), unit(tagged: request.newTag, field: "newTag")
-    )
+    let old = try unit(tagged: request.tag, field: "tag")
+    let new = try unit(tagged: request.newTag, field: "newTag")
     guard let id = request.booking ?? old.booking else {
       throw ServiceError.invalid(field: "booking", "is needed, since \(old.tag) is not out")
     }
@@ -90,13 +90,14 @@ extension Ledger {
     if piece.stage == .out {
       // The late fee runs on with the new unit, so none is charged for the old one.
       var returned = piece
-      (returned.stage, returned.returned) = (.swapped, step.stamp)
+      returned.stage = .swapped
+      returned.returned = step.stamp
       booking.lines[line].pieces.append(returned)
       piece = Booking.Piece(stage: .out, out: step.stamp, handOver: signed)
     }
-    (piece.unit, piece.tag, piece.prepped) = (
-      new.id, new.tag, piece.stage == .prepped ? step.stamp : nil
-    )
+    piece.unit = new.id
+    piece.tag = new.tag
+    piece.prepped = piece.stage == .prepped ? step.stamp : nil
     booking.lines[line].pieces[position] = piece
     try enforce(
       Admission(ledger: self, booking: booking).admitAtDesk(replacing: step.before),
@@ -115,7 +116,8 @@ extension Ledger {
     collector: Booking.Mate? = nil,
     override: String?
   ) throws -> Booking {
-    let (step, id) = (try DeskStep(on: old, in: self), HandOver.ID.unique(prefix: "hnd"))
+    let step = try DeskStep(on: old, in: self)
+    let id = HandOver.ID.unique(prefix: "hnd")
     guard signature?.isEmpty == false || !step.room.signatures else {
       throw ServiceError.invalid(
         field: signature == nil ? "signature" : "signature.strokes",
@@ -123,11 +125,14 @@ extension Ledger {
     }
     var booking = old
     let send: BookingRecord.Change = { piece, line in
-      (piece.stage, piece.out, piece.handOver) = (
-        line.kind == .consumable ? .used : .out, step.stamp, id
-      )
+      piece.stage = line.kind == .consumable ? .used : .out
+      piece.out = step.stamp
+      piece.handOver = id
     }
-    try place(scans, on: &booking, as: .out) { ($0.out, $0.handOver) = (step.stamp, id) }
+    try place(scans, on: &booking, as: .out) {
+      $0.out = step.stamp
+      $0.handOver = id
+    }
     try booking.moveStock(stock, from: [.prepped, .held], send)
     let hasGear = booking.lines.contains { $0.isPooled && $0.kind != .space }
     guard booking != old || !hasGear else { throw Self.nothingToHandOver }

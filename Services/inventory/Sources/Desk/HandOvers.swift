@@ -23,7 +23,8 @@ extension Ledger {
     }
     var person = try person(record.person)
     // The borrower can read this.
-    (person.notes, person.block) = (nil, nil)
+    person.notes = nil
+    person.block = nil
     let sequence =
       try transaction.first("SELECT COUNT(*) + 1 AS n FROM hand_overs WHERE booking = \(record.id)")
     { try $0["n"] } ?? 1

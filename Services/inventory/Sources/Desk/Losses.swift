@@ -42,7 +42,9 @@ extension Ledger {
       var units: [GearUnit.ID] = []
       let find: BookingRecord.Change = { piece, line in
         try step.reverse(piece.replacement, note: "Found: \(step.describe(piece, on: line))")
-        (piece.stage, piece.returned, piece.replacement) = (.in, step.stamp, nil)
+        piece.stage = .in
+        piece.returned = step.stamp
+        piece.replacement = nil
         if let unit = piece.unit { units.append(unit) }
       }
       try booking.moveUnits(batch.units, from: .lost, find)

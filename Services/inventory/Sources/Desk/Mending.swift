@@ -58,11 +58,18 @@ extension Ledger {
       try booking.changePieces { piece, line in
         guard isUndone(piece, line) else { return }
         try step.reverse(piece.lateFee, note: "The scan was undone")
-        (piece.stage, piece.returned, piece.lateFee) = (.out, nil, nil)
+        piece.stage = .out
+        piece.returned = nil
+        piece.lateFee = nil
       }
     case .shelved:
       let isUndone = ofSameScan(\.shelved)
-      booking.changePieces { if isUndone($0, $1) { ($0.stage, $0.shelved) = (.in, nil) } }
+      booking.changePieces {
+        if isUndone($0, $1) {
+          $0.stage = .in
+          $0.shelved = nil
+        }
+      }
     default: throw nothing
     }
     try step.finish(&booking, as: .undone, note: piece.stage.name)
@@ -97,13 +104,19 @@ extension Ledger {
 extension Booking.Piece {
   /// As it was before it went out.
   fileprivate mutating func recall() {
-    (stage, out, handOver) = (.prepped, nil, nil)
+    stage = .prepped
+    out = nil
+    handOver = nil
     if prepped == nil { unprep() }
   }
 
   /// As it was before it was picked: a unit that was only chosen at the scan is let go.
   fileprivate mutating func unprep() {
-    (stage, prepped) = (.held, nil)
-    if !pinned { (unit, tag) = (nil, nil) }
+    stage = .held
+    prepped = nil
+    if !pinned {
+      unit = nil
+      tag = nil
+    }
   }
 }

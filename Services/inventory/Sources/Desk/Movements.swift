@@ -62,9 +62,11 @@ extension BookingRecord {
         for index in matching {
           for position in lines[index].pieces.indices
           where left > 0 && lines[index].pieces[position].stage == stage {
-            var (rest, moved) = (lines[index].pieces[position], lines[index].pieces[position])
+            var rest = lines[index].pieces[position]
+            var moved = lines[index].pieces[position]
             moved.quantity = min(left, rest.quantity)
-            (rest.quantity, left) = (rest.quantity - moved.quantity, left - moved.quantity)
+            rest.quantity = rest.quantity - moved.quantity
+            left = left - moved.quantity
             if rest.quantity > 0 {
               try split(&rest, &moved)
               lines[index].pieces.append(rest)

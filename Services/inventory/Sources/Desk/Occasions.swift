@@ -25,8 +25,10 @@ extension Ledger {
     }
     self.occasion = occasion
     var result = try step()
-    let (happened, wasQueued) = (now, wasQueued)
-    (self.occasion, risks) = (nil, [:])
+    let happened = now
+    let wasQueued = wasQueued
+    self.occasion = nil
+    risks = [:]
     try transaction.run(
       "INSERT INTO occasions VALUES (\(occasion.id), \(Self.encode(result.bookings.map(\.id))))")
     guard wasQueued else { return result }

@@ -30,9 +30,8 @@ extension Ledger {
   func outgoingScans(of tags: [String]) throws -> [Scan] {
     let scanned = try scans(of: tags)
     for scan in scanned { try requireOnShelf(scan) }
-    let (ids, moment) = (
-      Set(scanned.map(\.unit.id)), Period(start: now, end: now + .milliseconds(1))
-    )
+    let ids = Set(scanned.map(\.unit.id))
+    let moment = Period(start: now, end: now + .milliseconds(1))
     return try scanned
       + scanned.flatMap { scan in
         try all(GearUnit.self, where: "packed_in = \(scan.unit.id) ORDER BY tag_key")
@@ -65,17 +64,14 @@ extension Ledger {
       booking.lines.flatMap(\.pieces).filter(\.stage.isWaiting).map { ($0.unit, $0.stage) }
     ) { $1 }
     // Pinned units go first, so that none loses its place to a unit scanned before it.
-    let (pinned, others) = (
-      scans.filter { waiting[$0.unit.id] != nil }, scans.filter { waiting[$0.unit.id] == nil }
-    )
+    let pinned = scans.filter { waiting[$0.unit.id] != nil }
+    let others = scans.filter { waiting[$0.unit.id] == nil }
     for scan in pinned + others
     where waiting[scan.unit.id] != stage && !booking.place(scan.unit, as: stage, change) {
-      let (unit, booked) = (
-        scan.unit,
-        booking.lines.reduce(0) {
-          $0 + ($1.model == scan.unit.model ? $1.quantity { $0 != .released && $0 != .swapped } : 0)
-        }
-      )
+      let unit = scan.unit
+      let booked = booking.lines.reduce(0) {
+        $0 + ($1.model == scan.unit.model ? $1.quantity { $0 != .released && $0 != .swapped } : 0)
+      }
       var error = ServiceError(
         .conflict, field: scan.field,
         booked == 0

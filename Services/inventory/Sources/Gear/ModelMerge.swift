@@ -17,7 +17,8 @@ extension Ledger {
 
     for old in try all(GearUnit.self, where: "model = \(double.id)") {
       var unit = old
-      (unit.model, unit.modelName) = (model.id, model.name)
+      unit.model = model.id
+      unit.modelName = model.name
       _ = try save(unit, replacing: old)
     }
     // Two pools that each fit still fit as one, so no booking needs checking. Lines keep their rates.
@@ -49,7 +50,8 @@ extension Ledger {
 extension BookingRecord {
   /// Makes one line of those that have become the same, at the sum of their amounts.
   fileprivate mutating func joinRepeatedLines() {
-    var (joined, successors) = ([Line](), [Int: Int]())
+    var joined = [Line]()
+    var successors = [Int: Int]()
     for var line in lines {
       line.partOf = line.partOf.map { successors[$0] ?? $0 }
       guard

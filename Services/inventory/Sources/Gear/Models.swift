@@ -66,7 +66,9 @@ extension Ledger {
         .conflict, field: "kind", "cannot be kit: \(model.name.quoted) is itself a part of one")
     }
     try requireNoOpenBooking(of: model, toBe: "made another kind")
-    (model.kind, model.stock, model.contents) = (kind, kind.hasUnits ? nil : model.stock, [])
+    model.kind = kind
+    model.stock = kind.hasUnits ? nil : model.stock
+    model.contents = []
   }
 
   private func requireNoOpenBooking(of model: GearModel, toBe action: String) throws {
@@ -128,7 +130,8 @@ extension Ledger {
     .ClassRate]
   {
     try rates.enumerated().reduce(into: []) { checked, entry in
-      var (rate, field) = (entry.element, "classRates[\(entry.offset)].priceClass")
+      var rate = entry.element
+      let field = "classRates[\(entry.offset)].priceClass"
       rate.priceClass = try groupName(.priceClass, rate.priceClass, in: room, field: field)
       guard !checked.contains(where: { $0.priceClass == rate.priceClass }) else {
         throw ServiceError.invalid(field: field, "repeats \(rate.priceClass.quoted)")

@@ -64,7 +64,8 @@ extension Ledger {
         .conflict, "\(old.tag) is already in repair \(other.period.words(in: room.zone)).")
     }
     var repair = old
-    (repair.from, repair.to) = (period.start.in(room.zone), period.closedEnd?.in(room.zone))
+    repair.from = period.start.in(room.zone)
+    repair.to = period.closedEnd?.in(room.zone)
     repair.note.edit(note)
     guard repair != old || old.version == 0 else { return old }
     try record(

@@ -16,9 +16,9 @@ extension Ledger {
       if let reason = try obstacleToMoving(unit) {
         throw ServiceError(.conflict, field: "model", "cannot change now: \(reason)")
       }
-      (unit.model, unit.modelName, unit.packedIn) = (
-        model.id, model.name, model.kind == .kit ? nil : unit.packedIn
-      )
+      unit.model = model.id
+      unit.modelName = model.name
+      unit.packedIn = model.kind == .kit ? nil : unit.packedIn
     }
     if let tag = request.tag?.trimmed, tag != unit.tag {
       if tag.matchKey != unit.tag.matchKey { try requireFree(tag: tag, field: "tag") }
@@ -120,7 +120,8 @@ extension GearUnit {
   /// A note is about one condition, so it goes when that changes.
   mutating func set(_ condition: Condition?, note: String?) {
     if let condition, condition != self.condition {
-      (self.condition, conditionNote) = (condition, nil)
+      self.condition = condition
+      conditionNote = nil
     }
     conditionNote.edit(note)
   }

@@ -50,7 +50,8 @@ struct Importer: Sendable {
 
   private func read(_ request: ImportFile, _ call: Call) async throws -> ImportedFile {
     let (setting, data) = try await database.look(for: call) { ledger in
-      let (files, room) = (ledger.transaction.files, try ledger.room(request.room))
+      let files = ledger.transaction.files
+      let room = try ledger.room(request.room)
       let upload = try request.file.map { try files.find($0, for: call.caller) }
       guard upload?.isComplete != false else {
         throw ServiceError(.conflict, field: "file", "has not been uploaded to its end")

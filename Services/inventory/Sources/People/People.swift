@@ -52,9 +52,8 @@ extension Ledger {
     person.notes =
       [before.notes, double.notes].compactMap(\.self).withoutRepeats.joined(separator: "\n")
       .nonEmpty
-    (person.account, person.archived) = (
-      before.account ?? double.account, before.archived && double.archived
-    )
+    person.account = before.account ?? double.account
+    person.archived = before.archived && double.archived
 
     for var booking in try all(BookingRecord.self, where: "person = \(double.id)") {
       booking.person = person.id
@@ -91,7 +90,8 @@ extension Ledger {
     person.block.edit(request.block)
     person.notes.edit(request.notes)
     if let account = request.account { person.account = account == "" ? nil : account }
-    let (id, room) = (person.id, person.room)
+    let id = person.id
+    let room = person.room
     person.renterType = try person.renterType.map {
       try groupName(.renterType, $0, in: room, field: "renterType")
     }

@@ -56,7 +56,8 @@ extension Ledger {
   )
     throws -> [Request.Item]
   {
-    var (request, items) = (request, [Request.Item]())
+    var request = request
+    var items = [Request.Item]()
     repeat {
       let page = try list(request)
       items += page.items
@@ -113,10 +114,11 @@ extension Ledger {
       mentions.append(booking.id.description)
     }
     try rewrite("hand_overs", where: theirs) { (handOver: inout HandOver) in
-      (handOver.person, handOver.collectedBy) = (blank, nil)
-      (handOver.booking.personName, handOver.booking.notes, handOver.booking.crew) = (
-        blank.name, nil, nil
-      )
+      handOver.person = blank
+      handOver.collectedBy = nil
+      handOver.booking.personName = blank.name
+      handOver.booking.notes = nil
+      handOver.booking.crew = nil
     }
     try transaction.run("UPDATE hand_overs SET signature = NULL WHERE \(theirs)")
     try rewrite("entries", where: theirs) { (entry: inout LedgerEntry) in entry.note = nil }
@@ -147,7 +149,8 @@ extension Ledger {
         ("bookings", "by"), ("entries", "by"), ("stock_takes", "by"), ("hand_overs", "by"),
         ("hand_overs", "staff"),
       ] {
-        let (old, new) = ("\"\(field)\":\(name)", "\"\(field)\":\"erased\"")
+        let old = "\"\(field)\":\(name)"
+        let new = "\"\(field)\":\"erased\""
         try transaction.run(
           "UPDATE \(table) SET record = REPLACE(record, \(old), \(new)) WHERE \(.contains("record", old))"
         )

@@ -45,7 +45,8 @@ extension BookingRecord {
       }
       return Money(minorUnits: product)
     }
-    var (subtotal, deposit): (Money, Money) = (0, 0)
+    var subtotal: Money = 0
+    var deposit: Money = 0
     for (index, line) in lines.enumerated() {
       lines[index].amount =
         try line.amountOverride.map { try checked($0.minorUnits, times: 1, adding: subtotal) }

@@ -75,7 +75,8 @@ extension Ledger {
       let original = try entries(where: "id = \(id)").first
     else { return nil }
     var reversal = try entry(original.kind, 0 - original.amount, on: booking, note: note)
-    (reversal.reverses, reversal.method) = (id, original.method)
+    reversal.reverses = id
+    reversal.method = original.method
     return reversal
   }
 
@@ -87,7 +88,8 @@ extension Ledger {
       case .deposit, .depositRefund: (\.depositHeld, entry.kind == .depositRefund)
       default: (\.fees, false)
       }
-    let (before, format) = (booking.bill[keyPath: sum], entry.currency.format)
+    let before = booking.bill[keyPath: sum]
+    let format = entry.currency.format
     let after = isSubtracted ? before - entry.amount : before + entry.amount
     guard after >= 0 else {
       throw ServiceError(

@@ -25,9 +25,8 @@ struct Rates: Codable, Equatable {
   func within(kit: Rates) -> Rates {
     let isKitPriced = kit.day != nil || kit.week != nil || kit.once != nil
     var rates = isKitPriced ? Rates() : self
-    (rates.deposit, rates.lateFee) = (
-      kit.deposit == nil ? deposit : nil, kit.lateFee == nil ? lateFee : nil
-    )
+    rates.deposit = kit.deposit == nil ? deposit : nil
+    rates.lateFee = kit.lateFee == nil ? lateFee : nil
     return rates
   }
 }

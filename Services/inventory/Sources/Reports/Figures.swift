@@ -21,7 +21,10 @@ struct Figures: Sendable {
     let headings = columns.map { $0.key.replacing("+", with: "") }
     table = Table(name: title, currency: room.currency, headings: headings, rows: rows)
     summed = Set(columns.filter { $0.key.hasSuffix("+") }.map { String($0.key.dropLast()) })
-    (self.kind, self.days, contents, self.notes) = (kind, days, columns.map(\.value), notes)
+    self.kind = kind
+    self.days = days
+    contents = columns.map(\.value)
+    self.notes = notes
   }
 
   var report: Report {

@@ -142,7 +142,8 @@ extension Ledger {
   }
 
   private func revenue(in room: Room, _ days: Days, _ period: Period) throws -> Figures {
-    var (months, foreign) = ([String: [Money]](), false)
+    var months = [String: [Money]]()
+    var foreign = false
     func add(_ amount: Money, _ currency: Currency, at time: Timestamp, to column: Int) {
       foreign = foreign || currency != room.currency
       if currency == room.currency {
@@ -219,7 +220,8 @@ extension Ledger {
       GearModel.self,
       where: "room = \(room.id) AND kind <> 'space' ORDER BY category_key, search_key"
     ).compactMap { model -> [Table.Cell]? in
-      let (units, count) = (owned[model.id], model.stock ?? owned[model.id]?.count ?? 0)
+      let units = owned[model.id]
+      let count = model.stock ?? owned[model.id]?.count ?? 0
       guard count > 0 else { return nil }
       return [
         .text(model.name), .text(model.category), .number(count), .money(units?.cost),

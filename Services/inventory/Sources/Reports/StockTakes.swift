@@ -101,9 +101,8 @@ extension Ledger {
     guard let start = UInt32(request.cursor ?? "0").map({ Int($0) }) else {
       throw ServiceError.invalid(field: "cursor", "must be the `next` of an earlier page")
     }
-    let (rest, size) = (
-      all.filter { $0.kind == request.kind ?? $0.kind }.dropFirst(start), try request.pageSize()
-    )
+    let rest = all.filter { $0.kind == request.kind ?? $0.kind }.dropFirst(start)
+    let size = try request.pageSize()
     return Page(
       items: Array(rest.prefix(size)), next: rest.count > size ? String(start + size) : nil)
   }
@@ -125,9 +124,8 @@ extension Ledger {
         difference: $0["quantity"] as Int?, at: $0["at"] as Timestamp
       )
     }
-    let (seen, category) = (
-      Set(scans.map(\.seen)), take.category.map { "category_key = \($0.matchKey)" as SQL }
-    )
+    let seen = Set(scans.map(\.seen))
+    let category = take.category.map { "category_key = \($0.matchKey)" as SQL }
     let models = SQL.all("room = \(take.room)", category)
     // What crossed the desk meanwhile has been seen there.
     let units = try all(
@@ -181,7 +179,8 @@ extension Ledger {
     } else if unit.condition == .lost || unit.condition == .retired {
       finding.expected = unit.condition.name
     } else if let place, place.matchKey != unit.location?.matchKey {
-      (finding.kind, finding.expected) = (.misplaced, unit.location)
+      finding.kind = .misplaced
+      finding.expected = unit.location
     } else {
       return nil
     }

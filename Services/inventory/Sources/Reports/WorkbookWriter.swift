@@ -34,9 +34,10 @@ enum WorkbookWriter {
     }
     guard let sheet = workbook_add_worksheet(workbook, table.name) else { return false }
     let decimals = table.currency.decimals
-    let (text, heading, day, time) = (
-      format("@"), format("@"), format("yyyy-mm-dd"), format("yyyy-mm-dd hh:mm")
-    )
+    let text = format("@")
+    let heading = format("@")
+    let day = format("yyyy-mm-dd")
+    let time = format("yyyy-mm-dd hh:mm")
     let money = format(
       "#,##0" + (decimals > 0 ? "." + String(repeating: "0", count: decimals) : ""))
     format_set_bold(heading)

@@ -23,7 +23,8 @@ extension Ledger {
     if let known = rooms[id] { return known }
     let room = try all(Room.self, where: id.map { "id = \($0)" } ?? "position = 1").first
       .orNotFound("room", "names no room")
-    (rooms[id], rooms[room.id]) = (room, room)
+    rooms[id] = room
+    rooms[room.id] = room
     return room
   }
 

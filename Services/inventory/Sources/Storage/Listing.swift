@@ -14,7 +14,8 @@ struct Order {
         "must be one of \(keys.map(\.key).joined(separator: ", ")), with or without a - in front, not \((sort ?? "").quoted)"
       )
     }
-    (key, isDescending) = (chosen.value, sort?.hasPrefix("-") == true)
+    key = chosen.value
+    isDescending = sort?.hasPrefix("-") == true
   }
 }
 

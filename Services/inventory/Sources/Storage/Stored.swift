@@ -67,7 +67,8 @@ extension Ledger {
   /// Writes a thing at its next version, and tells the feed. A new one has version 0.
   func store<Thing: Stored>(_ thing: inout Thing) throws {
     thing.version += 1
-    let (columns, isNew) = (thing.columns, thing.version == 1)
+    let columns = thing.columns
+    let isNew = thing.version == 1
     var statement = Self.statements.withLock { statements in
       if let known = statements[isNew ? 0 : 1][ObjectIdentifier(Thing.self)] { return known }
       let names = (columns.map(\.key) + ["record"]).map { SQL(stringLiteral: $0) }

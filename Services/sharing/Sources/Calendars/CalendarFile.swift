@@ -17,9 +17,12 @@ enum CalendarFile {
     /// With `naming`, the title says whose it is.
     init(_ booking: Booking, in room: Room, naming: Bool) {
       let gear = booking.gearInWords()
-      (id, sequence, status, from, to, place) = (
-        booking.id, booking.version, booking.status, booking.from, booking.to, room.name
-      )
+      id = booking.id
+      sequence = booking.version
+      status = booking.status
+      from = booking.from
+      to = booking.to
+      place = room.name
       summary =
         (naming ? "\(booking.personName): " : "") + gear.prefix(3).joined(separator: ", ")
         + (gear.count > 3 ? " and \(gear.count - 3) more" : "")
@@ -50,9 +53,8 @@ enum CalendarFile {
     var organizerName: String
 
     func attachment(organizer: String, attendee: String, at now: Timestamp) -> Attachment {
-      let (method, name) = (
-        event.isOff ? "CANCEL" : "REQUEST", organizerName.filter { $0 != "\"" && !$0.isNewline }
-      )
+      let method = event.isOff ? "CANCEL" : "REQUEST"
+      let name = organizerName.filter { $0 != "\"" && !$0.isNewline }
       let parties = [
         "ORGANIZER;CN=\"\(name)\":mailto:\(organizer)",
         "ATTENDEE;PARTSTAT=ACCEPTED;RSVP=FALSE:mailto:\(attendee)",

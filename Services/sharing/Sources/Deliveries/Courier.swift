@@ -118,10 +118,13 @@ struct Courier: Sendable {
 
   /// With no error, the attempt was cut short by the service's stopping.
   private func fail(_ held: JobQueue.Held, _ error: (any Error)?) async throws {
-    let (refusal, failure) = (error as? ServiceError, error as? DeliveryFailure)
+    let refusal = error as? ServiceError
+    let failure = error as? DeliveryFailure
     let reason = failure?.reason ?? refusal?.message ?? error.map { "\($0)" }
     try await office.database.write { transaction in
-      let (queue, now, isOutward) = (office.queue(transaction), transaction.now, held.job.isOutward)
+      let queue = office.queue(transaction)
+      let now = transaction.now
+      let isOutward = held.job.isOutward
       guard try queue.isStillHeld(held) else { return }
       // What it was about is gone: erased, or a link that has been used.
       let isMoot = refusal?.status == .notFound

@@ -98,7 +98,8 @@ struct JobQueue {
 
   /// Leases the job that has been due longest, in each lane that is free.
   func take(outside busy: Set<String>) throws -> [Held] {
-    var (busy, taken) = (busy, [Held]())
+    var busy = busy
+    var taken = [Held]()
     while let held = try transaction.first(
       "SELECT * FROM jobs WHERE \(due(outside: busy)) ORDER BY due_at LIMIT 1", Self.hold)
     {

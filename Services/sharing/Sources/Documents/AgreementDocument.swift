@@ -36,13 +36,10 @@ struct AgreementDocument: Sendable {
   /// Says what is signed for here, so that nobody is held to gear which they did not take.
   private func details(of line: Booking.Line) -> String? {
     let handed = Set(handOver.tags)
-    let (now, others) = (
-      line.tags.filter(handed.contains), line.tags.filter { !handed.contains($0) }
-    )
-    let (waiting, returned) = (
-      line.kind == .space ? 0 : line.quantity(at: .held, .prepped, .released),
-      line.quantity(at: .in, .shelved)
-    )
+    let now = line.tags.filter(handed.contains)
+    let others = line.tags.filter { !handed.contains($0) }
+    let waiting = line.kind == .space ? 0 : line.quantity(at: .held, .prepped, .released)
+    let returned = line.quantity(at: .in, .shelved)
     let parts = [
       now.isEmpty ? nil : "Handed over: \(now.joined(separator: ", "))",
       others.isEmpty ? nil : "Also on this booking: \(others.joined(separator: ", "))",

@@ -20,9 +20,8 @@ struct BookingDocument: Sendable {
       of: booking, person: booking.included?.person, in: room, showsMoney: showsMoney)
     flow.addLines(of: booking, showsMoney: showsMoney, hasBoxes: kind == .pickList) { line in
       guard kind == .pickList else { return nil }
-      let (shelves, gone) = (
-        line.model.flatMap { places[$0] } ?? [], line.quantity - line.quantity(at: .held, .prepped)
-      )
+      let shelves = line.model.flatMap { places[$0] } ?? []
+      let gone = line.quantity - line.quantity(at: .held, .prepped)
       let parts = [
         line.pieces.filter(\.stage.isWaiting).compactMap(\.tag).joined(separator: ", ").nonEmpty.map
         { "Take \($0)" },

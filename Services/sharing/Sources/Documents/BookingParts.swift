@@ -33,11 +33,11 @@ extension PageFlow {
     ].map { (facts: [(String, String?)]) in
       facts.compactMap { name, value in value.map { (name, $0) } }
     }
-    let (faint, middle) = (TextStyle(size: 10, gray: 0.4), width - 190)
+    let faint = TextStyle(size: 10, gray: 0.4)
+    let middle = width - 190
     for index in 0..<max(columns[0].count, columns[1].count) {
-      let (left, right) = (
-        columns[0].dropFirst(index).first ?? ("", ""), columns[1].dropFirst(index).first ?? ("", "")
-      )
+      let left = columns[0].dropFirst(index).first ?? ("", "")
+      let right = columns[1].dropFirst(index).first ?? ("", "")
       row(
         Cell(text: left.0, style: faint, width: 56),
         Cell(text: left.1, style: .body, x: 60, width: middle - 70),
@@ -76,9 +76,8 @@ extension PageFlow {
     onNewPage = headings
     for line in booking.lines {
       keepTogether(34)
-      let (indent, isPriced) = (
-        line.partOf == nil ? 0.0 : 14, showsMoney && (line.partOf == nil || line.amount > 0)
-      )
+      let indent = line.partOf == nil ? 0.0 : 14
+      let isPriced = showsMoney && (line.partOf == nil || line.amount > 0)
       if hasBoxes {
         strip(height: 0) { [canvas] in
           canvas.frame(Box(x: $0.x + $0.width - 12, y: $0.y + 1, width: 11, height: 11), gray: 0.2)

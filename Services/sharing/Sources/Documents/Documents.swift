@@ -34,10 +34,8 @@ struct Documents: Sendable {
     _ kind: GetDocument.Kind, of booking: Booking, titled: String? = nil,
     places: [GearModel.ID: [String]] = [:]
   ) async throws -> Attachment {
-    let (room, name) = (
-      try await office.room(booking.room),
-      titled ?? (kind == .pickList ? "Pick list" : kind.name.capitalized)
-    )
+    let room = try await office.room(booking.room)
+    let name = titled ?? (kind == .pickList ? "Pick list" : kind.name.capitalized)
     let document = BookingDocument(
       kind: kind, name: name, booking: booking, room: room, places: places,
       now: office.environment.now().in(room.zone))

@@ -18,11 +18,10 @@ struct SheetLayout {
   ) throws -> Data {
     let canvas = PDFCanvas(
       width: page.width, height: page.height, title: title, created: now, fonts: fonts)
-    let (perPage, pitch) = (columns * rows, label.width + gap)
-    let (left, top) = (
-      (page.width - Double(columns) * pitch + gap) / 2,
-      (page.height - Double(rows) * label.height) / 2
-    )
+    let perPage = columns * rows
+    let pitch = label.width + gap
+    let left = (page.width - Double(columns) * pitch + gap) / 2
+    let top = (page.height - Double(rows) * label.height) / 2
     for (index, item) in zip((skip % perPage)..., items) {
       let place = index % perPage
       if place == 0, index > 0 { canvas.endPage() }
@@ -52,7 +51,8 @@ struct LabelSheets: Sendable {
       let side = min(box.height, box.width * 0.46)
       try QRCode(unit.tag).draw(
         x: box.x, y: box.y + (box.height - side) / 2, side: side, margin: 4, on: canvas)
-      let (width, size) = (box.width - side - 5, max(5, min(13, box.height / 8)))
+      let width = box.width - side - 5
+      let size = max(5, min(13, box.height / 8))
       // A long tag gets smaller type before it gets a second line.
       let tagSize = max(5, min(size * 1.35, width / (0.66 * Double(unit.tag.count))))
       let blocks = [
@@ -60,7 +60,8 @@ struct LabelSheets: Sendable {
         (unit.modelName, TextStyle(size: size, gray: 0), 2),
         (letterhead.name, TextStyle(size: size * 0.8, gray: 0.25), 1),
       ]
-      var (lines, height) = ([TextBlock.Line](), 0.0)
+      var lines = [TextBlock.Line]()
+      var height = 0.0
       for line in blocks.flatMap({
         TextBlock($0, style: $1, width: width, lineLimit: $2, on: canvas).lines
       }) where height + line.height <= box.height - 4 {
@@ -76,9 +77,10 @@ struct LabelSheets: Sendable {
   }
 
   private static func layout(of sheet: PrintLabels.Sheet) -> SheetLayout {
-    let (inch, mm, letter, a4) = (
-      72.0, 72 / 25.4, Stationery.Paper.letter.size, Stationery.Paper.a4.size
-    )
+    let inch = 72.0
+    let mm = 72 / 25.4
+    let letter = Stationery.Paper.letter.size
+    let a4 = Stationery.Paper.a4.size
     return switch sheet {
     case .letter30:
       SheetLayout(
@@ -120,7 +122,8 @@ struct AccountCards: Sendable {
           y += line.height
         }
       }
-      var (y, foot) = (12.0, 117.0)
+      var y = 12.0
+      var foot = 117.0
       write(letterhead.name, .label, x: 116, y: &y, lines: 1)
       write(link.name ?? link.username, .total, x: 116, y: &y, lines: 2)
       write("Username: \(link.username)", .small, x: 116, y: &y, lines: 2)

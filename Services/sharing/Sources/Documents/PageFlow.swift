@@ -26,7 +26,8 @@ final class PageFlow {
 
   init(title: String, created: Timestamp, on letterhead: Letterhead) {
     let page = letterhead.paper.size
-    (width, bottom) = (page.width - 2 * Self.margin, page.height - 66)
+    width = page.width - 2 * Self.margin
+    bottom = page.height - 66
     canvas = PDFCanvas(
       width: page.width, height: page.height, title: title, created: created,
       fonts: letterhead.fonts)
@@ -50,7 +51,9 @@ final class PageFlow {
   }
 
   func rule(gray: Double, width: Double? = nil) {
-    let (canvas, y, width) = (canvas, y, width ?? self.width)
+    let canvas = canvas
+    let y = y
+    let width = width ?? self.width
     pages[pages.count - 1].append { canvas.rule(x: Self.margin, y: y, width: width, gray: gray) }
   }
 

@@ -22,9 +22,9 @@ struct Links: Sendable {
     _ parcel: Parcel, _ request: Share, _ call: Call, for recipient: Account.ID? = nil,
     in transaction: Transaction
   ) throws -> ShareLink {
-    let (user, now, id) = (
-      try call.caller.requireUser(), transaction.now, ShareLink.ID.unique(prefix: "lnk")
-    )
+    let user = try call.caller.requireUser()
+    let now = transaction.now
+    let id = ShareLink.ID.unique(prefix: "lnk")
     guard request.expiresAt.map({ $0 > now }) ?? true else {
       throw ServiceError.invalid(field: "expiresAt", "must not be in the past")
     }

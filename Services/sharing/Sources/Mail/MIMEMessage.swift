@@ -7,7 +7,8 @@ struct Attachment: Sendable {
   var data: Data
 
   init(_ data: Data, named name: String, type: String) {
-    (self.data, document) = (data, DrawnDocument(fileName: name, contentType: type))
+    self.data = data
+    document = DrawnDocument(fileName: name, contentType: type)
   }
 }
 

@@ -3,7 +3,8 @@ import GearbusDatabase
 extension [MailText]? {
   /// What has been written for a kind of mail, with the standard words where nothing has.
   func text(_ kind: MailText.Kind) -> MailText {
-    let (own, standard) = (self?.first { $0.kind == kind }, kind.standardWords)
+    let own = self?.first { $0.kind == kind }
+    let standard = kind.standardWords
     return MailText(
       kind: kind, subject: own?.subject ?? standard.subject, body: own?.body ?? standard.body,
       enabled: own?.enabled ?? true)

@@ -19,8 +19,11 @@ struct Letter: Codable, Sendable {
   var accountLink: String?
 
   init(to: String, from name: String, subject: String, text: String, site: Site) {
-    (messageID, fromName, self.to) = ("\([UInt8].random(count: 16).hex)@\(site.host)", name, to)
-    (self.subject, self.text) = (subject, text)
+    messageID = "\([UInt8].random(count: 16).hex)@\(site.host)"
+    fromName = name
+    self.to = to
+    self.subject = subject
+    self.text = text
   }
 }
 
@@ -73,9 +76,9 @@ struct Mailer: Sendable {
 
   /// Queues the mail for one of auth's links, which knows whom it is for.
   func address(accountLink id: String) async throws -> (Job, JobQueue.Label)? {
-    let (link, site, room) = try await (
-      office.auth.call(IssueMailedLink(id: id)), office.site(), office.room(nil)
-    )
+    let link = try await office.auth.call(IssueMailedLink(id: id))
+    let site = try await office.site()
+    let room = try await office.room(nil)
     let text = site.stored.texts.text(link.kind == .invitation ? .invitation : .reset)
     guard let address = link.email, address.isEmailAddress, text.enabled == true else { return nil }
     let words = text.filled(with: [
@@ -83,7 +86,8 @@ struct Mailer: Sendable {
     ])
     var letter = Letter(
       to: address, from: room.name, subject: words.subject, text: words.body, site: site)
-    (letter.accountLink, letter.about) = (id, [link.account.description])
+    letter.accountLink = id
+    letter.about = [link.account.description]
     return (.mail(letter), .init(recipient: address, subject: words.subject))
   }
 

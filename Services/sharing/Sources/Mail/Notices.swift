@@ -15,9 +15,8 @@ struct Notice: Codable, Equatable, Sendable {
   mutating func update(for booking: Booking, grace: Duration, dueSoon: Duration, now: Timestamp)
     -> (mails: [MailText.Kind], next: Timestamp?)
   {
-    let (wasPromised, hasMoved) = (
-      status == .confirmed || status == .out, from != booking.from || to != booking.to
-    )
+    let wasPromised = status == .confirmed || status == .out
+    let hasMoved = from != booking.from || to != booking.to
     var mails: [MailText.Kind] = []
     if booking.importedAt == nil, booking.to.map({ $0 > now }) ?? true {
       // Weekly repeats are confirmed by the mail for the first.
@@ -40,7 +39,9 @@ struct Notice: Codable, Equatable, Sendable {
       let start = booking.lines.flatMap(\.pieces).compactMap { $0.out?.at }.max() ?? now
       remindedUntil = booking.importedAt ?? (hasMoved && status != nil ? now : start)
     }
-    (status, from, to) = (booking.status, booking.from, booking.to)
+    status = booking.status
+    from = booking.from
+    to = booking.to
     guard booking.status == .out, let due = booking.to else { return (mails, nil) }
     let reminders =
       ([due - dueSoon] + (0..<Self.chase.times).map { due + grace + Self.chase.every * $0 }).filter
@@ -78,7 +79,8 @@ struct Notices: Sendable {
     _ kind: MailText.Kind, about booking: Booking, to person: Person?, in room: Room,
     _ transaction: Transaction, items: [Item] = []
   ) throws {
-    let (site, style) = try (office.site(in: transaction), RoomStyle(of: room.id, in: transaction))
+    let site = try office.site(in: transaction)
+    let style = try RoomStyle(of: room.id, in: transaction)
     let text = style.texts.text(kind)
     guard let person, let address = person.email, address.isEmailAddress, text.enabled == true,
       site.isOn(.email)
@@ -93,7 +95,9 @@ struct Notices: Sendable {
     ])
     var letter = Letter(
       to: address, from: room.name, subject: words.subject, text: words.body, site: site)
-    (letter.replyTo, letter.items, letter.about) = (style.replyTo, items, [person.id.description])
+    letter.replyTo = style.replyTo
+    letter.items = items
+    letter.about = [person.id.description]
     if kind == .confirmation || (kind == .cancellation && booking.status == .cancelled) {
       letter.event = .init(event: .init(booking, in: room, naming: false), organizerName: room.name)
     }

@@ -24,7 +24,8 @@ final class Transfer {
 
   init(url: String, protocols: String, body: Data, authorities: String?) {
     precondition(Self.isReady, "libcurl cannot start")
-    (handle, self.body) = (curl_easy_init(), body)
+    handle = curl_easy_init()
+    self.body = body
     set(CURLOPT_URL, url)
     set(CURLOPT_PROTOCOLS_STR, protocols)
     // A proxy from the environment would hide the real address from the rule.
@@ -115,7 +116,8 @@ struct SMTPServer: Sendable {
   var authorities: String?
 
   func send(_ message: MIMEMessage, greeting host: String) throws {
-    let (address, data) = (WebAddress(url, schemes: "smtp", "smtps"), message.data)
+    let address = WebAddress(url, schemes: "smtp", "smtps")
+    let data = message.data
     // The path is the name that the server is greeted with.
     let transfer = Transfer(
       url:

@@ -46,9 +46,8 @@ struct Settings: Sendable {
 
   func updateStationery(_ request: UpdateStationery, _ call: Call) async throws -> Stationery {
     try await change(request.room, for: call) { style, _ in
-      (style.paper, style.dueSoonHours) = (
-        request.paper ?? style.paper, request.dueSoonHours ?? style.dueSoonHours
-      )
+      style.paper = request.paper ?? style.paper
+      style.dueSoonHours = request.dueSoonHours ?? style.dueSoonHours
       style.replyTo.edit(request.replyTo)
       style.texts.edit(request.texts)
     }
@@ -83,10 +82,9 @@ struct Settings: Sendable {
   }
 
   @Sendable private func present(_ transaction: Transaction) throws -> SharingSettings {
-    let (site, failing) = try (
-      office.site(in: transaction),
-      transaction.count("jobs WHERE subject IS NOT NULL AND status IN ('retrying', 'failed')")
-    )
+    let site = try office.site(in: transaction)
+    let failing = try transaction.count(
+      "jobs WHERE subject IS NOT NULL AND status IN ('retrying', 'failed')")
     let warnings = [
       site.mailWarning,
       NetworkAddress.isLoopback(host: site.host)

@@ -130,9 +130,8 @@ struct MailChannel: Channel {
   func send(_ parcel: Parcel, _ request: Share, among targets: [ListChannels.Target], _ call: Call)
     async throws -> Response<Share.Reply>
   {
-    let (user, room) = try await (
-      call.caller.requireUser(), office.room(parcel.room ?? request.room)
-    )
+    let user = try call.caller.requireUser()
+    let room = try await office.room(parcel.room ?? request.room)
     let role = user.role(about: parcel)
     let addresses =
       try (role.includes(.staff) ? request.to : nil)
@@ -158,10 +157,8 @@ struct MailChannel: Channel {
           var letter = Letter(
             to: address.trimmed, from: room.name, subject: parcel.title, text: text,
             site: try office.site(in: transaction))
-          (letter.items, letter.about) = (
-            parcel.items.filter { $0.kind != .text },
-            [user.id.description] + parcel.people.map(\.description)
-          )
+          letter.items = parcel.items.filter { $0.kind != .text }
+          letter.about = [user.id.description] + parcel.people.map(\.description)
           letter.replyTo = try RoomStyle(of: room.id, in: transaction).replyTo
           return try office.queue(transaction).add(
             .mail(letter),

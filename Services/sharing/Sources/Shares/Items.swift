@@ -46,9 +46,9 @@ struct Items: Sendable {
     for content in contents {
       let found = try await resolve(content, in: room, for: call)
       if parcel.items.isEmpty { parcel.title = found.title }
-      (parcel.items, parcel.people, parcel.room) = (
-        parcel.items + found.items, parcel.people + found.people, parcel.room ?? found.room
-      )
+      parcel.items = parcel.items + found.items
+      parcel.people = parcel.people + found.people
+      parcel.room = parcel.room ?? found.room
     }
     return parcel
   }
@@ -71,7 +71,8 @@ struct Items: Sendable {
     case .agreement(let id, _):
       return try await Agreements(office: office).stored(id, for: nil).file
     case .calendar(let id, let person, let model, let name):
-      let (room, now) = (try await office.room(id), office.environment.now())
+      let room = try await office.room(id)
+      let now = office.environment.now()
       let request = ListBookings(
         room: id, person: person, model: model, from: RoomTime(now - .days(60)), sort: "-to",
         limit: Limits.pageItems)

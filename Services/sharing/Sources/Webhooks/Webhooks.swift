@@ -41,8 +41,10 @@ struct Webhooks: Sendable {
     if let url = request.url { try office.addressRule.check(url: url) }
     return try await office.database.write(for: call) { transaction in
       var hook = try Self.find(request.id, in: transaction)
-      (hook.name, hook.url) = (request.name?.trimmed ?? hook.name, request.url ?? hook.url)
-      (hook.kinds, hook.enabled) = (request.kinds ?? hook.kinds, request.enabled ?? hook.enabled)
+      hook.name = request.name?.trimmed ?? hook.name
+      hook.url = request.url ?? hook.url
+      hook.kinds = request.kinds ?? hook.kinds
+      hook.enabled = request.enabled ?? hook.enabled
       try transaction.run("UPDATE webhooks SET record = \(JSON.text(hook)) WHERE id = \(hook.id)")
       try office.queue(transaction).hurry(lane: hook.id.description)
       return hook

@@ -23,7 +23,10 @@ final class CellReader {
   private var noted: Set<String> = []
 
   init(_ sheet: Sheet, setting: Setting) {
-    (self.sheet, self.setting, errors, warnings) = (sheet, setting, sheet.errors, sheet.warnings)
+    self.sheet = sheet
+    self.setting = setting
+    errors = sheet.errors
+    warnings = sheet.warnings
     positions = Column.allCases.map { sheet.header.positions[$0] }
   }
 

@@ -27,9 +27,9 @@ struct DateColumn {
         shown.insert(dayFirst == nil ? .monthFirst : .dayFirst)
       }
     }
-    (order, isMixed, self.thisYear) = (
-      stated ?? (shown.count == 1 ? shown.first : nil), shown.count > 1, thisYear
-    )
+    order = stated ?? (shown.count == 1 ? shown.first : nil)
+    isMixed = shown.count > 1
+    self.thisYear = thisYear
   }
 
   /// Nil for a cell that says that there is no date.
@@ -90,7 +90,8 @@ struct DateColumn {
   private static func read(_ text: String, thisYear: Int) -> Reading? {
     guard text.utf8.count <= 60 else { return nil }
     if text.utf8.count == 10, let day = try? CalendarDay(parsing: text) { return .certain(day) }
-    var (numbers, month): ([String], Int?) = ([], nil)
+    var numbers: [String] = []
+    var month: Int?
     for word in split(text).date.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {
       let digits = word.prefix { $0.isASCII && $0.isNumber }
       if !digits.isEmpty, ["", "t", "st", "nd", "rd", "th"].contains(word.dropFirst(digits.count)) {

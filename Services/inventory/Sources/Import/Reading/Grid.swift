@@ -41,7 +41,8 @@ extension Grid {
         if case let found = score(cells), found > best.score { best = (found, delimiter) }
       }
     }
-    var (reader, count) = (RecordReader(text, delimiter: best.delimiter), 0)
+    var reader = RecordReader(text, delimiter: best.delimiter)
+    var count = 0
     while var cells = try reader.next() {
       guard cells.contains(where: { !$0.isEmpty }) else { continue }
       if reader.row > Self.headerSearchRows { while cells.last == "" { cells.removeLast() } }

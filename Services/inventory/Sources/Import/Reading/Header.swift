@@ -58,7 +58,8 @@ struct Header {
       if column == .derived {
         ignored.formUnion(free.indices.filter { words.contains(free[$0]) })
       } else if let position = words.lazy.compactMap(free.firstIndex).first {
-        (positions[column], free[position]) = (position, "")
+        positions[column] = position
+        free[position] = ""
       }
     }
     source = Source(keys: keys)

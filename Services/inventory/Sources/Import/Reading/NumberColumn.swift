@@ -18,7 +18,8 @@ struct NumberColumn {
   /// `decimals` is the currency's, or 0 for quantities.
   init(_ cells: [String], decimals: Int, stated: ImportFile.DecimalMark?) {
     let shown = Set(cells.lazy.compactMap(Self.read).filter { !$0.isAmbiguous }.compactMap(\.mark))
-    (self.decimals, mark) = (decimals, stated ?? (shown.count == 1 ? shown.first : nil))
+    self.decimals = decimals
+    mark = stated ?? (shown.count == 1 ? shown.first : nil)
   }
 
   /// The number in minor units. Nil for a cell that says that there is none.
@@ -36,10 +37,12 @@ struct NumberColumn {
         )
       }
       if mark != reading.mark {
-        (reading.whole, reading.fraction) = (reading.whole + reading.fraction, "")
+        reading.whole = reading.whole + reading.fraction
+        reading.fraction = ""
       }
     }
-    let (kept, extra) = (reading.fraction.prefix(decimals), reading.fraction.dropFirst(decimals))
+    let kept = reading.fraction.prefix(decimals)
+    let extra = reading.fraction.dropFirst(decimals)
     // A spreadsheet can write 12.3 as 12.300000000000001 or 12.299999999999999.
     let noise = extra.count >= 8 ? extra.prefix(6) : extra
     let roundsUp = extra.count >= 8 && noise.allSatisfy { $0 == "9" }
@@ -112,9 +115,8 @@ struct NumberColumn {
   }
 
   private static func read(digits: [UInt8]) -> Reading? {
-    let (marks, groups) = (
-      digits.filter(isMark), digits.split(omittingEmptySubsequences: false, whereSeparator: isMark)
-    )
+    let marks = digits.filter(isMark)
+    let groups = digits.split(omittingEmptySubsequences: false, whereSeparator: isMark)
     guard let last = marks.last else {
       return Reading(whole: String(decoding: digits, as: UTF8.self), fraction: "")
     }

@@ -46,7 +46,8 @@ struct RecordReader {
         guard offset < bytes.count else {
           throw ImportFault("A quotation mark opens here and is never closed.", row: row)
         }
-        let (byte, following) = (bytes[offset], offset + 1 < bytes.count ? bytes[offset + 1] : 0)
+        let byte = bytes[offset]
+        let following = offset + 1 < bytes.count ? bytes[offset + 1] : 0
         offset += 1
         if byte == 0x22, following != 0x22 { break }
         if byte == 0x22 || (byte == 13 && following == 10) { offset += 1 }

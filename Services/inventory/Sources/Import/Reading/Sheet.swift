@@ -17,8 +17,10 @@ struct Sheet {
     guard let (index, header) = candidates.max(by: { $0.header.score < $1.header.score }) else {
       return nil
     }
-    (tab, self.header) = (grid.tab, header)
-    let (width, repeated) = (header.headings.count, header.headings.filter { !$0.isEmpty })
+    tab = grid.tab
+    self.header = header
+    let width = header.headings.count
+    let repeated = header.headings.filter { !$0.isEmpty }
     var unseen = Array(0..<width)
     for row in grid.rows[(index + 1)...] {
       let cells = row.cells
@@ -59,7 +61,8 @@ struct Sheet {
   static func outline(ofUnread grid: Grid, options: ImportFile) -> ImportReport.Table? {
     let filled = grid.rows.prefix(Grid.headerSearchRows).map { $0.cells.count { !$0.isEmpty } }
     guard let index = filled.firstIndex(of: filled.max() ?? 0) else { return nil }
-    let (content, below) = (options.content ?? .gear, grid.rows.dropFirst(index + 1))
+    let content = options.content ?? .gear
+    let below = grid.rows.dropFirst(index + 1)
     let columns = grid.rows[index].cells.enumerated().map { position, heading in
       ImportReport.Table.Column(
         heading: heading.nonEmpty ?? "column \(position + 1)",

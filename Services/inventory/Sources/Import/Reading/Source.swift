@@ -44,7 +44,8 @@ enum Source: String {
   static func custom(at position: Int, of headings: [String], keys: [String], in source: Source?)
     -> Header.Custom?
   {
-    let (heading, key) = (headings[position], keys[position])
+    let heading = headings[position]
+    let key = keys[position]
     func named(_ name: some StringProtocol) -> Header.Custom? {
       String(name.prefix(100)).trimmed.nonEmpty.map { .init(name: $0, position: position) }
     }

@@ -18,12 +18,17 @@ struct BookingRow: Sendable {
   var notes: String??
 
   init(_ cells: CellReader) {
-    (row, id, reference) = (
-      cells.row, cells.word(.bookingId).map { Booking.ID($0) }, cells.word(.booking)
-    )
-    (borrower, from, to) = (PersonRow(borrower: cells), cells.time(.from) ?? nil, cells.time(.to))
-    (model, text, quantity) = (cells.word(.model), cells.word(.text), cells.quantity())
-    (amount, notes) = (cells.amount(.amount) ?? nil, cells.note(.notes))
+    row = cells.row
+    id = cells.word(.bookingId).map { Booking.ID($0) }
+    reference = cells.word(.booking)
+    borrower = PersonRow(borrower: cells)
+    from = cells.time(.from) ?? nil
+    to = cells.time(.to)
+    model = cells.word(.model)
+    text = cells.word(.text)
+    quantity = cells.quantity()
+    amount = cells.amount(.amount) ?? nil
+    notes = cells.note(.notes)
     tags =
       (cells.note(.tag, maxLength: 100_000) ?? nil)?.split(whereSeparator: \.isNewline).map {
         String($0).trimmed
@@ -70,11 +75,14 @@ struct PaymentRow: Sendable {
       if cells.errors.last?.row != cells.row { cells.fail(.amount, "The row has no amount.") }
       return nil
     }
-    (row, id, self.amount) = (cells.row, cells.word(.paymentId).map { LedgerEntry.ID($0) }, amount)
-    (booking, reference) = (cells.word(.bookingId).map { Booking.ID($0) }, cells.word(.booking))
-    (date, method, note) = (
-      cells.time(.date) ?? nil, cells.word(.method), cells.note(.notes) ?? nil
-    )
+    row = cells.row
+    id = cells.word(.paymentId).map { LedgerEntry.ID($0) }
+    self.amount = amount
+    booking = cells.word(.bookingId).map { Booking.ID($0) }
+    reference = cells.word(.booking)
+    date = cells.time(.date) ?? nil
+    method = cells.word(.method)
+    note = cells.note(.notes) ?? nil
     guard let word = cells.word(.kind) else { return }
     guard
       let kind = LedgerEntry.Kind.known.first(where: { Column.key($0.name) == Column.key(word) })

@@ -55,13 +55,16 @@ struct GearRow: Sendable {
   }
 
   static func all(in cells: CellReader) -> [GearRow] {
-    var (rowsByTag, timesSeen, lastFacts) = ([String: Int](), [String: Int](), Facts())
+    var rowsByTag = [String: Int]()
+    var timesSeen = [String: Int]()
+    var lastFacts = Facts()
     return cells.rows { cells in
       var row = GearRow(row: cells.row)
       row.readModel(cells)
       // Rows that follow each other mostly say the same, and can share it.
       if row.facts == lastFacts { row.facts = lastFacts } else { lastFacts = row.facts }
-      let (tag, quantity) = (cells.word(.tag, maxLength: Check.tagLength), cells.quantity())
+      let tag = cells.word(.tag, maxLength: Check.tagLength)
+      let quantity = cells.quantity()
       guard row.model != nil || tag != nil else {
         cells.fail(
           cells.has(.model) ? .model : cells.has(.name) ? .name : .tag, "The row names no model.")
@@ -115,7 +118,8 @@ struct GearRow: Sendable {
   }
 
   private mutating func readModel(_ cells: CellReader) {
-    let (named, own) = (cells.word(.model), cells.text(.name))
+    let named = cells.word(.model)
+    let own = cells.text(.name)
     model = named ?? own ?? nil
     if named != nil { name = own }
     for column in [Column.category, .manufacturer] { facts.texts[column] = cells.word(column) }
@@ -142,12 +146,15 @@ struct GearRow: Sendable {
   }
 
   private mutating func readUnit(_ cells: CellReader) {
-    (serial, location, supplier) = (
-      cells.text(.serial), cells.text(.location), cells.text(.supplier)
-    )
-    (notes, conditionNote) = (cells.note(.notes), cells.note(.conditionNote))
-    (purchaseCost, purchaseDate) = (cells.amount(.purchaseCost), cells.day(.purchaseDate))
-    (kit, packedIn) = (cells.word(.kit), cells.text(.packedIn))
+    serial = cells.text(.serial)
+    location = cells.text(.location)
+    supplier = cells.text(.supplier)
+    notes = cells.note(.notes)
+    conditionNote = cells.note(.conditionNote)
+    purchaseCost = cells.amount(.purchaseCost)
+    purchaseDate = cells.day(.purchaseDate)
+    kit = cells.word(.kit)
+    packedIn = cells.text(.packedIn)
     if let status = cells.word(.status) {
       condition = cells.condition(of: status)
       if condition == nil {

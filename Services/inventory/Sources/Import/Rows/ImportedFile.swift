@@ -74,7 +74,8 @@ struct ImportedFile: Sendable {
       }
       return
     }
-    let (header, cells) = (sheet.header, CellReader(sheet, setting: setting))
+    let header = sheet.header
+    let cells = CellReader(sheet, setting: setting)
     var table = Table(
       tab: sheet.tab, content: header.content, headings: header.positions.mapValues(header.title))
     switch header.content {

@@ -28,7 +28,10 @@ struct PersonRow: Sendable {
   /// Nil when the row names nobody.
   init?(borrower cells: CellReader) {
     self.init(identifying: cells)
-    if name == nil, let place = cells.word(.place) { (name, isPlace) = (place, true) }
+    if name == nil, let place = cells.word(.place) {
+      name = place
+      isPlace = true
+    }
     isPlace = isPlace || ["location", "asset"].contains(cells.word(.holderType)?.lowercased())
     guard namesSomebody else { return nil }
     // A loan is no reason to clear what is known of its borrower.

@@ -11,9 +11,10 @@ final class Worksheet: XMLReceiver {
   private var text = RichText()
 
   init(tab: String, in workbook: Workbook, before: (rows: Int, cells: Int)) {
-    (grid, self.workbook, rowsBefore, cellCount) = (
-      Grid(tab: tab), workbook, before.rows, before.cells
-    )
+    grid = Grid(tab: tab)
+    self.workbook = workbook
+    rowsBefore = before.rows
+    cellCount = before.cells
   }
 
   func open(_ element: XMLName, _ attributes: XMLAttributes) throws(ImportFault) {
@@ -79,7 +80,9 @@ final class Worksheet: XMLReceiver {
   private func fillDown(_ range: String) throws(ImportFault) {
     let ends = range.split(separator: ":").map { Self.place(String($0)) }
     guard ends.count == 2, ends[0].column == ends[1].column, ends[0].column >= 0 else { return }
-    var (low, high, column) = (0, grid.rows.count, ends[0].column)
+    var low = 0
+    var high = grid.rows.count
+    let column = ends[0].column
     while low < high {
       let middle = (low + high) / 2
       if grid.rows[middle].number < ends[0].row { low = middle + 1 } else { high = middle }
@@ -87,7 +90,8 @@ final class Worksheet: XMLReceiver {
     guard low < grid.rows.count, grid.rows[low].number == ends[0].row,
       column < grid.rows[low].cells.count
     else { return }
-    let (value, isExact) = (grid.rows[low].cells[column], grid.rows[low].exact.contains(column))
+    let value = grid.rows[low].cells[column]
+    let isExact = grid.rows[low].exact.contains(column)
     for index in (low + 1)..<grid.rows.count {
       guard grid.rows[index].number <= ends[1].row else { return }
       cellCount += 1 + max(0, column - grid.rows[index].cells.count)

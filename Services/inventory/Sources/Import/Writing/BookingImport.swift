@@ -58,7 +58,8 @@ struct BookingImport {
       return (.unchanged, "")
     }
     let person = try run.people.borrower(named)
-    let (from, to) = (first.from?.description ?? "", (first.to ?? nil)?.description ?? "")
+    let from = first.from?.description ?? ""
+    let to = (first.to ?? nil)?.description ?? ""
     let key = Self.key(first.id?.description ?? first.reference ?? "\(person.id) \(from) \(to)")
     let lines = try rows.map(line)
     let content = Digest.sha256(text: try "\(from) \(to) \(Ledger.encode(lines))")
@@ -103,7 +104,8 @@ struct BookingImport {
     Booking.ID, Int
   )? {
     let loans = LoanImport(run: run)
-    var (units, stock) = ([GearUnit](), [StockCount]())
+    var units = [GearUnit]()
+    var stock = [StockCount]()
     for (line, row) in zip(lines, rows) {
       guard let model = try line.model.map(ledger.model) else { continue }
       if !model.kind.hasUnits { stock.append(StockCount(model: model.id, quantity: line.quantity)) }
@@ -149,7 +151,9 @@ struct BookingImport {
   private func edit(_ before: BookingRecord, to rows: [BookingRow]) throws -> (
     ImportRun.Outcome, String
   ) {
-    let (first, zone, shown) = (rows[0], run.room.zone, try ledger.present(before))
+    let first = rows[0]
+    let zone = run.room.zone
+    let shown = try ledger.present(before)
     // A spreadsheet keeps neither seconds nor which of a repeated hour it was.
     func differs(_ time: RoomTime?, _ stored: Timestamp?) -> Bool {
       time?.moment(in: zone)?.dayAndMinute != stored?.in(zone).dayAndMinute

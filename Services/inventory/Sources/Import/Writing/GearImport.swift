@@ -24,7 +24,9 @@ final class GearImport {
   private var tabsByTag: [String: String] = [:]
 
   init(_ run: ImportRun, tables: [ImportedFile.Table]) {
-    (self.run, ledger, self.tables) = (run, run.ledger, tables)
+    self.run = run
+    ledger = run.ledger
+    self.tables = tables
   }
 
   func apply(_ given: [GearRow]) throws {
@@ -33,7 +35,8 @@ final class GearImport {
     if run.table.headings[.model] == nil || rows.contains(where: { $0.model == nil }) {
       rows = try rows.compactMap(withKnownModel)
     }
-    var (models, modelOfRow) = ([GearModel](), [Int?](repeating: nil, count: rows.count))
+    var models = [GearModel]()
+    var modelOfRow = [Int?](repeating: nil, count: rows.count)
     for places in rows.indices.groups(by: { rows[$0].model?.matchKey }) {
       try run.attempt(rows[places[0]].row) {
         models.append(try importModel(places.map { rows[$0] }))
@@ -92,7 +95,8 @@ final class GearImport {
   }
 
   private func importModel(_ rows: [GearRow]) throws -> GearModel {
-    let (name, first) = (rows[0].model ?? "", rows[0].row)
+    let name = rows[0].model ?? ""
+    let first = rows[0].row
     let before = try ledger.model(named: name, in: run.room.id)
     var model =
       before ?? GearModel(id: .unique(prefix: "mod"), room: run.room.id, name: name, version: 0)
@@ -123,9 +127,8 @@ final class GearImport {
     var outcome = ImportRun.Outcome(from: before, to: model)
     model = try ledger.save(model, replacing: before)
     if let isArchived = facts[0].isArchived, isArchived != model.archived {
-      (model, outcome) = (
-        try ledger.updateModel(UpdateModel(id: model.id, archived: isArchived)), .updated
-      )
+      model = try ledger.updateModel(UpdateModel(id: model.id, archived: isArchived))
+      outcome = .updated
     }
     try run.count(
       first, min(outcome, .updated),
@@ -151,7 +154,8 @@ final class GearImport {
   private func setStock(of model: inout GearModel, from rows: [GearRow], stated: GearModel.Kind?)
     throws
   {
-    var (counts, hasUnitRows) = ([Int](), false)
+    var counts = [Int]()
+    var hasUnitRows = false
     for row in rows {
       switch row.kind {
       case .counted(let quantity): counts.append(quantity)
@@ -218,10 +222,12 @@ final class GearImport {
       return run.fail(row.row, .model, "Its model cannot change now: \(reason).")
     }
     var unit = try before ?? GearUnit(tag: tag ?? makeTag(), of: model)
-    (unit.model, unit.modelName) = (model.id, model.name)
+    unit.model = model.id
+    unit.modelName = model.name
     try row.apply(to: &unit)
     if let before, let reason = try ledger.obstacle(to: unit.condition, of: before) {
-      (unit.condition, unit.conditionNote) = (before.condition, before.conditionNote)
+      unit.condition = before.condition
+      unit.conditionNote = before.conditionNote
       run.warn(row.row, .status, "The status was not taken over: \(reason).")
     }
     if before == nil {

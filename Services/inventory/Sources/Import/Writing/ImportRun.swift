@@ -22,8 +22,12 @@ final class ImportRun {
     _ file: ImportedFile, into room: Room, in ledger: Ledger, isDryRun: Bool,
     onRow: @escaping (Int) -> Void
   ) {
-    (tables, report, self.room, self.ledger) = (file.tables, file.report, room, ledger)
-    (self.isDryRun, self.onRow) = (isDryRun, onRow)
+    tables = file.tables
+    report = file.report
+    self.room = room
+    self.ledger = ledger
+    self.isDryRun = isDryRun
+    self.onRow = onRow
     outcomes = tables.map { Dictionary(minimumCapacity: $0.count) }
     ledger.isImporting = true
   }
@@ -49,9 +53,9 @@ final class ImportRun {
       $0[$1, default: 0] += 1
     }
     if report.errors.isEmpty {
-      (report.created, report.updated, report.unchanged) = (
-        counts[.created] ?? 0, counts[.updated] ?? 0, counts[.unchanged] ?? 0
-      )
+      report.created = counts[.created] ?? 0
+      report.updated = counts[.updated] ?? 0
+      report.unchanged = counts[.unchanged] ?? 0
     }
     let order = Dictionary(tables.enumerated().map { ($1.tab, $0) }) { first, _ in first }
     for list in [\ImportReport.errors, \.warnings, \.changes] {
@@ -157,7 +161,8 @@ extension ImportRun.Outcome {
 extension Sequence {
   /// The groups in the order of their first elements.
   func groups<Key: Hashable>(by key: (Element) throws -> Key) rethrows -> [[Element]] {
-    var (groups, places) = ([[Element]](), [Key: Int]())
+    var groups = [[Element]]()
+    var places = [Key: Int]()
     for element in self {
       let key = try key(element)
       if places[key] == nil {

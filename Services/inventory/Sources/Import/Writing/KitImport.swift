@@ -31,9 +31,8 @@ struct KitImport {
     for row in rows {
       guard let tag = row.packedIn, let id = units[row.row] else { continue }
       try run.attempt(row.row, .packedIn) {
-        let (unit, kitCase) = try (
-          ledger.find(GearUnit.self, id), tag.map { try ledger.unit(tagged: $0, field: "packedIn") }
-        )
+        let unit = try ledger.find(GearUnit.self, id)
+        let kitCase = try tag.map { try ledger.unit(tagged: $0, field: "packedIn") }
         guard unit.packedIn != kitCase?.id else { return }
         _ = try ledger.updateUnit(UpdateUnit(id: id, packedIn: kitCase?.id ?? ""))
         run.count(row.row, .updated, "\(unit.tag) is packed in \(tag ?? "no case")")

@@ -37,7 +37,8 @@ struct LoanImport {
       [$0.person.id.description, $0.loan.from?.description, $0.loan.to?.description]
     }) {
       for start in stride(from: 0, to: group.count, by: Self.unitsPerLoan) {
-        let (part, first) = (group[start...].prefix(Self.unitsPerLoan), group[start])
+        let part = group[start...].prefix(Self.unitsPerLoan)
+        let first = group[start]
         try run.attempt(first.row, .to) {
           let booking = try lend(
             part.map(\.unit), stock: [], to: first.person, from: first.loan.from,
@@ -105,9 +106,12 @@ struct LoanImport {
     let scans = units.map { Scan(unit: $0, field: "tag") }
     try ledger.addUnbooked(scans, stock: stock, to: &booking)
     for index in booking.lines.indices { booking.lines[index].rates = Rates() }
-    let (step, stamp) = (try DeskStep(on: booking, in: ledger), Stamp(at: start.in(run.room.zone)))
+    let step = try DeskStep(on: booking, in: ledger)
+    let stamp = Stamp(at: start.in(run.room.zone))
     try ledger.place(scans, on: &booking, as: .out) { $0.out = stamp }
-    try booking.moveStock(nil, from: [.held]) { piece, _ in (piece.stage, piece.out) = (.out, stamp)
+    try booking.moveStock(nil, from: [.held]) { piece, _ in
+      piece.stage = .out
+      piece.out = stamp
     }
     try step.finish(&booking, as: .out, note: "imported")
     run.lent.formUnion(booking.lines.compactMap(\.model))

@@ -7,7 +7,8 @@ struct PaymentImport {
   private var ledger: Ledger { run.ledger }
 
   func apply(_ rows: [PaymentRow]) throws {
-    var (timesSeen, orphans) = ([String: Int](), 0)
+    var timesSeen = [String: Int]()
+    var orphans = 0
     for row in rows {
       run.count(row.row, .unchanged)
       try run.attempt(row.row, .amount) {
@@ -33,9 +34,8 @@ struct PaymentImport {
         let key = "payment \(identity) \(timesSeen[identity, default: 0])"
         guard try run.made(key) == nil else { return }
         var entry = try ledger.entry(row.kind, row.amount, on: booking, note: row.note)
-        (entry.method, entry.at) = (
-          row.method, try row.date.map { try run.room.moment($0, field: "date") } ?? entry.at
-        )
+        entry.method = row.method
+        entry.at = try row.date.map { try run.room.moment($0, field: "date") } ?? entry.at
         try ledger.post(entry, on: &booking)
         try ledger.save(&booking)
         try run.remember(key, made: entry.id)

@@ -28,7 +28,8 @@ final class PeopleImport {
           // An exported class list repeats names, and must not undo an edit to the list of people.
           let saved = try run.people.save(
             row, as: before, isListed: before == nil || isTaken != nil || row.id == nil)
-          (person, rowsByPerson[saved.id]) = (saved, row.row)
+          person = saved
+          rowsByPerson[saved.id] = row.row
           try run.count(
             row.row, .init(from: before, to: saved),
             before.map { "\(saved.name): \(try saved.changes(from: $0, withValues: true))" }

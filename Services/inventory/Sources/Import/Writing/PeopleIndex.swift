@@ -27,7 +27,8 @@ final class PeopleIndex {
         add(person)
       }
     }
-    let (keys, name) = (Self.identifying.map { row[$0]?.matchKey }, row.name?.matchKey)
+    let keys = Self.identifying.map { row[$0]?.matchKey }
+    let name = row.name?.matchKey
     func among(_ kind: String, _ key: String?, agreeingIn count: Int) -> [Entry] {
       (key.flatMap { places["\(kind) \($0)"] } ?? []).map { entries[$0] }.filter { entry in
         zip(keys, entry.keys).prefix(count).allSatisfy { $0 == nil || $1 == nil || $0 == $1 }

@@ -8,7 +8,8 @@ enum SimilarNames {
   private static let closeLookLimit = 20_000
 
   static func pairs(among names: [String], touching new: Set<String>) -> [(String, String)] {
-    var (owners, pairs) = ([[UInt8]: Int](), [(String, String)]())
+    var owners = [[UInt8]: Int]()
+    var pairs = [(String, String)]()
     for (index, name) in names.enumerated() where pairs.count < pairLimit {
       let bare = Array(
         name.searchKey.filter { $0.isLetter || $0.isNumber || $0 == "+" }.utf8.prefix(60))

@@ -1,0 +1,17 @@
+import GearbusMessaging
+
+/// An operation that any service can offer. Its route is `*.name`, and `service` says whom to ask.
+/// Leave `service` out of the coding keys: it is part of the operation's name, not of the body.
+public protocol StandardRequest: ServiceRequest {
+  var service: String { get }
+}
+
+extension StandardRequest {
+  public var operation: String { Self.route.name(in: service) }
+}
+
+/// The coding keys of a request that has no fields.
+enum NoFields: CodingKey {}
+
+/// The release of Gearbus, which is also the version of its own services' contracts.
+public let gearbusVersion = "1.0.0"

@@ -1,0 +1,173 @@
+import Foundation
+@_exported import GearbusBusHost
+
+/// A service's own database. A transaction is a synchronous closure that runs on a lane.
+public final class Database: Sendable {
+  /// How long feed rows and idempotency keys are kept.
+  static let retention = Duration.days(30)
+
+  /// A lane with a connection for each of its workers.
+  // Unchecked: a lane gives each worker to one piece of work at a time.
+  private struct Pool: @unchecked Sendable {
+    let lane: Lane
+    let connections: [any Connection]
+  }
+
+  private let writer: Pool
+  private let readers: Pool
+  private let now: @Sendable () -> Timestamp
+  let feedSignal = FeedSignal()
+
+  /// Opens the storage, loads a snapshot that waits, and brings the schema up to date.
+  package init(
+    _ storage: Storage, migrations: [Migration], restoring snapshot: Snapshot? = nil,
+    upgrades: UpgradeSnapshots? = nil, log: Log? = nil,
+    now: @escaping @Sendable () -> Timestamp = { .now }
+  ) async throws {
+    func pool(width: Int) throws -> Pool {
+      Pool(
+        lane: Lane("the database", width: width, queueLimit: 2048),
+        connections: try (0..<width).map { _ in try storage.connection() })
+    }
+    self.now = now
+    do {
+      writer = try pool(width: 1)
+      readers = storage.readers > 0 ? try pool(width: storage.readers) : writer
+      try await prepare(
+        Migration.foundation + migrations, restoring: snapshot, upgrades: upgrades, log: log)
+    } catch {
+      let cause = (error as? ServiceError)?.message ?? "\(error)"
+      throw ServiceError(.unavailable, "Cannot open \(storage). \(cause)")
+    }
+  }
+
+  private func prepare(
+    _ migrations: [Migration], restoring snapshot: Snapshot?, upgrades: UpgradeSnapshots?, log: Log?
+  ) async throws {
+    let copy = Locked<String?>(nil)
+    do {
+      try await transact(on: writer, writes: true) { transaction in
+        try snapshot?.load(into: transaction, migrations: migrations)
+        let path = try snapshot == nil ? upgrades?.keep(before: migrations, in: transaction) : nil
+        copy.withLock { $0 = path }
+        try Migration.apply(migrations, in: transaction)
+      }
+    } catch let error as ServiceError where error.details["locked"] == true {
+      // Another replica is loading or migrating, which takes as long as it takes.
+      log?.info("Waiting for the database, which another process has locked.")
+      try Task.checkCancellation()
+      return try await prepare(migrations, restoring: snapshot, upgrades: upgrades, log: log)
+    } catch {
+      // The data is as it was, so a copy at each failing start would only fill the disk.
+      if let path = copy.value, !(error is ServiceError) { unlink(path) }
+      throw error
+    }
+    snapshot?.remove()
+    guard let path = copy.value else { return }
+    upgrades?.prune()
+    log?.info("Migrated the database.", ["copyFromBefore": .string(path)])
+  }
+
+  /// Reads from one snapshot, without waiting for writes. Anything that it changes is undone.
+  public func read<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
+    async throws -> Value
+  {
+    try await transact(on: readers, writes: false, body)
+  }
+
+  /// Writes, one transaction at a time across all replicas. When it returns, the write is on
+  /// disk; when it throws, nothing was written. In a handler, use `write(for:)`.
+  @discardableResult
+  public func write<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
+    async throws -> Value
+  {
+    try await transact(on: writer, writes: true, body)
+  }
+
+  /// Writes once per idempotency key. The result is stored with the write, and a repeat of the
+  /// call, on any replica, gets it back without running `body`. Use it once in a handler.
+  public func write<Reply: Codable & Sendable>(
+    for call: Call, _ body: @escaping @Sendable (Transaction) throws -> Reply
+  ) async throws -> Reply {
+    do {
+      return try await write { transaction in
+        guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
+        let use = try key.use(Reply.self, in: transaction)
+        if case .answered(let stored) = use { return stored }
+        // Under a closed key it runs only to give its own refusal, if it still has one.
+        let reply = try body(transaction)
+        guard use == nil else { throw key.refusalAsClosed }
+        try key.store(reply, in: transaction)
+        return reply
+      }
+    } catch let refusal as ServiceError
+      where call.request.headers.isRepeat && !refusal.status.isInDoubt
+      && refusal.status != .rateLimited
+    {
+      // The attempt before this may lie in a replica that hangs, and come to run when it would fit.
+      let reply = try await write {
+        try IdempotencyKey(of: call)?.close(unlessAnswered: Reply.self, in: $0)
+      }
+      guard let reply else { throw refusal }
+      return reply
+    }
+  }
+
+  /// Forgets feed rows and keys that are past their time, and uploads that were never finished.
+  package func prune() async throws {
+    try await write { transaction in
+      let cutoff = transaction.now - Self.retention
+      try transaction.run("DELETE FROM gearbus_keys WHERE at < \(cutoff)")
+      try transaction.run(
+        "DELETE FROM gearbus_files WHERE received < size AND at < \(transaction.now - .days(1))")
+      try ChangeLog(transaction).prune(before: cutoff)
+    }
+  }
+
+  private func transact<Value: Sendable>(
+    on pool: Pool, writes: Bool, _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    try await pool.lane.runOnWorker { [now, feedSignal] worker in
+      let connection = pool.connections[worker]
+      defer { connection.rollBack() }
+      try connection.begin(writes: writes)
+      let transaction = Transaction(connection: connection, now: now())
+      let value = try body(transaction)
+      guard writes else { return value }
+      let head = try ChangeLog(transaction).appendRecordedChanges()
+      try connection.commit()
+      if let head { feedSignal.advance(to: head) }
+      return value
+    }
+  }
+}
+
+extension Service {
+  /// Opens the service's database, and offers its change feed as `NAME.changes`. That is a schema
+  /// of its own on the PostgreSQL server that `GEAR_DATABASE` names, or else `NAME.sqlite` in its
+  /// data folder. Refuses a database that has a migration which this program lacks. Before it
+  /// migrates one, it keeps a copy in the folder `before-upgrade`.
+  ///
+  /// Services see the whole feed, and staff that of their rooms. `changesVisible` gives a condition
+  /// on the columns `kind`, `id` and `room` for what else a user sees.
+  public func openDatabase(
+    migrations: [Migration], changesVisible: @escaping @Sendable (Identity) -> SQL? = { _ in nil }
+  ) async throws -> Database {
+    let storage = try Storage(service: name, environment: environment)
+    let database = try await Database(
+      storage, migrations: migrations,
+      restoring: environment.dataDirectory.flatMap(Snapshot.init(waitingIn:)),
+      upgrades: environment.dataDirectory.map(UpgradeSnapshots.init), log: log, now: environment.now
+    )
+    let inspecting = Lane("checking the database", width: 1, queueLimit: 4)
+    handle(CheckStorage.self) { _, _ in try await inspecting.run(storage.inspect) }
+    serveChanges(of: database, alsoVisible: changesVisible)
+    background("pruning") {
+      while true {
+        try await database.prune()
+        try await Task.sleep(for: .hours(1))
+      }
+    }
+    return database
+  }
+}

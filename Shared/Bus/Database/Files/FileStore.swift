@@ -1,0 +1,94 @@
+import Foundation
+import GearbusBusHost
+
+/// Files, kept as chunked rows in the service's own database.
+public struct FileStore {
+  private let transaction: Transaction
+
+  fileprivate init(_ transaction: Transaction) { self.transaction = transaction }
+
+  /// Stores a file that the service made. Without a caller, none can fetch it by its id.
+  public func store(
+    _ data: Data, named name: String, contentType: String, for caller: Caller? = nil
+  ) throws -> StoredFile {
+    var file = try begin(
+      named: name, contentType: contentType, size: Int64(data.count), owner: caller?.owner ?? "")
+    for start in stride(from: 0, to: data.count, by: StoredFile.chunkBytes) {
+      file = try append(data.dropFirst(start).prefix(StoredFile.chunkBytes), to: file)
+    }
+    return file
+  }
+
+  /// All of a file's bytes.
+  public func contents(of id: StoredFile.ID) throws -> Data {
+    _ = try find(id)
+    let chunks = try transaction.rows(
+      "SELECT bytes FROM gearbus_chunks WHERE file = \(id) ORDER BY start"
+    ) { try $0["bytes"] as Data }
+    return chunks.reduce(into: Data()) { $0.append($1) }
+  }
+
+  /// A file's particulars. With a caller, only a file that they uploaded is found, or for staff
+  /// any that was uploaded.
+  public func find(_ id: StoredFile.ID, for caller: Caller? = nil) throws -> StoredFile {
+    let visible: SQL? = caller.map { $0.isStaff ? "owner <> ''" : "owner = \($0.owner)" }
+    let file = try transaction.first(
+      "SELECT * FROM gearbus_files WHERE \(.all("id = \(id)", visible))"
+    ) {
+      try StoredFile(
+        id: id, name: $0["name"], contentType: $0["content_type"], size: $0["size"],
+        received: $0["received"])
+    }
+    guard let file else { throw ServiceError(.notFound, field: "id", "names no file") }
+    return file
+  }
+
+  public func delete(_ id: StoredFile.ID) throws {
+    try transaction.run("DELETE FROM gearbus_files WHERE id = \(id)")
+  }
+
+  package func deleteUploads(of account: Identity.ID) throws {
+    try transaction.run("DELETE FROM gearbus_files WHERE owner = \("user:\(account)")")
+  }
+
+  func begin(named name: String, contentType: String, size: Int64, owner: String) throws
+    -> StoredFile
+  {
+    let file = StoredFile(
+      id: .unique(prefix: "fil"), name: name, contentType: contentType, size: size, received: 0)
+    try transaction.run(
+      "INSERT INTO gearbus_files VALUES (\(file.id), \(owner), \(name), \(contentType), \(size), 0, \(transaction.now))"
+    )
+    return file
+  }
+
+  func append(_ chunk: Data, to file: StoredFile) throws -> StoredFile {
+    var file = file
+    try transaction.run(
+      "INSERT INTO gearbus_chunks VALUES (\(file.id), \(file.received), \(chunk))")
+    file.received += Int64(chunk.count)
+    try transaction.run(
+      "UPDATE gearbus_files SET received = \(file.received) WHERE id = \(file.id)")
+    return file
+  }
+
+  /// The bytes from `offset` to the end of the chunk that holds it.
+  package func chunk(of file: StoredFile, from offset: Int64) throws -> Data {
+    try transaction.first(
+      "SELECT * FROM gearbus_chunks WHERE file = \(file.id) AND start <= \(offset) ORDER BY start DESC LIMIT 1"
+    ) {
+      try ($0["bytes"] as Data).dropFirst(Int(offset - $0["start"]))
+    } ?? Data()
+  }
+
+  /// What an owner's files take, counting at least 4 KiB for each.
+  func bytesUsed(by owner: String) throws -> Int64 {
+    try transaction.first(
+      "SELECT COALESCE(SUM(size + 4096), 0) AS used FROM gearbus_files WHERE owner = \(owner)"
+    ) { try $0["used"] } ?? 0
+  }
+}
+
+extension Transaction {
+  public var files: FileStore { FileStore(self) }
+}

@@ -1,0 +1,76 @@
+import GearbusBusHost
+
+/// One named step of a schema. Once released it never changes: add another after it.
+public struct Migration: Sendable {
+  public let name: String
+  private let apply: @Sendable (Transaction) throws -> Void
+
+  /// A step that is a script of statements. With the column types `BIGINT`, `DOUBLE PRECISION`,
+  /// `TEXT` and `BLOB`, in capitals, one script serves SQLite and PostgreSQL.
+  public init(_ name: String, sql: String) {
+    self.init(name) { try $0.connection.runScript(sql) }
+  }
+
+  /// A step that needs code.
+  public init(_ name: String, apply: @escaping @Sendable (Transaction) throws -> Void) {
+    self.name = name
+    self.apply = apply
+  }
+
+  /// Applies the missing steps in one transaction, so that replicas which start together migrate
+  /// once and a failed step leaves the database as it was.
+  static func apply(_ migrations: [Migration], in transaction: Transaction) throws {
+    guard Set(migrations.map(\.name)).count == migrations.count else {
+      throw DatabaseError(description: "Two migrations have the same name.")
+    }
+    try transaction.connection.prepareForMigrations()
+    try transaction.connection.runScript(
+      "CREATE TABLE IF NOT EXISTS gearbus_migrations (name TEXT PRIMARY KEY, applied_at BIGINT NOT NULL)"
+    )
+    let applied = try applied(in: transaction)
+    try requireKnown(applied, among: migrations)
+    for migration in migrations where !applied.contains(migration.name) {
+      try migration.apply(transaction)
+      try transaction.run(
+        "INSERT INTO gearbus_migrations VALUES (\(migration.name), \(transaction.now))")
+    }
+  }
+
+  static func applied(in transaction: Transaction) throws -> Set<String> {
+    Set(try transaction.rows("SELECT name FROM gearbus_migrations") { try $0["name"] as String })
+  }
+
+  static func requireKnown(_ applied: Set<String>, among migrations: [Migration]) throws {
+    guard let unknown = applied.subtracting(migrations.map(\.name)).min() else { return }
+    throw DatabaseError(
+      description:
+        "It is newer than this program: it has the migration \(unknown.quoted). Run the release that wrote it, or a later one."
+    )
+  }
+
+  /// The tables that every service has: the change feed, idempotency keys and files.
+  static let foundation = [
+    Migration("gearbus: feed, keys and files") { transaction in
+      try transaction.connection.runScript(
+        """
+        CREATE TABLE gearbus_feed (epoch TEXT NOT NULL, head BIGINT NOT NULL, pruned BIGINT NOT NULL);
+        CREATE TABLE gearbus_changes (
+          position BIGINT PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL,
+          version BIGINT NOT NULL, room TEXT, at BIGINT NOT NULL) WITHOUT ROWID;
+        CREATE TABLE gearbus_cursors (name TEXT PRIMARY KEY, cursor TEXT NOT NULL);
+        CREATE TABLE gearbus_keys (
+          caller TEXT NOT NULL, key TEXT NOT NULL, fingerprint TEXT NOT NULL, reply BLOB NOT NULL,
+          at BIGINT NOT NULL, PRIMARY KEY (caller, key));
+        CREATE INDEX gearbus_keys_by_age ON gearbus_keys (at);
+        CREATE TABLE gearbus_files (
+          id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, content_type TEXT NOT NULL,
+          size BIGINT NOT NULL, received BIGINT NOT NULL, at BIGINT NOT NULL);
+        CREATE INDEX gearbus_files_by_owner ON gearbus_files (owner);
+        CREATE TABLE gearbus_chunks (
+          file TEXT NOT NULL REFERENCES gearbus_files ON DELETE CASCADE, start BIGINT NOT NULL,
+          bytes BLOB NOT NULL, PRIMARY KEY (file, start));
+        """)
+      try transaction.run("INSERT INTO gearbus_feed VALUES (\([UInt8].random(count: 6).hex), 0, 0)")
+    }
+  ]
+}

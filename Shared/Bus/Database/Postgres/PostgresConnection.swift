@@ -1,0 +1,208 @@
+import CGearbusPostgres
+import Foundation
+import GearbusBusHost
+import GearbusCrypto
+
+/// One connection to PostgreSQL. It is made on first use, and again whenever it has been lost.
+final class PostgresConnection: Connection {
+  private struct Signature: Hashable {
+    var text: String
+    var types: [Oid]
+  }
+
+  /// How long the server lets a transaction stand idle. A replica that hangs in a write keeps the
+  /// others waiting no longer than this.
+  private static let idleLimit = Duration.seconds(5)
+
+  private let url: String
+  private let schema: String
+  /// The advisory lock that a write holds.
+  private let lock: Int64
+  private var handle: OpaquePointer?
+  private var prepared: [Signature: String] = [:]
+
+  init(url: String, schema: String) throws {
+    // libpq's own complaint would quote the URL, with its password.
+    guard url.hasPrefix("postgresql://") || url.hasPrefix("postgres://"),
+      let options = PQconninfoParse(url, nil)
+    else {
+      throw DatabaseError(
+        description:
+          "Its URL must look like postgresql://USER:PASSWORD@HOST/NAME, with any @, / or % in the password written as %40, %2F or %25."
+      )
+    }
+    PQconninfoFree(options)
+    self.url = url
+    self.schema = quotedName(schema)
+    lock = Digest.sha256(Array(schema.utf8)).prefix(7).reduce(0) { $0 << 8 | Int64($1) }
+  }
+
+  deinit { PQfinish(handle) }
+
+  func begin(writes: Bool) throws {
+    // Each statement after the lock sees all that was committed before it.
+    let script =
+      writes
+      ? """
+      BEGIN ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL lock_timeout = \(max(1, (lockDeadline() - .now).wholeMilliseconds));
+      SELECT pg_advisory_xact_lock(\(lock))
+      """ : "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    if PQstatus(handle) == CONNECTION_OK {
+      do {
+        return try execute(script)
+      } catch {
+        // A server that has restarted shows only now. Nothing has been done yet, so try afresh.
+        guard PQstatus(handle) != CONNECTION_OK else { throw error }
+      }
+    }
+    try connect()
+    try execute(script)
+  }
+
+  func commit() throws {
+    let result = try check(PQexec(handle, "COMMIT"))
+    defer { PQclear(result) }
+    guard String(cString: PQcmdStatus(result)) == "COMMIT" else {
+      throw DatabaseError(description: "The transaction went on after a statement had failed.")
+    }
+  }
+
+  func rollBack() {
+    guard PQstatus(handle) == CONNECTION_OK, PQtransactionStatus(handle) != PQTRANS_IDLE else {
+      return
+    }
+    PQclear(PQexec(handle, "ROLLBACK"))
+  }
+
+  func prepareForMigrations() throws {
+    // Asked first, since even IF NOT EXISTS needs the right to create schemas.
+    var exists = false
+    try run("SELECT 1 WHERE to_regnamespace(\(schema)) IS NOT NULL") { _ in exists = true }
+    if !exists { try execute("CREATE SCHEMA \(schema)") }
+  }
+
+  var tableReferences: SQL {
+    """
+    SELECT CAST(tables.relname AS TEXT) AS name, CAST(parents.relname AS TEXT) AS parent
+    FROM pg_class AS tables
+    LEFT JOIN pg_constraint AS keys ON keys.conrelid = tables.oid AND keys.contype = 'f'
+    LEFT JOIN pg_class AS parents ON parents.oid = keys.confrelid
+    WHERE tables.relkind = 'r' AND tables.relnamespace = to_regnamespace(\(schema))
+    """
+  }
+
+  func scan(_ table: SQL, each: (Row) throws -> Void) throws {
+    // Named after the table, since a prepared FETCH is good for one set of columns.
+    try run("DECLARE \(table) NO SCROLL CURSOR FOR SELECT * FROM \(table)") { _ in }
+    while try run("FETCH 100 FROM \(table)", each: each) > 0 {}
+    try run("CLOSE \(table)") { _ in }
+  }
+
+  /// The server checks each page as it reads it, and fails on one that is damaged.
+  func inspect() throws -> (bytes: Int64, problems: [String]) {
+    var tables: [(name: String, bytes: Int64)] = []
+    try run(
+      """
+      SELECT CAST(relname AS TEXT) AS name, pg_total_relation_size(oid) AS bytes FROM pg_class
+      WHERE relkind = 'r' AND relnamespace = to_regnamespace(\(schema))
+      """
+    ) { tables.append(try ($0["name"], $0["bytes"])) }
+    for table in tables {
+      try execute("SELECT SUM(LENGTH(CAST(whole AS TEXT))) FROM \(quotedName(table.name)) AS whole")
+    }
+    return (tables.reduce(0) { $0 + $1.bytes }, tables.isEmpty ? ["it has no tables"] : [])
+  }
+
+  func runScript(_ script: String) throws { try execute(PostgresDialect.script(script)) }
+
+  @discardableResult
+  func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int {
+    let parameters = PostgresParameters(sql.values)
+    let name = try statement(Signature(text: sql.text, types: parameters.types))
+    let result = try check(
+      parameters.withPointers { values, lengths, formats in
+        PQexecPrepared(handle, name, Int32(sql.values.count), values, lengths, formats, 1)
+      })
+    defer { PQclear(result) }
+    let columns = (0..<PQnfields(result)).map { String(cString: PQfname(result, $0)) }
+    for index in 0..<PQntuples(result) {
+      try each(Row(columns: columns) { SQLValue(result, row: index, column: Int32($0)) })
+    }
+    return Int(String(cString: PQcmdTuples(result))) ?? 0
+  }
+
+  private func statement(_ signature: Signature) throws -> String {
+    if let name = prepared[signature] { return name }
+    if prepared.count >= Self.statementLimit {
+      try execute("DEALLOCATE ALL")
+      prepared = [:]
+    }
+    let name = "s\(prepared.count)"
+    let text = PostgresDialect.statement(signature.text)
+    PQclear(try check(PQprepare(handle, name, text, Int32(signature.types.count), signature.types)))
+    prepared[signature] = name
+    return name
+  }
+
+  private func connect() throws {
+    PQfinish(handle)
+    prepared = [:]
+    // What the URL says overrides what stands before it.
+    let settings: KeyValuePairs = [
+      "connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "5",
+      "keepalives_interval": "2", "fallback_application_name": "gearbus", "dbname": url,
+      "client_encoding": "UTF8",
+    ]
+    let keys = settings.map { strdup($0.key) }
+    let values = settings.map { strdup($0.value) }
+    defer { for text in keys + values { free(text) } }
+    handle = PQconnectdbParams(
+      keys.map { UnsafePointer($0) } + [nil], values.map { UnsafePointer($0) } + [nil], 1)
+    guard PQstatus(handle) == CONNECTION_OK else { throw Self.outage(connectionProblem) }
+    do {
+      // A reply to a write means that it is on disk, whatever the server's default.
+      try execute(
+        """
+        SET client_min_messages = error; SET search_path = \(schema);
+        SET idle_in_transaction_session_timeout = \(Self.idleLimit.wholeMilliseconds);
+        SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+        """)
+    } catch {
+      PQfinish(handle)
+      handle = nil
+      throw error
+    }
+  }
+
+  private func execute(_ script: String) throws { PQclear(try check(PQexec(handle, script))) }
+
+  private var connectionProblem: String {
+    String(String(cString: PQerrorMessage(handle)).prefix { !$0.isNewline })
+  }
+
+  /// The result, which the caller has to clear.
+  private func check(_ result: OpaquePointer?) throws -> OpaquePointer {
+    if let result, [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result)) {
+      return result
+    }
+    defer { PQclear(result) }
+    func field(_ code: Unicode.Scalar) -> String? {
+      PQresultErrorField(result, Int32(code.value)).map { String(cString: $0) }
+    }
+    // The primary message alone, since the details can quote stored values.
+    let state = field("C") ?? "08"
+    let cause = field("M") ?? connectionProblem
+    if state == "0A000", field("R") == "RevalidateCachedQuery" {
+      // A newer replica has migrated a table under a prepared statement.
+      PQfinish(handle)
+      handle = nil
+      throw Self.outage(cause)
+    }
+    // Connection, read-only or idle too long, deadlock, resources, lock, shutdown, and disk.
+    let passing = ["08", "25006", "25P03", "40", "53", "55P03", "57", "58"]
+    throw passing.contains(where: state.hasPrefix)
+      ? Self.outage(cause, isLocked: state == "55P03")
+      : DatabaseError(description: cause, isTypeMismatch: state == "42883")
+  }
+}

@@ -1,0 +1,82 @@
+import GearbusBusHost
+
+/// What a database engine has to provide. One thread uses a connection at a time.
+protocol Connection: AnyObject {
+  /// Runs one statement, passing each row to `each`. Returns the number of rows changed.
+  @discardableResult
+  func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int
+  /// Runs statements that have no parameters.
+  func runScript(_ script: String) throws
+  /// Starts a transaction. One that writes excludes every other that does, in any process.
+  func begin(writes: Bool) throws
+  /// Returns once a write is on disk.
+  func commit() throws
+  func rollBack()
+  /// Says that this transaction will write a great deal.
+  func expectBulk() throws
+  /// Makes whatever has to be there before the first table.
+  func prepareForMigrations() throws
+  /// A query for each table's `name`, with a row for each `parent` that it refers to, or with null.
+  var tableReferences: SQL { get }
+  /// Passes each row of a table to `each`, without holding them all.
+  func scan(_ table: SQL, each: (Row) throws -> Void) throws
+  /// Reads everything, and gives its size and what is damaged.
+  func inspect() throws -> (bytes: Int64, problems: [String])
+}
+
+/// The name of a schema, table or column, as a statement has to have it.
+func quotedName(_ name: String) -> String { "\"\(name.replacing("\"", with: "\"\""))\"" }
+
+extension Connection {
+  func expectBulk() {}
+
+  /// How many prepared statements are kept.
+  static var statementLimit: Int { 256 }
+
+  /// Until when a write may wait for another process's.
+  func lockDeadline() -> MonotonicTime {
+    let limit = MonotonicTime.now + .seconds(10)
+    return min(limit, CallScope.current?.deadline ?? limit)
+  }
+
+  /// A failure that may pass by itself.
+  static func outage(_ cause: String, isLocked: Bool = false) -> any Error {
+    ServiceError(
+      .unavailable, "The database cannot be used now: \(cause).",
+      details: isLocked ? ["locked": true] : [:])
+  }
+}
+
+/// One row of a result. It is good only inside the closure that gets it.
+public struct Row {
+  /// Few enough that a search is quicker than hashing.
+  let columns: [String]
+  let cell: (Int) -> SQLValue?
+
+  @inlinable
+  public subscript<Value: SQLValueConvertible>(column: String) -> Value {
+    get throws {
+      guard let stored = value(column), let value = Value(sqlValue: stored) else {
+        throw Self.missing(column, Value.self)
+      }
+      return value
+    }
+  }
+
+  @usableFromInline
+  func value(_ column: String) -> SQLValue? {
+    let length = column.utf8.count
+    return columns.firstIndex { $0.utf8.count == length && $0 == column }.flatMap(cell)
+  }
+
+  @usableFromInline
+  static func missing(_ column: String, _ type: Any.Type) -> any Error {
+    DatabaseError(description: "The column \(column) is missing or holds no \(type).")
+  }
+}
+
+/// A fault in a statement or in stored data. A caller sees it as `internal`.
+public struct DatabaseError: Error, CustomStringConvertible {
+  public let description: String
+  var isTypeMismatch = false
+}

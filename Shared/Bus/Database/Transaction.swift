@@ -1,0 +1,41 @@
+import GearbusBusHost
+
+/// One transaction. All of it happens or none does, and it is good only inside its closure.
+public final class Transaction {
+  /// The time when it began.
+  public let now: Timestamp
+  let connection: any Connection
+  private(set) var changes: [(kind: String, id: String, version: Int, room: String?)] = []
+
+  init(connection: any Connection, now: Timestamp) {
+    self.connection = connection
+    self.now = now
+  }
+
+  /// Returns the number of rows that it changed.
+  @discardableResult
+  public func run(_ sql: SQL) throws -> Int { try connection.run(sql) { _ in } }
+
+  public func rows<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> [Value] {
+    var values: [Value] = []
+    try connection.run(sql) { values.append(try read($0)) }
+    return values
+  }
+
+  /// The first row of a query that has at most one.
+  public func first<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> Value? {
+    try rows(sql, read).first
+  }
+
+  /// Adds a row to the change feed, which appears if and when this transaction commits.
+  public func recordChange(_ kind: String, id: some CustomStringConvertible, version: Int = 1) {
+    changes.append((kind, id.description, version, nil))
+  }
+
+  /// Adds a row to the change feed that is also shown to the staff of the room with this id.
+  public func recordChange(
+    _ kind: String, id: some CustomStringConvertible, version: Int = 1, inRoom room: String
+  ) {
+    changes.append((kind, id.description, version, room))
+  }
+}

@@ -1,0 +1,131 @@
+import Foundation
+import GearbusBusClient
+import GearbusBusZeroMQ
+
+extension ServiceDefinition {
+  /// How long a stopping instance gives its accepted calls.
+  package static let drainLimit = Duration.seconds(30)
+
+  /// Runs the service on the bus as this process's whole job. It takes its settings from the
+  /// environment (`--help` lists them), needs no peer in order to start, and drains on SIGTERM.
+  public func run() async -> Never {
+    let settings = ProcessInfo.processInfo.environment
+    if CommandLine.arguments.dropFirst().first == "--check" {
+      exit(await isListening(settings: settings) ? 0 : 1)
+    }
+    if let argument = CommandLine.arguments.dropFirst().first {
+      let text = argument == "--version" ? version : usage
+      let isAsked = ["--help", "-h", "--version"].contains(argument)
+      Files.write(Array("\(text)\n".utf8), descriptor: isAsked ? STDOUT_FILENO : STDERR_FILENO)
+      exit(isAsked ? 0 : 2)
+    }
+    do {
+      let signal = StopSignal(watchesInput: settings["GEAR_SUPERVISED"] == "1")
+      try await serve(settings: settings) { await signal.wait() }
+      exit(0)
+    } catch {
+      let cause = (error as? ServiceError)?.message ?? "\(error)"
+      Log(instance: name, threshold: .error, output: Self.writeToStandardError).error(
+        "Cannot start: \(cause)")
+      exit(1)
+    }
+  }
+
+  private func credentialPath(_ settings: [String: String]) -> String? {
+    settings["GEAR_CREDENTIAL"]?.nonEmpty
+      ?? settings["GEAR_DATA"]?.nonEmpty.map { $0 + "/credential.json" }
+  }
+
+  /// Asks the very instance that these settings describe, and no registry or other replica.
+  private func isListening(settings: [String: String]) async -> Bool {
+    guard let path = credentialPath(settings),
+      let credential = try? JSON.decode(ServiceCredential.self, fromFile: path),
+      let endpoint = settings["GEAR_LISTEN"]?.replacing("//0.0.0.0:", with: "//127.0.0.1:"),
+      let transport = try? ZeroMQTransport(
+        configuration: BusConfiguration(
+          registry: [endpoint], registryKey: credential.keys.publicKey))
+    else { return false }
+    // The instance stands in the registry's place, so its answer is that it has no such operation.
+    let question = RequestMessage(
+      operation: Ping(service: "registry").operation, body: Array("{}".utf8))
+    return
+      (try? await transport.send(
+        question, Delivery(deadline: .now + .seconds(2), waitsForService: true))) != nil
+  }
+
+  private func serve(settings: [String: String], until stop: () async -> Void) async throws {
+    func setting(_ name: String) -> String? { settings[name]?.nonEmpty }
+    guard let path = credentialPath(settings) else {
+      throw ServiceError(
+        .invalid, "Set GEAR_CREDENTIAL to the file that `gear service add \(name)` makes.")
+    }
+    let credential = try JSON.decode(ServiceCredential.self, fromFile: path)
+    guard credential.service == name else {
+      throw ServiceError(
+        .invalid, "\(path) is the credential of \(credential.service), not of \(name).")
+    }
+    let registries =
+      setting("GEAR_REGISTRY")?.split(separator: ",").map { String($0).trimmed }
+      ?? credential.registry
+    let transport = try ZeroMQTransport(
+      configuration: BusConfiguration(registry: registries, registryKey: credential.registryKey),
+      keys: credential.keys)
+    let directory = setting("GEAR_DATA") ?? URL(filePath: path).deletingLastPathComponent().path
+    let instance = try await Instance(
+      self, environment: ServiceEnvironment(settings: settings, dataDirectory: directory),
+      transport: transport,
+      logOutput: Self.writeToStandardError)
+    let fallback = name == "registry" ? registries.first : nil
+    let server = try await transport.listen(
+      on: setting("GEAR_LISTEN") ?? fallback ?? "tcp://127.0.0.1:*"
+    ) {
+      [router = instance.router] in await router.respond(to: $0)
+    }
+    instance.log.info(
+      "Listening.", ["endpoint": .string(server.endpoint), "version": .string(version)])
+
+    let registration = Registration(
+      request: RegisterInstance(
+        id: instance.id, service: name, endpoint: setting("GEAR_ADVERTISE") ?? server.endpoint,
+        version: version),
+      registries: registries,
+      client: ServiceClient(transport: transport, headers: [Keyring.claimHeader: name]),
+      // The registry has the keys at first hand.
+      keyring: name == "registry" ? Keyring() : instance.keyring, log: instance.log)
+    try registration.request.validate()
+    let renewing = Task(executorPreference: transport.executor) { await registration.keep() }
+    let trimming = Task.detached { try await FreedMemory.keepReturning() }
+    defer { trimming.cancel() }
+    await stop()
+
+    instance.log.info("Draining.")
+    renewing.cancel()
+    await renewing.value
+    await registration.giveUp()
+    await server.drain(within: Self.drainLimit) { instance.stopping.open(()) }
+    _ = try? await withTimeLimit(.seconds(5)) { await instance.stop() }
+    await transport.close()
+    instance.log.info("Stopped.")
+  }
+
+  private static let writeToStandardError: @Sendable ([UInt8]) -> Void = {
+    Files.write($0 + [10], descriptor: STDERR_FILENO)
+  }
+
+  private var usage: String {
+    """
+    The \(name) service of a Gearbus room. It takes its settings from these environment variables:
+
+      GEAR_CREDENTIAL  its credential file (default: credential.json in GEAR_DATA)
+      GEAR_DATA        the folder for its data (default: the credential's folder)
+      GEAR_DATABASE    a postgresql:// URL, to keep its data there in place of SQLite
+      GEAR_LISTEN      where to listen (default: tcp://127.0.0.1:*, any free port)
+      GEAR_ADVERTISE   the endpoint that others should use, if not the one it listens on
+      GEAR_REGISTRY    the registries' endpoints, with commas (default: the credential's)
+      GEAR_LOG         debug, info, warning or error (default: info)
+
+    With --check it only asks whether the instance at GEAR_LISTEN answers, for a container's health check.
+    `gear up` runs a room's own services. For another one, start with `gear service add \(name)`.
+    """
+  }
+}

@@ -1,0 +1,32 @@
+import Foundation
+import GearbusBusClient
+
+/// A snapshot of a database that lies in a service's folder, for the service to load at its next start.
+package struct WaitingSnapshot: Sendable {
+  private static let prefix = "restore-"
+  /// Where a service keeps those that it made before it migrated. They load once they are moved up.
+  package static let upgradeFolder = "before-upgrade"
+
+  package let path: String
+  /// The feed's epoch after the load. It ends older cursors, and shows that the load has happened.
+  package let epoch: String
+
+  package init?(in folder: String) {
+    guard let name = Self.names(in: folder).first else { return nil }
+    path = "\(folder)/\(name)"
+    epoch = String(name.dropFirst(Self.prefix.count))
+  }
+
+  /// Oldest first.
+  package static func names(in folder: String) -> [String] {
+    ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).filter {
+      $0.wholeMatch(of: /restore-[0-9a-f]{12}/) != nil
+    }.sorted()
+  }
+
+  package static func newName() -> String {
+    prefix
+      + withUnsafeBytes(of: Timestamp.now.millisecondsSince1970.bigEndian) { Array($0.suffix(6)) }
+      .hex
+  }
+}

@@ -1,0 +1,113 @@
+import Foundation
+@_exported import GearbusBusClient
+
+/// A service: its name, and how it sets itself up. The same definition runs as a process on the
+/// bus with `run()`, and in a test on an `InProcessBus`.
+public struct ServiceDefinition: Sendable {
+  public let name: String
+  /// The version of its contract, shown by `describe` and `resolve`.
+  public let version: String
+  let configure: @Sendable (Service) async throws -> Void
+
+  public init(
+    _ name: String, version: String = "1.0.0",
+    configure: @escaping @Sendable (Service) async throws -> Void
+  ) {
+    self.name = name
+    self.version = version
+    self.configure = configure
+  }
+}
+
+/// What an instance is given by whatever runs it.
+public struct ServiceEnvironment: Sendable {
+  /// Settings by name: a process's environment variables.
+  public var settings: [String: String] = [:]
+  /// Where to keep data. Nil keeps it in memory.
+  public var dataDirectory: String?
+  /// The date and time.
+  public var now: @Sendable () -> Timestamp
+
+  public init(
+    settings: [String: String] = [:], dataDirectory: String? = nil,
+    now: @escaping @Sendable () -> Timestamp = { .now }
+  ) {
+    self.settings = settings
+    self.dataDirectory = dataDirectory
+    self.now = now
+  }
+}
+
+/// One instance of a service while it is being set up.
+public final class Service {
+  public let name: String
+  public let environment: ServiceEnvironment
+  /// Calls other services, with this service's credential.
+  public let client: ServiceClient
+  public let log: Log
+
+  /// Which keys belong to which services.
+  package let keyring = Keyring()
+  /// Opens when the instance begins to stop, so that long waits can end early.
+  package let stopping = Latch<Void>()
+
+  private(set) var endpoints: [String: Endpoint] = [:]
+  private(set) var interceptors: [any ServerInterceptor] = []
+  private(set) var jobs: [(name: String, run: @Sendable () async throws -> Void)] = []
+  private(set) var cleanUps: [@Sendable () async -> Void] = []
+  /// The first mistake in the declarations, which stops the instance from starting.
+  private(set) var fault: ServiceError?
+
+  init(name: String, environment: ServiceEnvironment, client: ServiceClient, log: Log) {
+    self.name = name
+    self.environment = environment
+    self.client = client
+    self.log = log
+  }
+
+  /// Offers an operation. The handler gets a valid request from a caller who is allowed.
+  ///
+  /// Handlers run on the bus thread, so give blocking or long work to a `Lane`. One that blocks
+  /// anyway is left behind on its thread within 20 ms.
+  public func handle<Request: ServiceRequest>(
+    _ type: Request.Type,
+    _ handler: @escaping @Sendable (Request, Call) async throws -> Request.Reply
+  ) {
+    add(
+      Endpoint(type, in: name) { try Endpoint.reply(await handler(Endpoint.request(of: $0), $0)) })
+  }
+
+  /// Offers an operation whose reply has attachments.
+  public func handleWithAttachments<Request: ServiceRequest>(
+    _ type: Request.Type,
+    _ handler: @escaping @Sendable (Request, Call) async throws -> Response<Request.Reply>
+  ) {
+    add(
+      Endpoint(type, in: name, hasAttachments: true) { call in
+        let response = try await handler(Endpoint.request(of: call), call)
+        return try Endpoint.reply(response.reply, attachments: response.attachments)
+      })
+  }
+
+  /// Wraps every call that has passed its access check. Interceptors run in the order added.
+  public func intercept(with interceptor: some ServerInterceptor) {
+    interceptors.append(interceptor)
+  }
+
+  /// Runs a job for the instance's life. One that throws is logged and started again after a
+  /// second. It is cancelled once the last call has been answered.
+  public func background(_ name: String, _ job: @escaping @Sendable () async throws -> Void) {
+    jobs.append((name, job))
+  }
+
+  /// Runs after the jobs have ended, in reverse order of being added.
+  public func onStop(_ cleanUp: @escaping @Sendable () async -> Void) { cleanUps.append(cleanUp) }
+
+  private func add(_ endpoint: Endpoint) {
+    if Route.service(of: endpoint.name) != name || endpoint.name.utf8.count <= name.utf8.count + 1 {
+      fault = fault ?? ServiceError(.invalid, "\(endpoint.name) must be named \(name).SOMETHING.")
+    } else if endpoints.updateValue(endpoint, forKey: endpoint.name) != nil {
+      fault = fault ?? ServiceError(.invalid, "\(endpoint.name) has two handlers.")
+    }
+  }
+}

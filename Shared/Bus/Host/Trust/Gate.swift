@@ -1,0 +1,98 @@
+import GearbusBusClient
+import GearbusBusZeroMQ
+import GearbusCrypto
+
+/// Works out who is calling, and whether they may.
+struct Gate: Sendable {
+  let service: String
+  let keyring: Keyring
+  let tokens: TokenVerifier
+
+  /// The caller, when they may call and nothing has to be waited for. Otherwise `admit` decides.
+  func admitAtOnce(_ incoming: IncomingRequest, to endpoint: Endpoint) throws -> Caller? {
+    var caller = try connectionsCaller(incoming)
+    if let token = token(of: incoming, for: endpoint) {
+      guard let claims = try tokens.recognize(token) else { return nil }
+      try caller.take(claims, for: endpoint)
+    }
+    return endpoint.route.access.admits(caller) ? caller : nil
+  }
+
+  func admit(_ incoming: IncomingRequest, to endpoint: Endpoint) async throws -> Caller {
+    var caller = try connectionsCaller(incoming)
+    if let token = token(of: incoming, for: endpoint) {
+      let claims = try await tokens.verify(token)
+      try caller.take(claims, for: endpoint)
+    }
+    let access = endpoint.route.access
+    if caller.service == nil, access.admitsServices, !access.admits(caller),
+      incoming.message.headers[lowerCased: Keyring.claimHeader] != nil, let key = caller.publicKey
+    {
+      caller.service = try await keyring.service(soonHolding: key)
+    }
+    guard access.admits(caller) else { throw refusal(of: caller, by: endpoint) }
+    return caller
+  }
+
+  private func token(of incoming: IncomingRequest, for endpoint: Endpoint) -> String? {
+    endpoint.route.access.readsToken ? incoming.message.headers.token?.nonEmpty : nil
+  }
+
+  /// The caller as far as the connection shows them.
+  private func connectionsCaller(_ incoming: IncomingRequest) throws -> Caller {
+    let headers = incoming.message.headers
+    if let key = headers.idempotencyKey,
+      key.utf8.count > Limits.idempotencyKeyBytes
+        || key.unicodeScalars.contains(where: \.isUnprintable)
+    {
+      throw ServiceError(
+        .invalid,
+        "The header `idempotency-key` must be at most \(Limits.idempotencyKeyBytes) bytes of text.")
+    }
+    let name = incoming.peerKey.flatMap {
+      $0 == Keyring.ownKey ? service : keyring.service(holding: $0)
+    }
+    // A call that the gateway relays is the outsider's own, and has none of the gateway's rights.
+    if name == "gateway", let address = headers[lowerCased: "caller-address"] {
+      return Caller(address: address)
+    }
+    return Caller(service: name, address: incoming.peerAddress, publicKey: incoming.peerKey)
+  }
+
+  private func refusal(of caller: Caller, by endpoint: Endpoint) -> ServiceError {
+    let access = endpoint.route.access
+    if let user = caller.user {
+      return ServiceError(
+        .forbidden, "\(endpoint.name) is for \(access), and your role is \(user.highestRole).")
+    }
+    if access.admitsServices, !keyring.isFilled {
+      return ServiceError(.unavailable, "The \(service) service has not reached a registry yet.")
+    }
+    guard access.role != nil else {
+      return ServiceError(
+        .forbidden, "\(endpoint.name) is for \(access), and this connection's key is not allowed.")
+    }
+    return ServiceError(
+      .unauthenticated, "\(endpoint.name) needs a token. Sign in first.",
+      details: ["needsToken": true])
+  }
+}
+
+extension Caller {
+  /// A service that passes a token on is serving a call which was within its scopes.
+  fileprivate mutating func take(_ claims: TokenClaims, for endpoint: Endpoint) throws {
+    user = claims.user
+    signIn = claims.sid
+    isDelegated = claims.dlg == true
+    guard let scopes = claims.scp, service == nil,
+      !scopes.contains(where: { $0.covers(endpoint.name, effect: endpoint.route.effect) })
+    else { return }
+    throw ServiceError(.forbidden, "\(endpoint.name) is outside the scopes of this API key.")
+  }
+}
+
+extension Access {
+  fileprivate func admits(_ caller: Caller) -> Bool {
+    admits(user: caller.user) || admits(service: caller.service)
+  }
+}

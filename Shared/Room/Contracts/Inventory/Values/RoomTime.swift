@@ -1,0 +1,81 @@
+import Foundation
+import GearbusMessaging
+
+/// A time in a request: RFC 3339, or a local time such as `2031-03-08T10:00` that is read in the
+/// room's zone.
+public struct RoomTime: TextValue {
+  public static let schema = Schema(.string, format: "room-time")
+  public static let placeholder = RoomTime(.placeholder)
+
+  /// For a local time, the clock's reading as if the room were in UTC.
+  private let stamp: Timestamp
+  private let isLocal: Bool
+
+  public init(_ moment: Timestamp) {
+    stamp = moment
+    isLocal = false
+  }
+
+  /// What the room's clock shows on a day.
+  public init(_ day: CalendarDay, hour: Int, minute: Int = 0) {
+    let minutes = Int64(max(0, min(hour, 24)) * 60 + max(0, min(minute, 59)))
+    stamp = Timestamp(millisecondsSince1970: (Int64(day.daysSince1970) * 1440 + minutes) * 60_000)
+    isLocal = true
+  }
+
+  public init(parsing text: String) throws(TextValueError) {
+    var reader = DigitReader(text)
+    if let wallClock = reader.wallClock(), reader.isAtEnd {
+      stamp = Timestamp(millisecondsSince1970: wallClock)
+      isLocal = true
+    } else if let moment = try? Timestamp(parsing: text) {
+      stamp = moment
+      isLocal = false
+    } else {
+      throw TextValueError(
+        "must be a time like 2031-03-08T10:00 or 2031-03-08T15:00:00Z, not \(text.quoted)")
+    }
+  }
+
+  public var description: String { isLocal ? stamp.localDescription : stamp.description }
+
+  /// The moment meant. Nil for a local time that the clocks skip; of two, the first.
+  public func moment(in zone: TimeZone) -> Timestamp? {
+    guard isLocal else { return stamp.in(zone) }
+    // No zone changes its offset twice in two days, so one of these two is in force.
+    return [stamp - .days(1), stamp + .days(1)]
+      .map { stamp - .seconds(zone.secondsFromGMT(for: $0.date)) }
+      .filter { $0 + .seconds(zone.secondsFromGMT(for: $0.date)) == stamp }
+      .min()?.in(zone)
+  }
+}
+
+/// Where a period ends: at a time, or never, which is `null` in JSON.
+public enum PeriodEnd: Codable, Hashable, Sendable, SchemaProviding {
+  case at(RoomTime)
+  case open
+
+  public static let schema = Schema(.string, format: "room-time-or-null")
+  public static let placeholder = PeriodEnd.open
+
+  public init(from decoder: any Decoder) throws {
+    let container = try decoder.singleValueContainer()
+    self = try container.decodeNil() ? .open : .at(container.decode(RoomTime.self))
+  }
+
+  public func encode(to encoder: any Encoder) throws {
+    var container = encoder.singleValueContainer()
+    switch self {
+    case .at(let time): try container.encode(time)
+    case .open: try container.encodeNil()
+    }
+  }
+}
+
+extension KeyedDecodingContainer {
+  /// Tells a missing end, which leaves it as it is, from `null`, which opens it.
+  func decodeIfPresent(_ type: PeriodEnd.Type, forKey key: Key) throws -> PeriodEnd? {
+    guard contains(key) else { return nil }
+    return try decodeNil(forKey: key) ? .open : decode(type, forKey: key)
+  }
+}

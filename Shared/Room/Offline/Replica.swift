@@ -1,0 +1,140 @@
+import GearbusBusClient
+import GearbusContracts
+
+/// A copy of what the counter needs: the catalogue, people and open bookings of the rooms at whose
+/// desk somebody works.
+struct Replica: Codable, Sendable {
+  /// Past this many changes it is quicker to list everything again.
+  private static let changeLimit = 2000
+  private static let lookUpLimit = 200
+
+  var cursor = ""
+  /// How far the room's clock is ahead of this machine's.
+  var clockOffsetMs: Int64 = 0
+  var user: Identity
+  var rooms: [Room] = []
+  // By their ids.
+  var models: [String: GearModel] = [:]
+  var units: [String: GearUnit] = [:]
+  var people: [String: Person] = [:]
+  var bookings: [String: Booking] = [:]
+
+  private var desks: [Room.ID] { rooms.map(\.id).filter { user.role(in: $0).includes(.desk) } }
+
+  /// Brings a copy up to date by the change feed, or makes one.
+  static func refreshed(_ old: Replica?, through client: ServiceClient, clock: () -> Timestamp)
+    async throws -> Replica
+  {
+    var client = client
+    client.parameters = [:]
+    let user = try await client.call(GetProfile()).identity
+    var replica = old?.user == user ? old ?? Replica(user: user) : Replica(user: user)
+    let before = clock().millisecondsSince1970
+    if let time = try await client.call(Ping(service: "inventory")).time {
+      replica.clockOffsetMs =
+        time.millisecondsSince1970 - (before + clock().millisecondsSince1970) / 2
+    }
+    if try await !replica.catchUp(through: client) { try await replica.list(through: client) }
+    return replica
+  }
+
+  /// The position comes first, so that what changes during the listing is read again next time.
+  private mutating func list(through client: ServiceClient) async throws {
+    cursor = try await client.call(ReadChanges(service: "inventory")).next
+    rooms = try await client.items(ListRooms()).all()
+    guard !desks.isEmpty else {
+      throw ServiceError(.forbidden, "Working offline is for those who work a room's desk.")
+    }
+    models = [:]
+    units = [:]
+    people = [:]
+    bookings = [:]
+    let limit = Limits.pageItems
+    for room in desks {
+      for try await model in client.items(ListModels(room: room, limit: limit)) {
+        models[model.id.description] = model
+      }
+      for try await unit in client.items(ListUnits(room: room, limit: limit)) {
+        units[unit.id.description] = unit
+      }
+      for try await person in client.items(ListPeople(room: room, limit: limit)) {
+        people[person.id.description] = person
+      }
+      for status in [Booking.State.requested, .confirmed, .out] {
+        for try await booking in client.items(
+          ListBookings(room: room, status: status, limit: limit))
+        { keep(booking) }
+      }
+    }
+  }
+
+  /// False if everything has to be listed instead.
+  private mutating func catchUp(through client: ServiceClient) async throws -> Bool {
+    guard !cursor.isEmpty else { return false }
+    var changes: [Change] = []
+    while true {
+      let news: ReadChanges.Reply
+      do {
+        news = try await client.call(
+          ReadChanges(service: "inventory", cursor: cursor, limit: Limits.pageItems))
+      } catch let error as ServiceError where error.status == .conflict {
+        return false
+      }
+      guard news.next != cursor else { break }
+      cursor = news.next
+      changes = changes + news.items
+      guard changes.count <= Self.changeLimit else { return false }
+    }
+    if changes.contains(where: { $0.kind == "room" }) {
+      let known = desks
+      rooms = try await client.items(ListRooms()).all()
+      guard desks == known else { return false }
+    }
+    for room in desks {
+      let changed = Dictionary(grouping: changes.filter { $0.room == room.description }, by: \.kind)
+        .mapValues { Set($0.map(\.id)) }
+      guard
+        ["model", "person", "booking"].allSatisfy({ changed[$0]?.count ?? 0 <= Self.lookUpLimit })
+      else { return false }
+      try await reread(changed, in: room, through: client)
+    }
+    return true
+  }
+
+  private mutating func reread(
+    _ ids: [String: Set<String>], in room: Room.ID, through client: ServiceClient
+  ) async throws {
+    for id in ids["model"] ?? [] {
+      models[id] = try await client.call(ListModels(room: room, id: .init(id), archived: false))
+        .items.first
+    }
+    for id in ids["person"] ?? [] {
+      people[id] = try await client.call(ListPeople(room: room, id: .init(id), archived: false))
+        .items.first
+    }
+    for id in ids["booking"] ?? [] {
+      bookings[id] = try await client.call(ListBookings(room: room, id: .init(id))).items.first {
+        $0.status.isOpen
+      }
+    }
+    let changed = Array(ids["unit"] ?? [])
+    for start in stride(from: 0, to: changed.count, by: Limits.pageItems) {
+      let part = changed.dropFirst(start).prefix(Limits.pageItems)
+      for id in part { units[id] = nil }
+      let request = ListUnits(room: room, ids: part.map { .init($0) }, limit: Limits.pageItems)
+      for unit in try await client.call(request).items { units[unit.id.description] = unit }
+    }
+  }
+
+  /// Takes a booking as it is now, and marks its units to match.
+  mutating func keep(_ booking: Booking) {
+    bookings[booking.id.description] = booking.status.isOpen ? booking : nil
+    let pieces = booking.lines.flatMap(\.pieces)
+    for id in pieces.compactMap(\.unit) where units[id.description]?.booking == booking.id {
+      units[id.description]?.booking = nil
+    }
+    for piece in pieces where piece.stage == .out {
+      units[piece.unit?.description ?? ""]?.booking = booking.id
+    }
+  }
+}

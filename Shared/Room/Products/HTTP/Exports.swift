@@ -1,0 +1,3 @@
+// The bus's HTTP transport, with the room's client.
+@_exported import GearbusBusHTTP
+@_exported import GearbusClient

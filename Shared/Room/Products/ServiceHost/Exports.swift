@@ -1,0 +1,3 @@
+// The bus's service host, with the room's client.
+@_exported import GearbusBusHost
+@_exported import GearbusClient
