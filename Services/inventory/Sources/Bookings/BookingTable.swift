@@ -92,7 +92,11 @@ extension Ledger {
     let lines = try booking.lines.map {
       try Booking.Line(
         id: $0.id, model: $0.model, kind: $0.kind, name: name(of: $0), partOf: $0.partOf,
-        quantity: $0.quantity, pieces: $0.pieces, amount: $0.amount)
+        quantity: $0.quantity, pieces: $0.pieces, amount: $0.amount,
+        terms: .init(
+          dayRate: $0.rates.day, weekRate: $0.rates.week, price: $0.rates.once,
+          deposit: $0.rates.deposit, lateFee: $0.rates.lateFee, amount: $0.amountOverride,
+          perKit: $0.perKit, pooled: $0.isPooled))
     }
     return try Booking(
       id: booking.id, room: room.id, number: booking.number, person: person.id,
@@ -108,6 +112,10 @@ extension Ledger {
       discount: bill.discount, taxPercent: bill.taxPercent, tax: bill.tax, total: bill.total,
       deposit: bill.deposit, depositHeld: bill.depositHeld,
       fees: bill.fees, accruingFee: booking.accruingFee(in: room, at: now), paid: bill.paid,
-      balance: booking.balance, version: booking.version)
+      balance: booking.balance,
+      terms: .init(
+        extraDays: bill.extraDays, discountPercent: bill.discountPercent,
+        discount: bill.discountAmount, deposit: bill.depositOverride, depositCap: bill.depositCap),
+      version: booking.version)
   }
 }

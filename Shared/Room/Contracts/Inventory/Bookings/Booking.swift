@@ -84,6 +84,8 @@ public struct Booking: Codable, Hashable, Sendable {
   public var paid: Money
   /// What the borrower owes; below zero, what they are owed.
   public var balance: Money
+  /// What the amounts are worked out from. Nil in a booking that release 1.0.0 wrote down.
+  public var terms: Terms?
   public var version: Int
   public var included: Included?
 
@@ -95,7 +97,8 @@ public struct Booking: Codable, Hashable, Sendable {
     lines: [Line], chargedDays: Int, currency: Currency,
     subtotal: Money = 0, discount: Money = 0, taxPercent: Double = 0, tax: Money = 0, total: Money,
     deposit: Money = 0, depositHeld: Money = 0, fees: Money = 0, accruingFee: Money = 0,
-    paid: Money = 0, balance: Money = 0, version: Int, included: Included? = nil
+    paid: Money = 0, balance: Money = 0, terms: Terms? = nil, version: Int,
+    included: Included? = nil
   ) {
     self.id = id
     self.room = room
@@ -128,6 +131,7 @@ public struct Booking: Codable, Hashable, Sendable {
     self.accruingFee = accruingFee
     self.paid = paid
     self.balance = balance
+    self.terms = terms
     self.version = version
     self.included = included
   }

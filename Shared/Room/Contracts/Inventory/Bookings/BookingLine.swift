@@ -28,10 +28,12 @@ extension Booking {
     public var pieces: [Piece]
     /// The price of the whole line.
     public var amount: Money
+    /// What its amount is worked out from. Nil in a booking that release 1.0.0 wrote down.
+    public var terms: Terms?
 
     public init(
       id: Int, model: GearModel.ID? = nil, kind: GearModel.Kind? = nil, name: String,
-      partOf: Int? = nil, quantity: Int, pieces: [Piece] = [], amount: Money
+      partOf: Int? = nil, quantity: Int, pieces: [Piece] = [], amount: Money, terms: Terms? = nil
     ) {
       self.id = id
       self.model = model
@@ -41,6 +43,7 @@ extension Booking {
       self.quantity = quantity
       self.pieces = pieces
       self.amount = amount
+      self.terms = terms
     }
 
     /// The units that are pinned, out or back.
