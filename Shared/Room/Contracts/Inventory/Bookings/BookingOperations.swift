@@ -1,16 +1,22 @@
 import GearbusMessaging
 
-/// Books gear. When it does not fit it is refused with `conflict`, whose details have `clashes` and
-/// `nextFit`; when it breaks a room rule they have `rule`. Confirmed at once when staff call, who
-/// may also give past times; a member's booking is a request.
+/// Books gear. A booking made by a desk worker or staff is confirmed at once. A member's is a
+/// request, unless the room has `autoConfirm`. Only staff may give times in the past.
+///
+/// If the gear is not free the call is a `conflict`, whose details have `clashes` and, if a later
+/// time fits, `nextFit`. If it breaks one of the room's rules they have `rule`.
 public struct CreateBooking: InventoryRequest {
+  /// The new booking; with `weeks`, the first of the series.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.createBooking", access: .member, effect: .write,
     summary: "Books gear by model and quantity, or names the clash.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CreateBooking(
     person: "per_1", from: .exampleStart, to: .at(.exampleEnd),
     lines: [LineRequest(model: "mod_1", quantity: 2)])
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .overriding + [
       "room": "the person's room if left out", "to": "null for open-ended",
@@ -18,15 +24,25 @@ public struct CreateBooking: InventoryRequest {
         "books the same time in this many weeks running, all or none; the reply is the first",
     ]
 
+  /// The room to book in, which must be the person's. Nil means the person's room.
   public var room: Room.ID?
+  /// The borrower. A member can name only the person whom their account is linked to.
   public var person: Person.ID
+  /// When the loan starts.
   public var from: RoomTime
+  /// When the gear is due back, or `.open` for a loan without an end, which a member cannot ask
+  /// for.
   public var to: PeriodEnd
+  /// The gear to book, in 1 to 1,000 lines. Lines of the same model become one.
   public var lines: [LineRequest]
+  /// Books the same time in this many weeks running, all or none, up to 104. Nil means 1.
   public var weeks: Int?
+  /// Free text about the booking, which the borrower can read.
   public var notes: String?
+  /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
 
+  /// Asks to book gear for one person and period.
   public init(
     room: Room.ID? = nil, person: Person.ID, from: RoomTime, to: PeriodEnd, lines: [LineRequest],
     weeks: Int? = nil, notes: String? = nil, override: String? = nil
@@ -41,6 +57,7 @@ public struct CreateBooking: InventoryRequest {
     self.override = override
   }
 
+  /// Throws `invalid`, naming the field, for a bad line, or a value outside its limits.
   public func validate() throws {
     try LineRequest.check(lines)
     try Check.range(weeks, 1...min(104, 5000 / lines.count), field: "weeks")
@@ -49,22 +66,32 @@ public struct CreateBooking: InventoryRequest {
   }
 }
 
-/// Books another booking's lines again, at today's rates and with no pins.
+/// Books another booking's lines again, at today's rates and without asking for particular units.
 public struct CopyBooking: InventoryRequest {
+  /// The new booking.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.copyBooking", access: .member, effect: .write,
     summary: "Books another booking's lines again.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CopyBooking(id: "bkg_1", from: .exampleStart)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .overriding + ["to": "as long as the original if left out", "person": "the same if left out"]
 
+  /// The booking to copy, which may have ended.
   public var id: Booking.ID
+  /// When the new loan starts.
   public var from: RoomTime
+  /// When the new loan ends. Nil makes it as long as the original.
   public var to: PeriodEnd?
+  /// The borrower. Nil means the original's.
   public var person: Person.ID?
+  /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
 
+  /// Asks to repeat a booking at another time.
   public init(
     id: Booking.ID, from: RoomTime, to: PeriodEnd? = nil, person: Person.ID? = nil,
     override: String? = nil
@@ -76,6 +103,7 @@ public struct CopyBooking: InventoryRequest {
     self.override = override
   }
 
+  /// Throws `invalid` for an `override` that is blank, too long or more than one line.
   public func validate() throws { try Check.reason(override, field: "override") }
 }
 
@@ -83,24 +111,36 @@ public struct CopyBooking: InventoryRequest {
 /// less is always allowed. A member's change that asks for more makes a confirmed booking a request
 /// again, and once gear is out a member can only extend it, before it is due.
 public struct ChangeBooking: InventoryRequest {
+  /// The booking as it is afterwards.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.changeBooking", access: .member, effect: .write,
     summary: "Moves or extends a booking, or replaces its lines.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ChangeBooking(id: "bkg_1", to: .at(.exampleEnd))
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .editing + .overriding + [
       "to": "null for open-ended", "lines": "replaces all lines; name a kit, not its parts",
     ]
 
+  /// The booking to change, which must be requested, confirmed or out.
   public var id: Booking.ID
+  /// A new start, which is a `conflict` while gear is out. Nil keeps the start.
   public var from: RoomTime?
+  /// A new end, or `.open` for none. Nil keeps the end.
   public var to: PeriodEnd?
+  /// Replaces all lines; name a kit, not its parts. Gear that went out has to stay on them.
   public var lines: [LineRequest]?
+  /// New notes. Empty text removes them.
   public var notes: String?
+  /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to change only the fields that are given.
   public init(
     id: Booking.ID, from: RoomTime? = nil, to: PeriodEnd? = nil, lines: [LineRequest]? = nil,
     notes: String? = nil, override: String? = nil, version: Int? = nil
@@ -114,6 +154,7 @@ public struct ChangeBooking: InventoryRequest {
     self.version = version
   }
 
+  /// Throws `invalid`, naming the field, for a bad line, or a value outside its limits.
   public func validate() throws {
     try LineRequest.check(lines)
     try Check.note(notes, field: "notes")
@@ -123,63 +164,90 @@ public struct ChangeBooking: InventoryRequest {
 
 /// Accepts a member's request, if its gear is still there and they may still borrow.
 public struct ConfirmBooking: InventoryRequest {
+  /// The booking, now confirmed.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.confirmBooking", access: .desk, effect: .write,
     summary: "Accepts a member's request.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ConfirmBooking(id: "bkg_1")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] = .editing + .overriding
 
+  /// The request to accept. One that is confirmed already is returned as it is.
   public var id: Booking.ID
+  /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to accept one request.
   public init(id: Booking.ID, override: String? = nil, version: Int? = nil) {
     self.id = id
     self.override = override
     self.version = version
   }
 
+  /// Throws `invalid` for an `override` that is blank, too long or more than one line.
   public func validate() throws { try Check.reason(override, field: "override") }
 }
 
 /// Turns a member's request down, and frees its gear.
 public struct DeclineBooking: InventoryRequest {
+  /// The booking, now declined.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.declineBooking", access: .desk, effect: .write,
     summary: "Turns a member's request down.")
+  /// A valid request, which `gear describe` shows.
   public static let example = DeclineBooking(id: "bkg_1", reason: "Needed for a class")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] = .editing
 
+  /// The request to turn down. One that is declined already is returned as it is.
   public var id: Booking.ID
+  /// Why it is declined. The borrower sees it as the booking's `statusReason`.
   public var reason: String?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to turn down one request.
   public init(id: Booking.ID, reason: String? = nil, version: Int? = nil) {
     self.id = id
     self.reason = reason
     self.version = version
   }
 
+  /// Throws `invalid` for a reason that is blank, too long or more than one line.
   public func validate() throws { try Check.reason(reason, field: "reason") }
 }
 
 /// Cancels a booking of which nothing is out, and frees its gear.
 public struct CancelBooking: InventoryRequest {
+  /// The booking as it is afterwards.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.cancelBooking", access: .member, effect: .write,
     summary: "Cancels a booking that has not been collected.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CancelBooking(id: "bkg_1")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .editing + ["andLater": "also the later bookings of its weekly repeats"]
 
+  /// The booking to cancel. One that is cancelled already is returned as it is.
   public var id: Booking.ID
+  /// Why it is cancelled. The borrower sees it as the booking's `statusReason`.
   public var reason: String?
+  /// True also cancels the later bookings of its weekly series.
   public var andLater: Bool?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to cancel one booking, or the rest of a series.
   public init(id: Booking.ID, reason: String? = nil, andLater: Bool? = nil, version: Int? = nil) {
     self.id = id
     self.reason = reason
@@ -187,35 +255,48 @@ public struct CancelBooking: InventoryRequest {
     self.version = version
   }
 
+  /// Throws `invalid` for a reason that is blank, too long or more than one line.
   public func validate() throws { try Check.reason(reason, field: "reason") }
 }
 
-/// Frees what has not been collected. A booking of which nothing was is cancelled as a no-show.
+/// Frees the gear that has not been collected. If none was, the booking is cancelled as a no-show.
 public struct ReleaseBooking: InventoryRequest {
+  /// The booking as it is afterwards.
   public typealias Reply = Booking
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.releaseBooking", access: .desk, effect: .write,
     summary: "Frees what has not been collected, as for a no-show.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ReleaseBooking(id: "bkg_1")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] = .editing
 
+  /// The booking, which must be confirmed or out, and still be holding something.
   public var id: Booking.ID
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to free one booking's uncollected gear.
   public init(id: Booking.ID, version: Int? = nil) {
     self.id = id
     self.version = version
   }
 }
 
-/// Lists bookings. A member sees only their own.
+/// Lists bookings. A member sees only their own, and those that name them as a crew mate.
 public struct ListBookings: InventoryRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = Booking
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<Booking>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.listBookings", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists bookings; a member sees only their own.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListBookings(status: .out)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .listing(sort: "number, from or to", include: "person, entries") + [
       "from": "those that end after this", "to": "those that start before this",
@@ -225,26 +306,46 @@ public struct ListBookings: InventoryRequest, ListRequest {
       "owing": "true for those whose balance is not zero or that hold a deposit",
     ]
 
+  /// The room to look in. Nil means the room of an id that is given, or else the oldest.
   public var room: Room.ID?
+  /// Only this booking.
   public var id: Booking.ID?
+  /// Only the booking with this short number.
   public var number: Int?
+  /// Only this borrower's bookings.
   public var person: Person.ID?
+  /// Only bookings with this status.
   public var status: Booking.State?
+  /// Only bookings that have this model on a line, also as a part of a kit.
   public var model: GearModel.ID?
+  /// Only bookings that this unit is or was on.
   public var unit: GearUnit.ID?
+  /// Only the weekly series that starts with this booking.
   public var series: Booking.ID?
+  /// Only bookings that end after this time.
   public var from: RoomTime?
+  /// Only bookings that start before this time.
   public var to: RoomTime?
+  /// Only open bookings that run on this day and still have gear to collect.
   public var goingOn: CalendarDay?
+  /// Only open bookings that end on this day.
   public var dueOn: CalendarDay?
+  /// True lists those with gear out after their end, false the others, and nil both.
   public var overdue: Bool?
+  /// True lists those whose gear may not be there in time, false the others, and nil both.
   public var atRisk: Bool?
+  /// True lists those with a balance or a deposit to settle, false the others, and nil both.
   public var owing: Bool?
+  /// The order: `number` (the default), `from` or `to`. A leading `-` reverses it.
   public var sort: String?
+  /// Related data to add to each booking: any of `person` and `entries`.
   public var include: [String]?
+  /// The most items on one page, from 1 to 1,000. Nil means 100.
   public var limit: Int?
+  /// The `next` of the page before. Nil asks for the first page.
   public var cursor: String?
 
+  /// Asks for the bookings that match every filter given.
   public init(
     room: Room.ID? = nil, id: Booking.ID? = nil, number: Int? = nil, person: Person.ID? = nil,
     status: Booking.State? = nil, model: GearModel.ID? = nil, unit: GearUnit.ID? = nil,
@@ -274,5 +375,6 @@ public struct ListBookings: InventoryRequest, ListRequest {
     self.cursor = cursor
   }
 
+  /// Throws `invalid` for a `status` that this release does not know.
   public func validate() throws { try Check.known(status, field: "status") }
 }

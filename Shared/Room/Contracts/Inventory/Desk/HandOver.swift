@@ -3,6 +3,7 @@ import GearbusMessaging
 
 /// A signature as it was drawn.
 public struct Signature: Codable, Hashable, Sendable {
+  /// The most points in one signature, over all its strokes.
   public static let pointLimit = 20_000
   static let example = Signature(strokes: [
     [
@@ -11,8 +12,10 @@ public struct Signature: Codable, Hashable, Sendable {
     ]
   ])
 
+  /// The pen's raw points, with one stroke for each time that it touched down.
   public var strokes: [Stroke]
 
+  /// Wraps the strokes as they were captured, without smoothing.
   public init(strokes: [Stroke]) {
     self.strokes = strokes
   }
@@ -26,48 +29,60 @@ public struct Signature: Codable, Hashable, Sendable {
   }
 }
 
-/// What a borrower signed for, frozen at that moment.
+/// The record of what a borrower signed for. Later edits to the booking, the person or the room do
+/// not change it.
 public struct HandOver: Codable, Hashable, Sendable {
+  /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<HandOver>
 
+  /// The direction in which the gear went.
   public struct Kind: OpenEnum {
+    /// Gear went to the borrower.
     public static let out = Kind(name: "out")
     /// A return that was signed.
     public static let `in` = Kind(name: "in")
+    /// The values that this release knows. A later release may send others.
     public static let known = [out, `in`]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) {
       self.name = name
     }
   }
 
+  /// The permanent id by which requests refer to it.
   public var id: ID
+  /// Whether gear went out or came back.
   public var kind: Kind
-  /// 1 for a booking's first hand-over.
+  /// Its place among the booking's hand-overs, starting at 1.
   public var sequence: Int
+  /// When it happened at the desk, on the room's clock.
   public var at: Timestamp
   /// The username of whoever was at the desk.
   public var staff: String
   /// The room, with the terms that were signed.
   public var room: Room
+  /// The borrower as they were then, without staff's notes or any block.
   public var person: Person
   /// The crew mate who signed in the borrower's place.
   public var collectedBy: Booking.Mate?
   /// The booking as this hand-over left it.
   public var booking: Booking
-  /// The tags that crossed the desk in this hand-over.
+  /// The tags of the units that went out or came back in this hand-over.
   public var tags: [String]
-  /// Nil in a list that did not ask for one hand-over, and where none was taken.
+  /// What was signed. Nil if none was taken, or unless the list asked for this hand-over by `id`.
   public var signature: Signature?
-  /// Set once staff have voided it.
+  /// When it was reversed, by `VoidCheckOut` or by undoing its scans. Nil if it stands.
   public var voidedAt: Timestamp?
-  /// The total that the borrower was shown, where the booking had another by the time this arrived.
+  /// The total that the borrower was shown, if it differs from the booking's. Otherwise nil.
   public var shownTotal: Money?
-  /// When it arrived, if it had waited in a queue.
+  /// When it reached the service, if it was made offline and sent later. Otherwise nil.
   public var receivedAt: Timestamp?
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, kind: Kind = .out, sequence: Int, at: Timestamp, staff: String, room: Room,
     person: Person, collectedBy: Booking.Mate? = nil, booking: Booking, tags: [String],
@@ -93,20 +108,31 @@ public struct HandOver: Codable, Hashable, Sendable {
 
 /// Lists a booking's hand-overs, oldest first. A member sees only their own.
 public struct ListHandOvers: InventoryRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = HandOver
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<HandOver>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.listHandOvers", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists what was signed for on a booking.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListHandOvers(booking: "bkg_1")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["id": "one hand-over, which then comes with its signature"]
 
+  /// The booking whose hand-overs are wanted. Give this, `id` or both.
   public var booking: Booking.ID?
+  /// Only this hand-over, which then comes with its signature.
   public var id: HandOver.ID?
+  /// Only those in which gear went out, or only signed returns.
   public var kind: HandOver.Kind?
+  /// The most items on one page, from 1 to 1,000. Nil means 100.
   public var limit: Int?
+  /// The `next` of the page before. Nil asks for the first page.
   public var cursor: String?
 
+  /// Asks for a booking's hand-overs, or for one by its id.
   public init(
     booking: Booking.ID? = nil, id: HandOver.ID? = nil, kind: HandOver.Kind? = nil,
     limit: Int? = nil,
@@ -119,6 +145,7 @@ public struct ListHandOvers: InventoryRequest, ListRequest {
     self.cursor = cursor
   }
 
+  /// Throws `invalid` for an unknown kind, or if neither `booking` nor `id` is given.
   public func validate() throws {
     try Check.known(kind, field: "kind")
     guard booking != nil || id != nil else {

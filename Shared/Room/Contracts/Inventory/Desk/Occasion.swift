@@ -4,30 +4,34 @@ import GearbusMessaging
 public struct Occasion: Codable, Hashable, Sendable {
   /// Who worked the desk.
   public struct Author: Codable, Hashable, Sendable {
+    /// The desk worker's account.
     public var id: Account.ID
+    /// Their username, for history and the hand-over to show.
     public var username: String
 
+    /// Names the desk worker who did a step.
     public init(id: Account.ID, username: String) {
       self.id = id
       self.username = username
     }
   }
 
-  /// How long ago a step may have happened, unless staff send it.
+  /// How many days ago a step may have happened, unless staff send it.
   public static let dayLimit = 30
 
   /// Chosen by the client, and never used again. A step happens once, whoever sends it and however
   /// often: a repeat changes nothing, and gives the bookings as they are then.
   public var id: String
-  /// When it happened, by the server's clock. Left out, or in the future, it is now.
+  /// When it happened, by the server's clock. Nil, or a time in the future, means now.
   public var at: Timestamp?
-  /// Left out, it is the caller. History also keeps who sent it.
+  /// Who did it. Nil means the caller. History also keeps who sent it.
   public var author: Author?
   /// The terms that the borrower was shown, which the agreement keeps.
   public var terms: String?
   /// The total that the borrower was shown, which the agreement keeps. It changes no price.
   public var total: Money?
 
+  /// Describes a step when it happens, so that it can be sent later.
   public init(
     id: String, at: Timestamp? = nil, author: Author? = nil, terms: String? = nil,
     total: Money? = nil
@@ -50,6 +54,7 @@ public struct Occasion: Codable, Hashable, Sendable {
 
 /// A step at the desk that can wait in a queue while the room cannot be reached.
 public protocol QueueableRequest: InventoryRequest {
+  /// When and by whom the step was done, for a client that may send it late or twice.
   var occasion: Occasion? { get set }
 }
 

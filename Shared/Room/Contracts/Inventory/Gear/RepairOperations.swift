@@ -2,18 +2,27 @@ import GearbusMessaging
 
 /// A period in which a unit cannot be lent.
 public struct Repair: Codable, Hashable, Sendable {
+  /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<Repair>
 
+  /// The permanent id by which requests refer to it.
   public var id: ID
+  /// The room that the unit belongs to.
   public var room: Room.ID
+  /// The unit that is being repaired.
   public var unit: GearUnit.ID
+  /// That unit's current tag.
   public var tag: String
+  /// When the unit stops being available.
   public var from: Timestamp
-  /// Nil until somebody knows when it will be back.
+  /// When the unit is available again. Nil while that is not known.
   public var to: Timestamp?
+  /// What is being done, in free text.
   public var note: String?
+  /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, room: Room.ID, unit: GearUnit.ID, tag: String, from: Timestamp, to: Timestamp? = nil,
     note: String? = nil, version: Int
@@ -29,21 +38,30 @@ public struct Repair: Codable, Hashable, Sendable {
   }
 }
 
-/// Takes a unit out of the pool for a period. Bookings that this leaves short become `atRisk`.
+/// Makes a unit unavailable for a period. Bookings that this leaves short become `atRisk`.
 public struct CreateRepair: InventoryRequest {
+  /// The new repair, with its id.
   public typealias Reply = Repair
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.createRepair", access: .desk, effect: .write,
     summary: "Takes a unit out of the pool for a period.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CreateRepair(
     tag: "CAM-001", to: .at(.exampleEnd), note: "Sensor cleaning")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["from": "now if left out", "to": "open-ended if left out"]
 
+  /// The tag of the unit to repair. A unit's repairs cannot overlap.
   public var tag: String
+  /// When the repair starts. Nil means now.
   public var from: RoomTime?
+  /// When the repair ends. Nil leaves it open-ended.
   public var to: PeriodEnd?
+  /// What is to be done, in free text.
   public var note: String?
 
+  /// Asks to schedule a repair of one unit.
   public init(tag: String, from: RoomTime? = nil, to: PeriodEnd? = nil, note: String? = nil) {
     self.tag = tag
     self.from = from
@@ -51,23 +69,34 @@ public struct CreateRepair: InventoryRequest {
     self.note = note
   }
 
+  /// Throws `invalid` for a note that is too long or holds control characters.
   public func validate() throws { try Check.note(note, field: "note") }
 }
 
 /// Moves or ends a repair.
 public struct UpdateRepair: InventoryRequest {
+  /// The repair as it is afterwards.
   public typealias Reply = Repair
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.updateRepair", access: .staff, effect: .write, summary: "Moves or ends a repair.")
+  /// A valid request, which `gear describe` shows.
   public static let example = UpdateRepair(id: "rep_1", to: .at(.exampleEnd))
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] = .editing + ["to": "null for open-ended"]
 
+  /// The repair to change.
   public var id: Repair.ID
+  /// A new start. Nil keeps the start.
   public var from: RoomTime?
+  /// A new end, or `.open` for none. Nil keeps the end.
   public var to: PeriodEnd?
+  /// A new note. Empty text removes it.
   public var note: String?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
+  /// Asks to change only the fields that are given.
   public init(
     id: Repair.ID, from: RoomTime? = nil, to: PeriodEnd? = nil, note: String? = nil,
     version: Int? = nil
@@ -79,40 +108,58 @@ public struct UpdateRepair: InventoryRequest {
     self.version = version
   }
 
+  /// Throws `invalid` for a note that is too long or holds control characters.
   public func validate() throws { try Check.note(note, field: "note") }
 }
 
 /// Calls a repair off. The unit's history keeps a record of it.
 public struct DeleteRepair: InventoryRequest {
+  /// Success carries no data.
   public typealias Reply = NoReply
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.deleteRepair", access: .staff, effect: .write, summary: "Calls a repair off.")
+  /// A valid request, which `gear describe` shows.
   public static let example = DeleteRepair(id: "rep_1")
 
+  /// The repair to call off.
   public var id: Repair.ID
 
+  /// Asks to call off one repair.
   public init(id: Repair.ID) {
     self.id = id
   }
 }
 
-/// Lists repairs.
+/// Lists the past, current and planned repairs of a room or of one unit.
 public struct ListRepairs: InventoryRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = Repair
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<Repair>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "inventory.listRepairs", access: .desk, effect: .read, summary: "Lists repairs.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListRepairs(over: false)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .listing(sort: "from or to") + ["over": "true for those that have ended, false for the others"]
 
+  /// The room to look in. Nil means the room of `unit`, or else the oldest.
   public var room: Room.ID?
+  /// Only the repairs of this unit.
   public var unit: GearUnit.ID?
+  /// True lists those that have ended, false the others, and nil both.
   public var over: Bool?
+  /// The order: `from` (the default) or `to`. A leading `-` reverses it.
   public var sort: String?
+  /// The most items on one page, from 1 to 1,000. Nil means 100.
   public var limit: Int?
+  /// The `next` of the page before. Nil asks for the first page.
   public var cursor: String?
 
+  /// Asks for the repairs that match every filter given.
   public init(
     room: Room.ID? = nil, unit: GearUnit.ID? = nil, over: Bool? = nil, sort: String? = nil,
     limit: Int? = nil, cursor: String? = nil

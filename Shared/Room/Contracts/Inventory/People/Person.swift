@@ -2,42 +2,56 @@ import GearbusMessaging
 
 /// Somebody who borrows gear. They need no account.
 public struct Person: Codable, Hashable, Sendable {
+  /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<Person>
 
-  /// What a list adds when `include` asks for it.
+  /// The related data that a list adds when its request's `include` names it.
   public struct Included: Codable, Hashable, Sendable {
-    /// Those that they take or teach.
+    /// The classes that they take or teach, except archived ones.
     public var classes: [RoomClass]?
 
+    /// Builds one from its fields, as the service or a test's stub does.
     public init(classes: [RoomClass]? = nil) {
       self.classes = classes
     }
   }
 
+  /// The permanent id by which requests refer to them.
   public var id: ID
+  /// The room that they borrow from. Somebody who uses two rooms is a person in each.
   public var room: Room.ID
+  /// Their full name, which need not be unique.
   public var name: String
+  /// The address to which mail about their bookings goes.
   public var email: String?
+  /// Their telephone number, as it was typed.
   public var phone: String?
+  /// Their postal address, which may have several lines.
   public var address: String?
   /// The student or member number on their card. Unique in the room.
   public var number: String?
-  /// What the campus calls them, for its sign-on and for imports.
+  /// Their campus username, by which single sign-on and imports recognise them.
   public var username: String?
+  /// The name of their renter type, which decides which models they may take.
   public var renterType: String?
+  /// The name of their price class. Nil means that they pay each model's own rates.
   public var priceClass: String?
   /// The account that may book as this person and see their bookings.
   public var account: Account.ID?
   /// Why they may not borrow. Nil if they may.
   public var block: String?
-  /// Only staff see these.
+  /// Free text about them. It is nil for a caller who is not staff.
   public var notes: String?
+  /// Whether they are left out of lists and can no longer book. Their history is kept.
   public var archived: Bool
-  /// When their details were erased.
+  /// When their details were erased by `ErasePerson`. Nil if they were not.
   public var erasedAt: Timestamp?
+  /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
+  /// The related data that the list's `include` asked for. Nil if it asked for none.
   public var included: Included?
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, room: Room.ID, name: String, email: String? = nil, phone: String? = nil,
     address: String? = nil, number: String? = nil, username: String? = nil,

@@ -3,50 +3,59 @@ import GearbusMessaging
 
 /// An equipment room. A call without `room` means the oldest one.
 public struct Room: Codable, Hashable, Sendable {
+  /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<Room>
 
+  /// The permanent id by which requests refer to it.
   public var id: ID
+  /// The name that borrowers see.
   public var name: String
-  /// An IANA name such as `America/New_York`.
+  /// The zone of the room's clock, as an IANA name such as `America/New_York`.
   public var timeZone: String
+  /// The currency of its rates and of new bookings.
   public var currency: Currency
-  /// What a borrower signs.
+  /// The text that a borrower agrees to by signing for gear.
   public var terms: String
   /// Whether a hand-over needs a signature.
   public var signatures: Bool
-  /// With none, the room is always open.
+  /// When gear can be collected and returned each week. If empty, the room is always open.
   public var openingHours: [OpeningSpan]
+  /// Days, such as holidays, on which no booking may start or end.
   public var closedDays: [CalendarDay]
   /// The turnaround: how long gear stays in the room between two loans.
   public var bufferMinutes: Int
   /// How long before its start a booking has to be made.
   public var noticeMinutes: Int
+  /// The longest period that can be booked, by the room's clock. Nil means no limit.
   public var longestLoanHours: Int?
-  /// How far ahead a booking may start.
+  /// How far ahead a booking may start. Nil means no limit.
   public var horizonDays: Int?
-  /// The most open bookings that one person may have.
+  /// The most open bookings that one person may have. Nil means no limit.
   public var bookingsPerPerson: Int?
-  /// The most pieces that one person may have at one time.
+  /// The most pieces that one person may have at one time. Nil means no limit.
   public var piecesPerPerson: Int?
   /// Whether a member's booking is confirmed without staff.
   public var autoConfirm: Bool
   /// Whether somebody with overdue gear is refused more.
   public var blocksOverdue: Bool
-  /// How long a member's request holds its gear.
+  /// How long a member's request holds its gear before it expires unanswered.
   public var requestHours: Int
-  /// How long after its start a booking that nobody collected is cancelled. Nil leaves it to staff.
+  /// How long after its start an uncollected booking is cancelled. Nil leaves that to staff.
   public var noShowMinutes: Int?
-  /// For this long, late gear blocks only an immediate pick-up and costs no fee.
+  /// The grace period: for this long, late gear costs no fee and blocks only an immediate pick-up.
   public var graceMinutes: Int
-  /// After the grace, late gear counts as out for this many days from now.
+  /// After the grace period, late gear is assumed to stay out for this many days from now.
   public var lateDays: Int
+  /// The tax on new bookings, from 0 to 100.
   public var taxPercent: Double
-  /// The largest deposit for one booking.
+  /// The largest deposit for one booking. Nil means no limit.
   public var depositCap: Money?
-  /// The fee for a late day, as a share of the day rate, for a model that has no fee of its own.
+  /// The fee for a late day, as a percentage of the day rate, for a model with no fee of its own.
   public var lateFeePercent: Double
+  /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, name: String, timeZone: String, currency: Currency, terms: String,
     signatures: Bool = true, openingHours: [OpeningSpan] = [], closedDays: [CalendarDay] = [],

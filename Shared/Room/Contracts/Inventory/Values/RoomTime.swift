@@ -4,13 +4,16 @@ import GearbusMessaging
 /// A time in a request: RFC 3339, or a local time such as `2031-03-08T10:00` that is read in the
 /// room's zone.
 public struct RoomTime: TextValue {
+  /// How `gear describe` and the API's description show this type.
   public static let schema = Schema(.string, format: "room-time")
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static let placeholder = RoomTime(.placeholder)
 
   /// For a local time, the clock's reading as if the room were in UTC.
   private let stamp: Timestamp
   private let isLocal: Bool
 
+  /// An exact moment, which is the same in every zone.
   public init(_ moment: Timestamp) {
     stamp = moment
     isLocal = false
@@ -23,6 +26,7 @@ public struct RoomTime: TextValue {
     isLocal = true
   }
 
+  /// Reads a local time or an RFC 3339 one, and throws for other text.
   public init(parsing text: String) throws(TextValueError) {
     var reader = DigitReader(text)
     if let wallClock = reader.wallClock(), reader.isAtEnd {
@@ -37,9 +41,11 @@ public struct RoomTime: TextValue {
     }
   }
 
+  /// The time as it is sent, with an offset from UTC only if it is an exact moment.
   public var description: String { isLocal ? stamp.localDescription : stamp.description }
 
-  /// The moment meant. Nil for a local time that the clocks skip; of two, the first.
+  /// The moment that this means in a zone. It is nil for a local time that a clock change skips,
+  /// and the earlier moment for one that it repeats.
   public func moment(in zone: TimeZone) -> Timestamp? {
     guard isLocal else { return stamp.in(zone) }
     // No zone changes its offset twice in two days, so one of these two is in force.
@@ -52,17 +58,23 @@ public struct RoomTime: TextValue {
 
 /// Where a period ends: at a time, or never, which is `null` in JSON.
 public enum PeriodEnd: Codable, Hashable, Sendable, SchemaProviding {
+  /// The period ends at this time, which is itself outside it.
   case at(RoomTime)
+  /// The period has no end.
   case open
 
+  /// How `gear describe` and the API's description show this type.
   public static let schema = Schema(.string, format: "room-time-or-null")
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static let placeholder = PeriodEnd.open
 
+  /// Decodes a time, or `null` as `open`.
   public init(from decoder: any Decoder) throws {
     let container = try decoder.singleValueContainer()
     self = try container.decodeNil() ? .open : .at(container.decode(RoomTime.self))
   }
 
+  /// Encodes the time, or `null` for `open`.
   public func encode(to encoder: any Encoder) throws {
     var container = encoder.singleValueContainer()
     switch self {
