@@ -3,8 +3,10 @@ import GearbusMessaging
 /// A mail or a webhook call, or an agreement that is still to be drawn. It is tried until it gets
 /// through, for up to three days, and a repeat has the same Message-ID or webhook id.
 public struct QueuedDelivery: Codable, Hashable, Sendable {
+  /// What `RetryDelivery` and `DropDelivery` take. A webhook call has it as `webhook-id`.
   public typealias ID = Identifier<QueuedDelivery>
 
+  /// How far a delivery has got.
   public struct State: OpenEnum {
     /// Not tried yet.
     public static let waiting = State(name: "waiting")
@@ -12,6 +14,7 @@ public struct QueuedDelivery: Codable, Hashable, Sendable {
     public static let retrying = State(name: "retrying")
     /// Was refused for good, or has run out of time.
     public static let failed = State(name: "failed")
+    /// The mail server or the webhook's receiver has accepted it.
     public static let sent = State(name: "sent")
     /// Was written to the mail folder, since no server is set.
     public static let filed = State(name: "filed")
@@ -22,21 +25,28 @@ public struct QueuedDelivery: Codable, Hashable, Sendable {
     public init(name: String) { self.name = name }
   }
 
+  /// The same at every attempt.
   public var id: ID
   /// Nil for what belongs to no room, which only admins see.
   public var room: Room.ID?
   /// `email`, `webhook` or `agreement`.
   public var kind: String
-  /// An address, or a webhook's name.
+  /// An address, or a webhook's name. Nil for an agreement.
   public var to: String?
+  /// A mail's subject, a webhook call's event type, or which agreement it is.
   public var subject: String
+  /// Whether it has arrived, or will be tried again.
   public var status: State
+  /// How often it has been tried since it was queued, or since `RetryDelivery`.
   public var attempts: Int
+  /// When it was queued. It leaves the list 30 days later, once it is over.
   public var createdAt: Timestamp
+  /// Nil once it has arrived or has failed for good.
   public var nextAttemptAt: Timestamp?
-  /// Why the last attempt failed.
+  /// Why the last attempt failed. Nil if none has.
   public var error: String?
 
+  /// For a stub's reply: the service makes the real ones.
   public init(
     id: ID, room: Room.ID? = nil, kind: String, to: String? = nil, subject: String, status: State,
     attempts: Int, createdAt: Timestamp, nextAttemptAt: Timestamp? = nil, error: String? = nil
@@ -64,11 +74,16 @@ public struct ListDeliveries: SharingRequest, ListRequest {
   public static let example = ListDeliveries(limit: 20)
   public static let notes = ["failing": "true for those that are retrying or have failed"]
 
+  /// Only those in this state. Nil for all.
   public var status: QueuedDelivery.State?
+  /// True for those that are retrying or have failed, false for the others, nil for both.
   public var failing: Bool?
+  /// The most items in a page, up to 1,000. Nil for the usual number.
   public var limit: Int?
+  /// The last page's `next`. Nil for the first page.
   public var cursor: String?
 
+  /// With no arguments, asks for the first page of all deliveries.
   public init(
     status: QueuedDelivery.State? = nil, failing: Bool? = nil, limit: Int? = nil,
     cursor: String? = nil
@@ -90,8 +105,10 @@ public struct RetryDelivery: SharingRequest {
   )
   public static let example = RetryDelivery(id: "dlv_1")
 
+  /// From `ListDeliveries`. One that has been sent is refused with `conflict`.
   public var id: QueuedDelivery.ID
 
+  /// Its three days of attempts begin afresh.
   public init(id: QueuedDelivery.ID) {
     self.id = id
   }
@@ -104,134 +121,11 @@ public struct DropDelivery: SharingRequest {
     "sharing.dropDelivery", access: .staff, effect: .write, summary: "Gives a delivery up.")
   public static let example = DropDelivery(id: "dlv_1")
 
+  /// From `ListDeliveries` or `Share`.
   public var id: QueuedDelivery.ID
 
+  /// An attempt that is under way may still arrive.
   public init(id: QueuedDelivery.ID) {
     self.id = id
-  }
-}
-
-/// An address that is told of changes, in calls that are signed as Standard Webhooks specifies.
-public struct Webhook: Codable, Hashable, Sendable {
-  public typealias ID = Identifier<Webhook>
-
-  /// The kinds of change in the inventory's feed that a webhook can ask for.
-  public static let knownKinds = [
-    "booking", "handOver", "entry", "person", "personErased", "class", "model", "unit", "repair",
-    "group", "room", "stock-take",
-  ]
-
-  public var id: ID
-  public var name: String
-  public var url: String
-  public var kinds: [String]
-  /// The only room that it hears of.
-  public var onlyRoom: Room.ID?
-  public var enabled: Bool
-  /// Only in the reply that made it.
-  public var secret: String?
-
-  public init(
-    id: ID, name: String, url: String, kinds: [String], onlyRoom: Room.ID? = nil, enabled: Bool,
-    secret: String? = nil
-  ) {
-    self.id = id
-    self.name = name
-    self.url = url
-    self.kinds = kinds
-    self.onlyRoom = onlyRoom
-    self.enabled = enabled
-    self.secret = secret
-  }
-
-  static func check(name: String?, url: String?, kinds: [String]?) throws {
-    try Check.name(name, field: "name")
-    try Check.name(url, field: "url", maxLength: 2000)
-    try Check.count(kinds, 0...100, field: "kinds")
-    try Check.names(kinds ?? [], among: knownKinds, field: "kinds")
-  }
-}
-
-/// Adds a webhook. The reply has the secret with which its calls can be checked.
-public struct CreateWebhook: SharingRequest {
-  public typealias Reply = Webhook
-  public static let route = Route(
-    "sharing.createWebhook", access: .admin, effect: .secretWrite,
-    summary: "Adds a webhook, and gives its secret.")
-  public static let example = CreateWebhook(
-    name: "Dashboard", url: "https://hooks.invalid/gearbus", kinds: [])
-  public static let notes = ["kinds": "booking and handOver if left out"]
-
-  public var name: String
-  public var url: String
-  public var kinds: [String]?
-  public var onlyRoom: Room.ID?
-
-  public init(name: String, url: String, kinds: [String]? = nil, onlyRoom: Room.ID? = nil) {
-    self.name = name
-    self.url = url
-    self.kinds = kinds
-    self.onlyRoom = onlyRoom
-  }
-
-  public func validate() throws { try Webhook.check(name: name, url: url, kinds: kinds) }
-}
-
-/// Changes the fields of a webhook that are given.
-public struct UpdateWebhook: SharingRequest {
-  public typealias Reply = Webhook
-  public static let route = Route(
-    "sharing.updateWebhook", access: .admin, effect: .write,
-    summary: "Changes a webhook, or turns it off or on.")
-  public static let example = UpdateWebhook(id: "whk_1", enabled: false)
-
-  public var id: Webhook.ID
-  public var name: String?
-  public var url: String?
-  public var kinds: [String]?
-  public var enabled: Bool?
-
-  public init(
-    id: Webhook.ID, name: String? = nil, url: String? = nil, kinds: [String]? = nil,
-    enabled: Bool? = nil
-  ) {
-    self.id = id
-    self.name = name
-    self.url = url
-    self.kinds = kinds
-    self.enabled = enabled
-  }
-
-  public func validate() throws { try Webhook.check(name: name, url: url, kinds: kinds) }
-}
-
-/// Deletes a webhook, with the calls that wait for it.
-public struct DeleteWebhook: SharingRequest {
-  public typealias Reply = NoReply
-  public static let route = Route(
-    "sharing.deleteWebhook", access: .admin, effect: .write, summary: "Deletes a webhook.")
-  public static let example = DeleteWebhook(id: "whk_1")
-
-  public var id: Webhook.ID
-
-  public init(id: Webhook.ID) {
-    self.id = id
-  }
-}
-
-/// Lists webhooks by name.
-public struct ListWebhooks: SharingRequest, ListRequest {
-  public typealias Item = Webhook
-  public typealias Reply = Page<Webhook>
-  public static let route = Route(
-    "sharing.listWebhooks", access: .admin, effect: .read, summary: "Lists webhooks.")
-  public static let example = ListWebhooks()
-
-  public var limit: Int?
-  public var cursor: String?
-
-  public init(limit: Int? = nil, cursor: String? = nil) {
-    self.limit = limit
-    self.cursor = cursor
   }
 }

@@ -2,9 +2,12 @@ import GearbusMessaging
 
 /// A document that was drawn for the caller. Its bytes are the reply's attachment.
 public struct DrawnDocument: Codable, Hashable, Sendable {
+  /// A name to save it under, with its extension.
   public var fileName: String
+  /// Its media type, such as `application/pdf`.
   public var contentType: String
 
+  /// Describes bytes that travel beside it.
   public init(fileName: String, contentType: String) {
     self.fileName = fileName
     self.contentType = contentType
@@ -13,9 +16,11 @@ public struct DrawnDocument: Codable, Hashable, Sendable {
 
 /// Draws a booking's pick list, quote or receipt as it is now, as a PDF.
 public struct GetDocument: SharingRequest {
+  /// The documents that can be drawn for a booking at any time.
   public struct Kind: OpenEnum {
     /// What to fetch from the shelves, with boxes to tick.
     public static let pickList = Kind(name: "pick-list")
+    /// The gear with its prices and the total.
     public static let quote = Kind(name: "quote")
     /// With its fees and payments.
     public static let receipt = Kind(name: "receipt")
@@ -32,77 +37,18 @@ public struct GetDocument: SharingRequest {
     summary: "Draws a booking's pick list, quote or receipt as a PDF.")
   public static let example = GetDocument(booking: "bkg_1", kind: .quote)
 
+  /// One that the caller may see.
   public var booking: Booking.ID
+  /// A receipt is only for the borrower and the desk.
   public var kind: Kind
 
+  /// Nothing is stored, so each call shows the booking afresh.
   public init(booking: Booking.ID, kind: Kind) {
     self.booking = booking
     self.kind = kind
   }
 
   public func validate() throws { try Check.known(kind, field: "kind") }
-}
-
-/// Draws sheets of labels as a PDF. Each has a QR code of the bare tag, so it outlasts any address.
-public struct PrintLabels: SharingRequest {
-  public struct Sheet: OpenEnum {
-    /// Letter, 30 of 2⅝ by 1 inch.
-    public static let letter30 = Sheet(name: "avery-5160")
-    /// Letter, 80 of 1¾ by ½ inch.
-    public static let letter80 = Sheet(name: "avery-5167")
-    /// Letter, 10 of 4 by 2 inches.
-    public static let letter10 = Sheet(name: "avery-5163")
-    /// A4, 21 of 63.5 by 38.1 mm.
-    public static let a4With21 = Sheet(name: "avery-l7160")
-    /// A4, 65 of 38.1 by 21.2 mm.
-    public static let a4With65 = Sheet(name: "avery-l7651")
-    /// A roll, 62 by 29 mm.
-    public static let roll62 = Sheet(name: "brother-dk-11209")
-    /// A roll, 57 by 32 mm.
-    public static let roll57 = Sheet(name: "dymo-30334")
-    public static let known = [letter30, letter80, letter10, a4With21, a4With65, roll62, roll57]
-
-    public let name: String
-
-    public init(name: String) { self.name = name }
-  }
-
-  public typealias Reply = DrawnDocument
-  public static let route = Route(
-    "sharing.labels", access: .desk, effect: .read, summary: "Draws sheets of QR labels as a PDF.")
-  public static let example = PrintLabels(tags: ["CAM-001"], sheet: .a4With21)
-  public static let notes = [
-    "tags": "all the room's units, or the model's, if left out",
-    "sheet": "one that fits the room's paper if left out",
-    "skip": "labels that are gone from the first sheet",
-  ]
-  public static let limit = 5000
-
-  public var room: Room.ID?
-  public var tags: [String]?
-  public var model: GearModel.ID?
-  public var sheet: Sheet?
-  public var skip: Int?
-
-  public init(
-    room: Room.ID? = nil, tags: [String]? = nil, model: GearModel.ID? = nil, sheet: Sheet? = nil,
-    skip: Int? = nil
-  ) {
-    self.room = room
-    self.tags = tags
-    self.model = model
-    self.sheet = sheet
-    self.skip = skip
-  }
-
-  public func validate() throws {
-    try Check.count(tags, 1...Self.limit, field: "tags")
-    for (index, tag) in (tags ?? []).enumerated() {
-      try Check.name(tag, field: "tags[\(index)]", maxLength: Check.tagLength)
-    }
-    try Check.known(sheet, field: "sheet")
-    try Check.range(skip, 0...100, field: "skip")
-  }
 }
 
 /// Draws invitation or reset links as cards with QR codes, to hand out where there is no mail.
@@ -117,9 +63,12 @@ public struct PrintAccountLinks: SharingRequest {
       expiresAt: .placeholder)
   ])
 
+  /// Whose name and paper size the cards have. Nil means the oldest room.
   public var room: Room.ID?
+  /// One card for each, as auth or `InvitePeople` gave them.
   public var links: [AccountLink]
 
+  /// The links are printed as given, and not checked with auth.
   public init(room: Room.ID? = nil, links: [AccountLink]) {
     self.room = room
     self.links = links
@@ -133,48 +82,4 @@ public struct PrintAccountLinks: SharingRequest {
       }
     }
   }
-}
-
-/// Encodes a text as a QR code.
-public struct DrawQRCode: SharingRequest {
-  public struct Reply: Codable, Sendable {
-    /// From the top, with 1 for a dark module and 0 for a light one. Leave four light ones around it.
-    public var rows: [String]
-
-    public init(rows: [String]) {
-      self.rows = rows
-    }
-  }
-
-  public static let route = Route(
-    "sharing.qrCode", access: .member, effect: .read,
-    summary: "Encodes a text as the modules of a QR code.")
-  public static let example = DrawQRCode(text: "CAM-001")
-
-  public var text: String
-
-  public init(text: String) {
-    self.text = text
-  }
-
-  public func validate() throws { try Check.name(text, field: "text", maxLength: 500) }
-}
-
-/// Says where the room's links lead.
-public struct GetPublicAddress: SharingRequest {
-  public struct Reply: Codable, Sendable {
-    /// With no slash at its end.
-    public var url: String
-
-    public init(url: String) {
-      self.url = url
-    }
-  }
-
-  public static let route = Route(
-    "sharing.address", access: .anyone, effect: .read,
-    summary: "Gives the public address that links use.")
-  public static let example = GetPublicAddress()
-
-  public init() {}
 }

@@ -3,8 +3,11 @@ import GearbusMessaging
 /// Fetches the signed agreement of a booking, as a PDF in the attachment. It is drawn once, from
 /// what was frozen at the hand-over, and never changes afterwards.
 public struct GetAgreement: SharingRequest {
+  /// Describes the attached PDF.
   public struct Reply: Codable, Sendable {
+    /// A name to save it under, with the booking's number.
     public var fileName: String
+    /// Always `application/pdf`.
     public var contentType: String
     /// Of the attachment, in hexadecimal.
     public var sha256: String
@@ -15,6 +18,7 @@ public struct GetAgreement: SharingRequest {
     /// When this hand-over was voided, if it was. The document itself never changes.
     public var voidedAt: Timestamp?
 
+    /// For a stub's reply.
     public init(
       fileName: String, contentType: String, sha256: String, handOver: HandOver.ID,
       handOvers: [HandOver.ID], voidedAt: Timestamp? = nil
@@ -36,9 +40,12 @@ public struct GetAgreement: SharingRequest {
     "handOver": "for gear that was collected in parts; the latest if left out"
   ]
 
+  /// One that the caller may see. Before its first check-out the call is a `conflict`.
   public var booking: Booking.ID
+  /// For gear that was collected in parts. Nil for the latest that was not voided.
   public var handOver: HandOver.ID?
 
+  /// With the booking alone, asks for its latest agreement.
   public init(booking: Booking.ID, handOver: HandOver.ID? = nil) {
     self.booking = booking
     self.handOver = handOver

@@ -1,0 +1,128 @@
+import GearbusMessaging
+
+/// How a room's documents and mails look.
+public struct DocumentSettings: Codable, Hashable, Sendable {
+  /// The size of a document's pages.
+  public struct Paper: OpenEnum {
+    /// 210 by 297 mm.
+    public static let a4 = Paper(name: "a4")
+    /// 8½ by 11 inches.
+    public static let letter = Paper(name: "letter")
+    public static let known = [a4, letter]
+
+    public let name: String
+
+    public init(name: String) { self.name = name }
+  }
+
+  /// Each room has settings of its own.
+  public var room: Room.ID
+  /// Letter where the currency is USD, CAD or MXN, until it is set.
+  public var paper: Paper
+  /// Whether `SetLogo` has put a picture on its documents.
+  public var hasLogo: Bool
+  /// Where answers to the room's mails go. Nil sends them to the sender's address.
+  public var replyTo: String?
+  /// How long before gear is due its borrower is reminded.
+  public var dueSoonHours: Int
+  /// The words in use for each kind of mail about a booking.
+  public var texts: [MailText]
+
+  /// For a stub's reply. `UpdateDocumentSettings` changes the real ones.
+  public init(
+    room: Room.ID, paper: Paper, hasLogo: Bool, replyTo: String? = nil, dueSoonHours: Int,
+    texts: [MailText]
+  ) {
+    self.room = room
+    self.paper = paper
+    self.hasLogo = hasLogo
+    self.replyTo = replyTo
+    self.dueSoonHours = dueSoonHours
+    self.texts = texts
+  }
+}
+
+/// Gives a room's paper, logo and mail texts.
+public struct GetDocumentSettings: SharingRequest {
+  public typealias Reply = DocumentSettings
+  public static let route = Route(
+    "sharing.stationery", access: .staff, effect: .read,
+    summary: "Gives a room's paper size and mail texts.")
+  public static let example = GetDocumentSettings()
+
+  /// Nil means the oldest room.
+  public var room: Room.ID?
+
+  /// With no argument, asks about the oldest room.
+  public init(room: Room.ID? = nil) {
+    self.room = room
+  }
+}
+
+/// Changes the parts of a room's document settings that are given.
+public struct UpdateDocumentSettings: SharingRequest {
+  public typealias Reply = DocumentSettings
+  public static let route = Route(
+    "sharing.updateStationery", access: .staff, effect: .write,
+    summary: "Changes a room's paper size or mail texts.")
+  public static let example = UpdateDocumentSettings(
+    paper: .a4, texts: [MailText(kind: .dueSoon, subject: "Due {to}")])
+
+  /// Nil means the oldest room.
+  public var room: Room.ID?
+  /// For documents that are drawn from now on. Nil keeps it.
+  public var paper: DocumentSettings.Paper?
+  /// Where answers to the room's mails go. Nil keeps it, and an empty one removes it.
+  public var replyTo: String?
+  /// How long before gear is due its borrower is reminded, from 1 to 720. Nil keeps it.
+  public var dueSoonHours: Int?
+  /// Changes to the mails about bookings. A kind that is left out stays as it is.
+  public var texts: [MailText]?
+
+  /// What is left out stays as it is.
+  public init(
+    room: Room.ID? = nil, paper: DocumentSettings.Paper? = nil, replyTo: String? = nil,
+    dueSoonHours: Int? = nil, texts: [MailText]? = nil
+  ) {
+    self.room = room
+    self.paper = paper
+    self.replyTo = replyTo
+    self.dueSoonHours = dueSoonHours
+    self.texts = texts
+  }
+
+  public func validate() throws {
+    try Check.known(paper, field: "paper")
+    try Check.email(replyTo, field: "replyTo")
+    try Check.range(dueSoonHours, 1...720, field: "dueSoonHours")
+    try MailText.check(texts, forAccounts: false)
+  }
+}
+
+/// Puts the attached PNG or JPEG on a room's documents from now on. With no attachment it removes the logo.
+public struct SetLogo: SharingRequest {
+  public typealias Reply = DocumentSettings
+  public static let route = Route(
+    "sharing.setLogo", access: .staff, effect: .write,
+    summary: "Puts the attached PNG or JPEG on a room's documents.")
+  public static let example = SetLogo()
+  /// The largest attachment that is accepted.
+  public static let byteLimit = 2 << 20
+
+  /// Nil means the oldest room.
+  public var room: Room.ID?
+
+  /// Send the picture as the call's one attachment.
+  public init(room: Room.ID? = nil) {
+    self.room = room
+  }
+}
+
+/// Another name for `DocumentSettings`, which code written for release 1.0.0 uses.
+public typealias Stationery = DocumentSettings
+
+/// Another name for `GetDocumentSettings`, which code written for release 1.0.0 uses.
+public typealias GetStationery = GetDocumentSettings
+
+/// Another name for `UpdateDocumentSettings`, which code written for release 1.0.0 uses.
+public typealias UpdateStationery = UpdateDocumentSettings

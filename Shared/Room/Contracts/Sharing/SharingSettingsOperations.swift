@@ -1,0 +1,131 @@
+import GearbusMessaging
+
+/// What an admin sets for all rooms.
+public struct SharingSettings: Codable, Hashable, Sendable {
+  /// What links start with.
+  public var publicAddress: String
+  /// `smtp://HOST:587`, on which STARTTLS is required, or `smtps://HOST:465`. While it is nil,
+  /// mail is written to a folder.
+  public var mailServer: String?
+  /// The name with which to sign in to the mail server. Nil for no sign-in.
+  public var mailUsername: String?
+  /// The password itself is never given back.
+  public var hasMailPassword: Bool
+  /// The sender's address on every mail. It can be nil only while there is no server.
+  public var mailFrom: String?
+  /// Whether a server that offers no TLS is used anyway. One on this machine always is.
+  public var mailAllowsPlain: Bool
+  /// Those through which nobody can share.
+  public var disabledChannels: [ShareChannel]
+  /// For invitations and resets.
+  public var texts: [MailText]
+  /// What an admin should know, such as that mail goes to a folder.
+  public var warnings: [String]
+
+  /// For a stub's reply. `UpdateSharingSettings` changes the real ones.
+  public init(
+    publicAddress: String, mailServer: String? = nil, mailUsername: String? = nil,
+    hasMailPassword: Bool, mailFrom: String? = nil, mailAllowsPlain: Bool,
+    disabledChannels: [ShareChannel], texts: [MailText], warnings: [String]
+  ) {
+    self.publicAddress = publicAddress
+    self.mailServer = mailServer
+    self.mailUsername = mailUsername
+    self.hasMailPassword = hasMailPassword
+    self.mailFrom = mailFrom
+    self.mailAllowsPlain = mailAllowsPlain
+    self.disabledChannels = disabledChannels
+    self.texts = texts
+    self.warnings = warnings
+  }
+}
+
+/// Gives the public address, the mail server and the channels that are off.
+public struct GetSharingSettings: SharingRequest {
+  public typealias Reply = SharingSettings
+  public static let route = Route(
+    "sharing.settings", access: .admin, effect: .read,
+    summary: "Gives the public address and the mail settings.")
+  public static let example = GetSharingSettings()
+
+  /// The reply has the values in use, whether stored or from the environment.
+  public init() {}
+}
+
+/// Changes the settings that are given. An empty text goes back to the operator's environment.
+/// Another server or username drops the password, so that it is never sent elsewhere.
+public struct UpdateSharingSettings: SharingRequest {
+  public typealias Reply = SharingSettings
+  public static let route = Route(
+    "sharing.updateSettings", access: .admin, effect: .secretWrite,
+    summary: "Sets the public address, the mail server, or the channels that are off.")
+  public static let example = UpdateSharingSettings(publicAddress: "https://gear.example.edu")
+
+  /// What links start with: an http or https address with no path.
+  public var publicAddress: String?
+  /// `smtp://HOST:587` or `smtps://HOST:465`. It needs `mailFrom`.
+  public var mailServer: String?
+  /// The name with which to sign in to the mail server.
+  public var mailUsername: String?
+  /// Give it again whenever the server or the username changes.
+  public var mailPassword: String?
+  /// The sender's address on every mail.
+  public var mailFrom: String?
+  /// True to use a server that offers no TLS.
+  public var mailAllowsPlain: Bool?
+  /// Replaces the whole list. Turning links off also closes those that exist.
+  public var disabledChannels: [ShareChannel]?
+  /// Changes to the mails for invitations and resets. Each body must keep `{link}`.
+  public var texts: [MailText]?
+
+  /// What is left out stays as it is.
+  public init(
+    publicAddress: String? = nil, mailServer: String? = nil, mailUsername: String? = nil,
+    mailPassword: String? = nil, mailFrom: String? = nil, mailAllowsPlain: Bool? = nil,
+    disabledChannels: [ShareChannel]? = nil, texts: [MailText]? = nil
+  ) {
+    self.publicAddress = publicAddress
+    self.mailServer = mailServer
+    self.mailUsername = mailUsername
+    self.mailPassword = mailPassword
+    self.mailFrom = mailFrom
+    self.mailAllowsPlain = mailAllowsPlain
+    self.disabledChannels = disabledChannels
+    self.texts = texts
+  }
+
+  public func validate() throws {
+    for (text, field) in [
+      (publicAddress, "publicAddress"), (mailServer, "mailServer"), (mailUsername, "mailUsername"),
+    ] {
+      try Check.line(text, field: field, maxLength: 300)
+    }
+    try Check.line(mailPassword, field: "mailPassword", maxLength: 1024)
+    try Check.email(mailFrom, field: "mailFrom")
+    try Check.count(disabledChannels, 0...20, field: "disabledChannels")
+    for channel in disabledChannels ?? [] { try Check.known(channel, field: "disabledChannels") }
+    try MailText.check(texts, forAccounts: true)
+  }
+}
+
+/// Says where the room's links lead.
+public struct GetPublicAddress: SharingRequest {
+  /// The address at which people reach the gateway.
+  public struct Reply: Codable, Sendable {
+    /// With no slash at its end.
+    public var url: String
+
+    /// For a stub's reply.
+    public init(url: String) {
+      self.url = url
+    }
+  }
+
+  public static let route = Route(
+    "sharing.address", access: .anyone, effect: .read,
+    summary: "Gives the public address that links use.")
+  public static let example = GetPublicAddress()
+
+  /// Needs no sign-in.
+  public init() {}
+}
