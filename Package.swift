@@ -50,7 +50,9 @@ let services: KeyValuePairs<String, [String]> = [
     "Database", "Rules", "Crypto", "CGearbusZip", "CGearbusExpat", "CGearbusXLSXWriter",
   ],
   "Smoothing": ["ServiceHost", "InkWork", "Drawing", "CGearbusPixbuf", "CGearbusQPDF"],
-  "Sharing": ["Database", "Crypto", "Drawing", "Ink", "CGearbusCurl", "CGearbusQREncode"],
+  "Sharing": [
+    "Database", "Crypto", "Drawing", "Ink", "CGearbusCurl", "CGearbusGMime", "CGearbusQREncode",
+  ],
   "Gateway": [
     "ServiceHost", "Crypto", "ZeroMQ", "CGearbusMicroHTTPD", "CGearbusGnuTLS", "CGearbusZBar",
   ],
@@ -69,6 +71,7 @@ let systemLibraries: [Target] = [
   system("Expat", pkgConfig: "expat", apt: "libexpat1-dev", brew: "expat"),
   system("XLSXWriter", pkgConfig: "xlsxwriter", apt: "libxlsxwriter-dev", brew: "libxlsxwriter"),
   system("Curl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
+  system("GMime", pkgConfig: "gmime-3.0", apt: "libgmime-3.0-dev", brew: "gmime", onLinux: true),
   system("QREncode", pkgConfig: "libqrencode", apt: "libqrencode-dev", brew: "qrencode"),
   system("ZBar", pkgConfig: "zbar", apt: "libzbar-dev", brew: "zbar"),
   system("GnuTLS", pkgConfig: "gnutls", apt: "libgnutls28-dev", brew: "gnutls"),
