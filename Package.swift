@@ -30,7 +30,7 @@ func service(_ name: String, _ uses: [String]) -> [Target] {
   return [
     .target(
       name: "Gearbus\(name)", dependencies: targets(uses), path: "\(folder)/Sources",
-      resources: name == "Gateway" ? [.copy("Web")] : nil),
+      plugins: name == "Gateway" ? ["GearbusWebBundler"] : nil),
     .executableTarget(
       name: "Gearbus\(name)Main", dependencies: targets([name, "BusHost"]),
       path: "\(folder)/Main"),
@@ -120,6 +120,8 @@ let tools: [Target] = [
   .executableTarget(name: "GearbusCLIMain", dependencies: targets(["CLI"]), path: "CLI/Main"),
   .executableTarget(
     name: "GearbusStorageMain", dependencies: targets(["BusDatabase"]), path: "CLI/Storage"),
+  // Its path is all of Web, since SwiftPM notices an added or removed file only in a target's folder.
+  .plugin(name: "GearbusWebBundler", capability: .buildTool(), path: "Web", sources: ["Plugin"]),
 ]
 
 let testSupport: [Target] = [

@@ -119,7 +119,7 @@ def measure(browser: Any, password: str, environment: Environment, people: list[
     page.wait_for_timeout(2000)
     page.goto(ORIGIN)
     figures = {"firstPageNewDeviceMs": wait(page, "figures.usable")}
-    has_copy = "import('/desk/data/copy.js').then(({ copy }) => copy.cursor && performance.now())"
+    has_copy = "performance.getEntriesByName('copy-complete')[0]?.startTime"
     figures["wholeCopyMs"] = wait(page, has_copy)
     wait(page, "Boolean(navigator.serviceWorker.controller)")
     page.reload()

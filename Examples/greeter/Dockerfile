@@ -6,6 +6,7 @@ WORKDIR /source
 COPY Package.swift ./
 COPY Shared Shared
 COPY Services Services
+COPY Web Web
 COPY CLI CLI
 COPY Tests Tests
 COPY Examples/greeter Examples/greeter

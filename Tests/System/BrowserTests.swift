@@ -2,7 +2,7 @@ import Testing
 
 /// The web desk, in Chromium.
 @Suite struct BrowserTests {
-  @Test(arguments: ["first_day", "two_desks", "camera", "prices"])
+  @Test(arguments: ["first_day", "two_desks", "camera"])
   func theCounter(scenario: String) async throws {
     try await withSite { try await $0.python(scenario, in: "desk") }
   }

@@ -13,7 +13,7 @@ import Testing
       let script = """
         set -e
         mkdir Gearbus && cd Gearbus
-        for part in Package.swift Shared Services CLI Tests; do cp -R "$1/$part" .; done
+        for part in Package.swift Shared Services Web CLI Tests; do cp -R "$1/$part" .; done
         git init -q -b main && git add . && git -c user.name=Test -c user.email=test@example.com commit -qm Snapshot
         cd ..
         for example in greeter template; do

@@ -82,7 +82,7 @@ class Desk:
 
     def has_copy(self):
         eventually(lambda: self.page.evaluate(
-            "import('/desk/data/copy.js').then(({ copy }) => Boolean(copy.cursor))"))
+            "performance.getEntriesByName('copy-complete').length"))
         return self
 
     def draw(self, height=0.5):

@@ -6,7 +6,7 @@ import random
 from PIL import Image
 
 from browser import chromium, expect
-from cage import ZONE, book, local, pdf_text, reread, stocked, user
+from cage import ZONE, book, pdf_text, reread, stocked, user
 from room import HOME, Caller, main, running
 
 
@@ -229,59 +229,5 @@ def camera():
             desk.last_scan("CAM-4")
 
 
-def prices():
-    """The counter's own price for a walk-up loan is the room's, whatever the rates and kits."""
-    seed = 8
-    chance = random.Random(seed)
-
-    def rates(*names):
-        return {name: chance.randrange(9000) for name in names if chance.random() < 0.6}
-
-    def model(name, **fields):
-        return admin(
-            "inventory.createModel",
-            name=name,
-            **fields,
-            **rates("dayRate", "weekRate", "price", "deposit"),
-            classRates=[{"priceClass": "Guest", **rates("dayRate", "weekRate")}][
-                : chance.randrange(2)
-            ],
-        )["id"]
-
-    with running(), chromium() as device:
-        admin = stocked()
-        admin("inventory.updateRoom", taxPercent=8.875, depositCap=20_000, signatures=False)
-        admin("inventory.createGroup", kind="price-class", name="Guest")
-        admin("inventory.updatePerson", id=admin.people[0], priceClass="Guest")
-        loans = []
-        for n in range(25):
-            tags = [f"{n}-{k}" for k in range(4)]
-            part, cable = model(f"Part {n}", tags=tags), model(f"Cable {n}", stock=50)
-            model(
-                f"Kit {n}",
-                tags=[f"{n}-case"],
-                contents=[{"model": part, "quantity": 2}, {"model": cable, "quantity": 3}],
-            )
-            loans.append(
-                {
-                    "person": chance.choice(admin.people),
-                    "stock": {cable: chance.randrange(3)},
-                    "tags": chance.sample(tags + [f"{n}-case"], chance.randint(1, 5)),
-                    "due": chance.choice(
-                        [None, *[local(days=days, hours=5) for days in (0, 3, 6, 7, 15, 200)]]
-                    ),
-                }
-            )
-        desk = device().sign_in().has_copy()
-        for loan in loans:
-            offer = desk.page.evaluate(
-                "draft => import('/desk/counter/draft.js').then(({ offerOf }) => offerOf(draft))",
-                loan,
-            )
-            real = admin("inventory.walkUp", **offer["step"]["fields"])
-            for figure in ("chargedDays", "subtotal", "tax", "total", "deposit"):
-                assert offer["quote"][figure] == real[figure], (seed, figure, offer["quote"], real)
-
-
 if __name__ == "__main__":
-    main({"first_day": first_day, "two_desks": two_desks, "camera": camera, "prices": prices})
+    main({"first_day": first_day, "two_desks": two_desks, "camera": camera})

@@ -57,8 +57,11 @@ def offline():
         desk.press("worker")
         desk.press("Sign out")
         desk.shows("holds 6 steps")
-        kept = page.evaluate("""import("/desk/data/storage.js").then(({ transact }) =>
-            transact("copy", "readonly", (store) => store.count()))""")
+        kept = page.evaluate("""async () => {
+            const result = (request) => new Promise((done) => {
+              request.onsuccess = () => done(request.result); });
+            const database = await result(indexedDB.open("gearbus"));
+            return result(database.transaction("copy").objectStore("copy").count()); }""")
         assert kept == 0
         desk.context.set_offline(False)
         expect(page.get_by_text("cannot be reached")).to_be_hidden()

@@ -17,7 +17,7 @@ STAFF = """today out in outbox timeline bookings browse models units kits labels
     reports/revenue reports/deposits reports/value history import settings settings/hours
     settings/rules settings/groups settings/documents settings/mail settings/devices services
     set-up set-up/mail profile""".split()
-TYPES = pathlib.Path(__file__).parents[3] / "Services/gateway/Types"
+TYPES = pathlib.Path(__file__).parents[3] / "Web/Types"
 
 
 def tour(device, ids, **options):

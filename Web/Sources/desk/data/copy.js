@@ -121,8 +121,14 @@ export async function relist(kind) {
 export async function relistAll(cursor) {
   copy.cursor = undefined;
   for (const kind of KINDS) await relist(kind);
-  copy.cursor = cursor;
+  complete(cursor);
   await save();
+}
+
+/** @param {string} cursor */
+function complete(cursor) {
+  copy.cursor = cursor;
+  performance.mark("copy-complete");
 }
 
 /** @param {ReplyOf<"inventory.changes">} news */
@@ -162,7 +168,7 @@ export async function loadCopy() {
     announce("copy");
   }
   unitIndex();
-  copy.cursor = place.cursor;
+  complete(place.cursor);
 }
 
 function saveSoon() {
