@@ -1,15 +1,16 @@
 import Foundation
 import GearbusMessaging
 
-/// How to find a room: the contents of a `client.json`.
+/// How a client finds the services: the contents of a `client.json`.
 public struct BusConfiguration: Codable, Hashable, Sendable {
   /// The registries' endpoints, such as `tcp://127.0.0.1:7400`.
   public var registry: [String]
-  /// The CURVE public key that every registry has to prove, in Z85.
+  /// The public key, as Z85 text, by which the client knows that a registry is the real one.
   public var registryKey: String
-  /// The gateway's address.
+  /// The gateway's web address, if there is a gateway.
   public var web: String?
 
+  /// Makes a configuration in code, in place of reading a file.
   public init(registry: [String], registryKey: String, web: String? = nil) {
     self.registry = registry
     self.registryKey = registryKey

@@ -1,14 +1,16 @@
 import GearbusBusContracts
 import GearbusMessaging
 
-/// A service's changes, in order and without end. It rides out the service's absence, ends when
-/// its task is cancelled, and throws `conflict` when its cursor is too old to go on from.
+/// A service's changes, in order and without end. It waits while the service is down, ends when its
+/// task is cancelled, and throws `conflict` when its cursor is too old to continue from.
 public struct ChangeSequence: AsyncSequence, Sendable {
+  /// Reads the feed a batch at a time, and keeps its own cursor.
   public struct AsyncIterator: AsyncIteratorProtocol, Sendable {
     fileprivate let client: ServiceClient
     fileprivate var request: ReadChanges
     fileprivate var items: ArraySlice<Change> = []
 
+    /// Waits for the next change. Nil once the task is cancelled.
     public mutating func next() async throws -> Change? {
       while items.isEmpty, !Task.isCancelled {
         do {
@@ -30,6 +32,7 @@ public struct ChangeSequence: AsyncSequence, Sendable {
 
   fileprivate let start: AsyncIterator
 
+  /// Starts reading from the cursor that the sequence was made with.
   public func makeAsyncIterator() -> AsyncIterator { start }
 }
 

@@ -4,7 +4,9 @@ import GearbusMessaging
 
 /// How far an upload or a download has come.
 public struct TransferProgress: Hashable, Sendable {
+  /// How many bytes have been transferred so far.
   public let completedBytes: Int64
+  /// The size of the whole file.
   public let totalBytes: Int64
 }
 

@@ -88,7 +88,7 @@ package enum Files {
 
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
-  /// On the disk that holds this path.
+  /// The space that is left on the disk that holds this path. Nil if it cannot be found out.
   package static func freeBytes(at path: String) -> Int64? {
     var disk = statvfs()
     return statvfs(path, &disk) == 0 ? Int64(disk.f_bavail) * Int64(disk.f_frsize) : nil

@@ -6,17 +6,20 @@ import Foundation
 ///
 /// A client is a value: copy it to give the copy other defaults, such as another user's token.
 public struct ServiceClient: Sendable {
+  /// What carries the calls: ZeroMQ, HTTP, or something in this process for a test.
   public let transport: any Transport
   /// Header lines for every call.
   public var headers: Headers
   /// Body fields for every request that does not set them itself, such as `room`.
   public var parameters: [String: JSONValue]
+  /// The time that a call may take, unless its options say otherwise.
   public var timeout: Duration
   /// Whether a call waits for an instance to appear, instead of failing with `unavailable`.
   public var waitsForService = false
-  /// They run in this order on the way out, and in reverse on the way back.
+  /// Wrappers around every call, run in this order for the request and in reverse for the reply.
   public var interceptors: [any ClientInterceptor]
 
+  /// Makes a client that calls over a transport, with these defaults for every call.
   public init(
     transport: any Transport, headers: Headers = Headers(), parameters: [String: JSONValue] = [:],
     timeout: Duration = Limits.defaultTimeout, interceptors: [any ClientInterceptor] = []
@@ -28,14 +31,14 @@ public struct ServiceClient: Sendable {
     self.interceptors = interceptors
   }
 
-  /// A copy that calls as the user whose token this is, or as nobody.
+  /// A copy that calls as the user whose token this is, or with nil as no user.
   public func withToken(_ token: String?) -> ServiceClient {
     var copy = self
     copy.headers.token = token
     return copy
   }
 
-  /// Returns the reply, or throws a `ServiceError`.
+  /// Calls an operation and returns its reply, or throws a `ServiceError`.
   @discardableResult
   public func call<Request: ServiceRequest>(_ request: Request, options: CallOptions = .init())
     async throws -> Request.Reply
@@ -44,7 +47,7 @@ public struct ServiceClient: Sendable {
     return try Self.decode(await pass(message, delivery, toInterceptor: 0), answering: request)
   }
 
-  /// A call that has attachments in either direction.
+  /// Like `call`, for an operation that has attachments in either direction.
   public func send<Request: ServiceRequest>(
     _ request: Request, attachments: [Data] = [], options: CallOptions = .init()
   ) async throws -> Response<Request.Reply> {
@@ -135,6 +138,7 @@ public struct ServiceClient: Sendable {
 
 /// Wraps every call of a client: to add a header, measure, or answer without the service.
 public protocol ClientInterceptor: Sendable {
+  /// Handles one call. Call `next` to send the request on, or return a reply without it.
   func intercept(
     _ request: RequestMessage, _ delivery: Delivery,
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage

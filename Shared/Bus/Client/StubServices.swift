@@ -22,12 +22,14 @@ public final class StubServices: Transport {
   /// Every request so far, oldest first.
   public var requests: [RequestMessage] { received.value }
 
+  /// Answers an operation with a closure, replacing any earlier stub. Requests are validated first.
   public func stub<Request: ServiceRequest>(
     _ type: Request.Type, _ answer: @escaping @Sendable (Request) async throws -> Request.Reply
   ) {
     stubWithAttachments(type) { request, _ in Response(try await answer(request)) }
   }
 
+  /// Like `stub`, for an operation that has attachments in either direction.
   public func stubWithAttachments<Request: ServiceRequest>(
     _ type: Request.Type,
     _ answer: @escaping @Sendable (Request, [Data]) async throws -> Response<Request.Reply>
@@ -43,6 +45,7 @@ public final class StubServices: Transport {
     }
   }
 
+  /// Records an encoded request and runs its stub. Throws `internal` if there is none.
   public func send(_ request: RequestMessage, _ delivery: Delivery) async throws -> ReplyMessage {
     received.withLock { $0.append(request) }
     let standardName = "*" + request.operation.drop { $0 != "." }
@@ -53,6 +56,7 @@ public final class StubServices: Transport {
     return try await answer(request)
   }
 
+  /// Calls a stub with a typed request, which is encoded and decoded as in a real call.
   public func send<Request: ServiceRequest>(
     _ request: Request, attachments: [Data], options: CallOptions
   ) async throws -> Response<Request.Reply> {

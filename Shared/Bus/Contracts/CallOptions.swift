@@ -1,14 +1,14 @@
 import GearbusMessaging
 
-/// What one call changes about a client's defaults.
+/// Settings for one call, which override its client's defaults.
 public struct CallOptions: Sendable {
   /// The time that the call may take. A call made while serving another never outlasts that one.
   public var timeout: Duration?
   /// Whether to wait for an instance to appear, instead of failing with `unavailable`.
   public var waitsForService: Bool?
-  /// The key under which a write happens once. A write that names none gets a random one.
+  /// The idempotency key, under which a write happens only once. Nil gives a write a random one.
   public var idempotencyKey: String?
-  /// The endpoint of the only instance that may answer.
+  /// The endpoint of the only instance that may answer. Nil lets the transport choose.
   public var endpoint: String?
   /// Header lines to add or override.
   public var headers: [String: String]
@@ -19,6 +19,7 @@ public struct CallOptions: Sendable {
   /// Default parameters to leave out.
   public var removedParameters: Set<String>
 
+  /// Makes options. Whatever is left out stays as the client has it.
   public init(
     timeout: Duration? = nil, waitsForService: Bool? = nil, idempotencyKey: String? = nil,
     endpoint: String? = nil, headers: [String: String] = [:], removedHeaders: Set<String> = [],

@@ -5,7 +5,7 @@ package struct GetTokenRules: ServiceRequest {
   package struct Reply: Codable, Sendable {
     /// Ed25519 public keys in base64url, by key id.
     package var keys: [String: String]
-    /// Sign-ins that ended so lately that their tokens have not all expired.
+    /// Sign-ins that ended so recently that some of their tokens have not expired yet.
     package var endedSignIns: [String]
 
     package init(keys: [String: String], endedSignIns: [String]) {

@@ -2,7 +2,7 @@ import Foundation
 import GearbusMessaging
 
 extension Status {
-  /// The code that it has over HTTP.
+  /// The HTTP status code that stands for this status at a gateway.
   public var httpCode: Int {
     switch self {
     case .ok: 200

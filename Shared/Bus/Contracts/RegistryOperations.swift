@@ -2,15 +2,18 @@ import GearbusMessaging
 
 /// One running process of a service.
 public struct ServiceInstance: Codable, Hashable, Sendable {
+  /// The id that the process gave itself when it started, which its log lines also have.
   public var id: String
+  /// The name of the service that it runs.
   public var service: String
-  /// Such as `tcp://127.0.0.1:7402`.
+  /// Where to connect to it, such as `tcp://127.0.0.1:7402`.
   public var endpoint: String
-  /// Its CURVE key, in Z85.
+  /// The public key that encrypts connections to it (ZeroMQ's CURVE), as Z85 text.
   public var publicKey: String
   /// The version of its contract.
   public var version: String
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(id: String, service: String, endpoint: String, publicKey: String, version: String) {
     self.id = id
     self.service = service
@@ -22,25 +25,33 @@ public struct ServiceInstance: Codable, Hashable, Sendable {
 
 /// Finds the instances of a service, or of all services.
 public struct Resolve: ServiceRequest {
+  /// The instances that the registry knows of.
   public struct Reply: Codable, Sendable {
+    /// The running instances, in order of service and id. Empty if there are none.
     public var instances: [ServiceInstance]
     /// False while the registry is so new that some instances may not have found it yet.
     public var complete: Bool
 
+    /// Builds one from its fields, as the service or a test's stub does.
     public init(instances: [ServiceInstance], complete: Bool) {
       self.instances = instances
       self.complete = complete
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "registry.resolve", access: .anyone, effect: .read,
     summary: "Lists the running instances of a service.")
+  /// A valid request, which `gear describe` shows.
   public static let example = Resolve(service: "inventory")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["service": "leave out for all services"]
 
+  /// The name of the service to find. Nil finds all services.
   public var service: String?
 
+  /// Asks where one service, or every service, is running.
   public init(service: String? = nil) {
     self.service = service
   }

@@ -1,12 +1,14 @@
 import GearbusMessaging
 
-/// An operation that any service can offer. Its route is `*.name`, and `service` says whom to ask.
+/// An operation that any service can offer. Its route is `*.name`, and `service` says which to ask.
 /// Leave `service` out of the coding keys: it is part of the operation's name, not of the body.
 public protocol StandardRequest: ServiceRequest {
+  /// The name of the service to ask.
   var service: String { get }
 }
 
 extension StandardRequest {
+  /// The route's name with the service in place of `*`, such as `notes.ping`.
   public var operation: String { Self.route.name(in: service) }
 }
 

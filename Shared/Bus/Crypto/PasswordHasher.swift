@@ -2,7 +2,7 @@ import CGearbusSodium
 import Foundation
 import GearbusMessaging
 
-/// Argon2id. Each hash takes tens of milliseconds and much memory, so run it on a lane.
+/// Argon2id. Each hash takes tens of milliseconds and much memory, so run it on a `Lane`.
 package struct PasswordHasher: Sendable {
   /// Two passes over 64 MiB, which libsodium recommends for a sign-in.
   package static let standard = PasswordHasher(passes: 2, memoryBytes: 64 << 20)
@@ -31,7 +31,7 @@ package struct PasswordHasher: Sendable {
     return String(decoding: output.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 
-  /// The same for the same secret and salt, so that it can be looked up.
+  /// A hash that is always the same for one secret and salt, so that it can be looked up.
   package func hash(_ secret: String, salt: String) throws -> String {
     let text = Self.normalized(secret)
     let salt = Digest.sha256(Array(salt.utf8))
@@ -50,7 +50,7 @@ package struct PasswordHasher: Sendable {
     return crypto_pwhash_str_verify(hash, text, UInt64(text.utf8.count)) == 0
   }
 
-  /// Keyboards differ in how they encode an accent.
+  /// Gives a password one Unicode form, since keyboards differ in how they encode an accent.
   private static func normalized(_ password: String) -> String {
     password.precomposedStringWithCanonicalMapping
   }

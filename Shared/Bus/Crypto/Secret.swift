@@ -5,10 +5,10 @@ import GearbusMessaging
 package struct Secret: Sendable {
   package let text: String
 
-  /// A new one, of 256 bits.
+  /// Makes a new secret of 256 random bits.
   package init(prefix: String = "") { text = prefix + [UInt8].random(count: 32).base64URL }
 
-  /// One that somebody presents.
+  /// Wraps a secret that a caller sent, to compare its hash with the stored one.
   package init(_ text: String) { self.text = text }
 
   package var hash: String { Digest.sha256(text: text) }

@@ -3,7 +3,7 @@ import GearbusMessaging
 
 /// What a token says. Times are seconds since 1970.
 package struct TokenClaims: Codable, Hashable, Sendable {
-  /// How long a token lasts. With the skew, no service takes it after 15 minutes.
+  /// How long a token lasts. Even with `skew`, no service accepts it after 15 minutes.
   package static let lifetime = Duration.minutes(14)
   /// How far the clocks of two machines may differ.
   package static let skew = Duration.seconds(60)
@@ -16,11 +16,11 @@ package struct TokenClaims: Codable, Hashable, Sendable {
   package var exp: Int64
   /// Roles in single rooms.
   package var rooms: [String: Role]?
-  /// When the first of its roles lapses, in milliseconds. No skew is allowed for that.
+  /// When the first of its roles ends, in milliseconds since 1970. No skew is allowed for that.
   package var rxp: Int64?
   /// What an API key is limited to.
   package var scp: [Scope]?
-  /// Whether it came by a PIN, a badge or an API key.
+  /// Whether it was issued for a PIN, a badge or an API key.
   package var dlg: Bool?
 
   package init(user: Identity, signIn: String, expiresAt: Timestamp) {

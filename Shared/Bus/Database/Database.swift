@@ -1,7 +1,8 @@
 import Foundation
 @_exported import GearbusBusHost
 
-/// A service's own database. A transaction is a synchronous closure that runs on a lane.
+/// A service's own database. A transaction is a synchronous closure, which runs on one of the
+/// database's own threads.
 public final class Database: Sendable {
   /// How long feed rows and idempotency keys are kept.
   static let retention = Duration.days(30)
@@ -53,7 +54,7 @@ public final class Database: Sendable {
         try Migration.apply(migrations, in: transaction)
       }
     } catch let error as ServiceError where error.details["locked"] == true {
-      // Another replica is loading or migrating, which takes as long as it takes.
+      // Another replica is loading or migrating, which has no time limit.
       log?.info("Waiting for the database, which another process has locked.")
       try Task.checkCancellation()
       return try await prepare(migrations, restoring: snapshot, upgrades: upgrades, log: log)
@@ -94,7 +95,8 @@ public final class Database: Sendable {
         guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
         let use = try key.use(Reply.self, in: transaction)
         if case .answered(let stored) = use { return stored }
-        // Under a closed key it runs only to give its own refusal, if it still has one.
+        // A closed key can no longer write. The body runs only in case it has an error of its own,
+        // which tells the caller more.
         let reply = try body(transaction)
         guard use == nil else { throw key.refusalAsClosed }
         try key.store(reply, in: transaction)
@@ -104,7 +106,8 @@ public final class Database: Sendable {
       where call.request.headers.isRepeat && !refusal.status.isInDoubt
       && refusal.status != .rateLimited
     {
-      // The attempt before this may lie in a replica that hangs, and come to run when it would fit.
+      // An earlier attempt may still be in a replica that hangs, and could succeed later. Closing
+      // the key prevents that.
       let reply = try await write {
         try IdempotencyKey(of: call)?.close(unlessAnswered: Reply.self, in: $0)
       }
@@ -113,7 +116,7 @@ public final class Database: Sendable {
     }
   }
 
-  /// Forgets feed rows and keys that are past their time, and uploads that were never finished.
+  /// Deletes feed rows and idempotency keys older than `retention`, and abandoned uploads.
   package func prune() async throws {
     try await write { transaction in
       let cutoff = transaction.now - Self.retention

@@ -7,11 +7,11 @@ struct IdempotencyKey {
   /// What is known of a key that has been used.
   enum Use<Reply> {
     case answered(Reply)
-    /// A repeat was refused, so no attempt that is still on its way may happen.
+    /// A repeat was refused, so an earlier attempt that arrives late must be refused too.
     case closed
   }
 
-  /// In the place of a reply. It is not JSON, so no reply is the same.
+  /// Stored in place of a reply when a key is closed. It is not JSON, so no reply can equal it.
   private static let closedMark = Data("closed".utf8)
 
   private let caller: String
@@ -61,7 +61,7 @@ struct IdempotencyKey {
     try insert(Data(JSON.encode(reply)), in: transaction)
   }
 
-  /// Gives the reply instead, if another attempt has succeeded meanwhile.
+  /// Closes the key, unless another attempt has succeeded meanwhile: then it returns that reply.
   func close<Reply: Decodable>(unlessAnswered type: Reply.Type, in transaction: Transaction) throws
     -> Reply?
   {

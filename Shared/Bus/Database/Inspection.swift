@@ -2,7 +2,7 @@ import Foundation
 import GearbusBusHost
 
 extension Storage {
-  /// Looks the database over on a connection of its own, while others go on using it.
+  /// Checks the database for damage on a connection of its own, while others go on using it.
   package func inspect() throws -> CheckStorage.Reply {
     var reply = CheckStorage.Reply(place: description, problems: [], bytes: 0)
     if case .file(let path) = self {

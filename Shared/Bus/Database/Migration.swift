@@ -2,6 +2,7 @@ import GearbusBusHost
 
 /// One named step of a schema. Once released it never changes: add another after it.
 public struct Migration: Sendable {
+  /// The name under which the database records that this step has run. It must be unique.
   public let name: String
   private let apply: @Sendable (Transaction) throws -> Void
 
@@ -11,7 +12,7 @@ public struct Migration: Sendable {
     self.init(name) { try $0.connection.runScript(sql) }
   }
 
-  /// A step that needs code.
+  /// A step that runs code in the migration's transaction, such as to convert stored values.
   public init(_ name: String, apply: @escaping @Sendable (Transaction) throws -> Void) {
     self.name = name
     self.apply = apply

@@ -23,7 +23,7 @@ package enum Storage: Sendable, CustomStringConvertible {
     }
   }
 
-  /// Never the URL, which can hold a password.
+  /// Names the storage for messages. It never has the URL, which can hold a password.
   package var description: String {
     switch self {
     case .memory: "the database"

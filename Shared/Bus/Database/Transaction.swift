@@ -1,6 +1,6 @@
 import GearbusBusHost
 
-/// One transaction. All of it happens or none does, and it is good only inside its closure.
+/// One transaction. All of it happens or none does, and it is valid only inside its closure.
 public final class Transaction {
   /// The time when it began.
   public let now: Timestamp
@@ -12,17 +12,19 @@ public final class Transaction {
     self.now = now
   }
 
-  /// Returns the number of rows that it changed.
+  /// Runs one statement, and returns the number of rows that it changed.
   @discardableResult
   public func run(_ sql: SQL) throws -> Int { try connection.run(sql) { _ in } }
 
+  /// Runs a query, and returns what `read` makes of each row, in order.
   public func rows<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> [Value] {
     var values: [Value] = []
     try connection.run(sql) { values.append(try read($0)) }
     return values
   }
 
-  /// The first row of a query that has at most one.
+  /// What `read` makes of a query's first row, or nil if it has none. Every row is fetched, so give
+  /// a `LIMIT` to a query that can have many.
   public func first<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> Value? {
     try rows(sql, read).first
   }

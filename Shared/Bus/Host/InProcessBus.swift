@@ -30,7 +30,8 @@ public final class InProcessBus: Sendable {
   private let state = Locked(State())
   private let fallback: (any Transport)?
 
-  /// `fallback` takes the calls to services that were not started here: `StubServices`, say.
+  /// Makes an empty bus. `fallback`, such as `StubServices`, takes the calls to services that were
+  /// not started here.
   public init(fallback: (any Transport)? = nil) { self.fallback = fallback }
 
   /// The last 10,000 lines that the services logged.
@@ -71,7 +72,7 @@ public final class InProcessBus: Sendable {
     ServiceClient(transport: Connection(bus: self, key: "stranger"))
   }
 
-  /// A client that every service here takes for this user, with no need for auth.
+  /// A client that every service here accepts as this user, with no need for the auth service.
   public func client(as user: Identity) -> ServiceClient {
     let token = [UInt8].random(count: 16).hex
     let claims = TokenClaims(
@@ -100,7 +101,7 @@ public final class InProcessBus: Sendable {
   {
     let service = Route.service(of: request.operation)
     var instance = state.withLock { $0.instances[service] }
-    // The services' own questions to auth are not a test's business.
+    // The calls that every service makes to check tokens never go to a test's fallback.
     let isHousekeeping =
       key != "stranger" && ["auth.changes", GetTokenRules.route.name].contains(request.operation)
     if instance == nil, let fallback, !isHousekeeping {

@@ -4,11 +4,13 @@ import Foundation
 /// A service: its name, and how it sets itself up. The same definition runs as a process on the
 /// bus with `run()`, and in a test on an `InProcessBus`.
 public struct ServiceDefinition: Sendable {
+  /// The name that callers use: up to 40 lower-case letters, digits and hyphens, a letter first.
   public let name: String
   /// The version of its contract, shown by `describe` and `resolve`.
   public let version: String
   let configure: @Sendable (Service) async throws -> Void
 
+  /// Defines a service. `configure` runs once as each instance starts, and adds its handlers.
   public init(
     _ name: String, version: String = "1.0.0",
     configure: @escaping @Sendable (Service) async throws -> Void
@@ -25,9 +27,10 @@ public struct ServiceEnvironment: Sendable {
   public var settings: [String: String] = [:]
   /// Where to keep data. Nil keeps it in memory.
   public var dataDirectory: String?
-  /// The date and time.
+  /// The clock that the service should read, which a test can replace.
   public var now: @Sendable () -> Timestamp
 
+  /// Makes an environment. By default it has no settings, keeps data in memory and uses real time.
   public init(
     settings: [String: String] = [:], dataDirectory: String? = nil,
     now: @escaping @Sendable () -> Timestamp = { .now }
@@ -40,10 +43,13 @@ public struct ServiceEnvironment: Sendable {
 
 /// One instance of a service while it is being set up.
 public final class Service {
+  /// The service's name, with which its operations' names have to start.
   public let name: String
+  /// The instance's settings, data folder and clock.
   public let environment: ServiceEnvironment
   /// Calls other services, with this service's credential.
   public let client: ServiceClient
+  /// The instance's log, which a process writes to standard error.
   public let log: Log
 
   /// Which keys belong to which services.
@@ -67,8 +73,8 @@ public final class Service {
 
   /// Offers an operation. The handler gets a valid request from a caller who is allowed.
   ///
-  /// Handlers run on the bus thread, so give blocking or long work to a `Lane`. One that blocks
-  /// anyway is left behind on its thread within 20 ms.
+  /// Handlers run on the thread that serves the sockets, so give blocking or long work to a `Lane`.
+  /// If one blocks anyway, a new thread takes over the sockets within 20 ms.
   public func handle<Request: ServiceRequest>(
     _ type: Request.Type,
     _ handler: @escaping @Sendable (Request, Call) async throws -> Request.Reply
@@ -100,7 +106,7 @@ public final class Service {
     jobs.append((name, job))
   }
 
-  /// Runs after the jobs have ended, in reverse order of being added.
+  /// Adds work to do when the instance stops, after its background jobs. The last added runs first.
   public func onStop(_ cleanUp: @escaping @Sendable () async -> Void) { cleanUps.append(cleanUp) }
 
   private func add(_ endpoint: Endpoint) {

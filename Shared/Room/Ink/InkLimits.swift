@@ -1,4 +1,4 @@
-/// What counts as ink. The smoothers expect strokes that `check` has passed.
+/// The limits on strokes. The smoothers expect strokes that `check` has passed.
 public enum InkLimits {
   /// The largest distance of a coordinate from zero, in pixels.
   public static let coordinate = 1_000_000.0
@@ -7,9 +7,11 @@ public enum InkLimits {
   public struct Fault: Error, Hashable, Sendable {
     /// Where in the list of strokes, such as `[0][3]`.
     public let place: String
+    /// What is wrong, worded to follow the place: "must have a finite time".
     public let problem: String
   }
 
+  /// Throws for the first empty stroke, or point with a bad coordinate, time or pressure.
   public static func check(_ strokes: [Stroke]) throws(Fault) {
     for (index, stroke) in strokes.enumerated() {
       guard !stroke.isEmpty else {

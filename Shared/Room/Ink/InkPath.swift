@@ -1,7 +1,10 @@
 /// One smoothed stroke: a start, then lines and cubic Bézier curves.
 public struct InkPath: Hashable, Sendable {
+  /// One part of a path, which starts where the part before it ends.
   public enum Segment: Hashable, Sendable {
+    /// A straight line to a point.
     case line(to: InkVector)
+    /// A cubic Bézier curve: its two control points, and then its end.
     case curve(InkVector, InkVector, to: InkVector)
 
     /// The control points and the end.
@@ -12,6 +15,7 @@ public struct InkPath: Hashable, Sendable {
       }
     }
 
+    /// Where the segment ends, and so where the next one starts.
     public var end: InkVector {
       switch self {
       case .line(let end), .curve(_, _, let end): end
@@ -19,9 +23,12 @@ public struct InkPath: Hashable, Sendable {
     }
   }
 
+  /// Where the pen touched down.
   public var start: InkVector
+  /// The lines and curves from there on, in the order in which they are drawn.
   public var segments: [Segment]
 
+  /// Makes a path from its start and its segments.
   public init(start: InkVector, segments: [Segment]) {
     self.start = start
     self.segments = segments

@@ -4,7 +4,7 @@ extension InkPath {
   /// SVG path data: one absolute M, then absolute L and C, to a hundredth of a pixel.
   public var svg: String { svg(decimals: 2) }
 
-  /// The same, with up to 9 decimals.
+  /// SVG path data like `svg`, rounded to this many decimals, from 0 to 9.
   public func svg(decimals: Int) -> String {
     func pair(_ point: InkVector) -> String {
       Self.number(point.x, decimals: decimals) + " " + Self.number(point.y, decimals: decimals)
@@ -15,12 +15,13 @@ extension InkPath {
     }
   }
 
-  /// So many that rounding takes less than the hundredth of a tolerance that the fitter leaves for it.
+  /// How many decimals to write, from 2 to 9, so that rounding takes less than the 1% of the
+  /// tolerance that `FitSmoother` leaves for it.
   public static func decimals(forTolerance tolerance: Double) -> Int {
     (2..<9).first { pow(10, Double(2 - $0)) <= tolerance } ?? 9
   }
 
-  /// Reads what `svg` writes.
+  /// Reads the path data that `svg` writes. Nil for any other, even if it is valid SVG.
   public init?(svg: String) {
     var commands: [(letter: UInt8, numbers: [Double])] = []
     for var word in svg.utf8.split(separator: UInt8(ascii: " ")) {

@@ -1,13 +1,16 @@
 /// One sample of a pen, in pixels with y down. In JSON it is `[x, y, time?, pressure?]`, and is
 /// also read from an object that has `x`, `y` and perhaps `time` or `t`, and `pressure`.
 public struct InkPoint: Hashable, Sendable {
+  /// The distance from the left, in pixels.
   public var x: Double
+  /// The distance from the top, in pixels.
   public var y: Double
-  /// Milliseconds from any start.
+  /// When it was sampled, in milliseconds from any start. Nil if that is not known.
   public var time: Double?
-  /// From 0 to 1.
+  /// How hard the pen pressed, from 0 to 1. Nil if the device does not say.
   public var pressure: Double?
 
+  /// Makes a sample, without checking it against `InkLimits`.
   public init(x: Double, y: Double, time: Double? = nil, pressure: Double? = nil) {
     self.x = x
     self.y = y
@@ -15,6 +18,7 @@ public struct InkPoint: Hashable, Sendable {
     self.pressure = pressure
   }
 
+  /// Where the sample is, without its time and pressure.
   public var position: InkVector { InkVector(x: x, y: y) }
 }
 
@@ -24,6 +28,7 @@ public typealias Stroke = [InkPoint]
 extension InkPoint: Codable {
   private enum Key: CodingKey { case x, y, time, t, pressure }
 
+  /// Decodes a list of two to four numbers, or an object that has `x` and `y`.
   public init(from decoder: any Decoder) throws {
     let list = try? decoder.unkeyedContainer()
     if list == nil, let fields = try? decoder.container(keyedBy: Key.self) {
@@ -45,6 +50,7 @@ extension InkPoint: Codable {
       time: items.decodeIfPresent(Double.self), pressure: items.decodeIfPresent(Double.self))
   }
 
+  /// Encodes the list form, leaving off a missing time and pressure at its end.
   public func encode(to encoder: any Encoder) throws {
     var items = encoder.unkeyedContainer()
     try items.encode(x)

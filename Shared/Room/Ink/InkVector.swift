@@ -1,8 +1,11 @@
 /// A position or a displacement, in pixels with y down.
 public struct InkVector: Hashable, Sendable {
+  /// The distance to the right, in pixels.
   public var x: Double
+  /// The distance downwards, in pixels.
   public var y: Double
 
+  /// Makes a position or a displacement from its two coordinates.
   public init(x: Double, y: Double) {
     self.x = x
     self.y = y
@@ -16,7 +19,7 @@ public struct InkVector: Hashable, Sendable {
 
   package var length: Double { dot(self).squareRoot() }
 
-  /// Of length 1. Nil for a vector of no length.
+  /// The unit vector in this direction. Nil for a vector of no length.
   var direction: Self? {
     let length = length
     return length > 1e-12 ? self * (1 / length) : nil

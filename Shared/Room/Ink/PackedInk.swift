@@ -5,10 +5,11 @@
 public enum PackedInk {
   private static let magic = Array("GINK".utf8)
 
+  /// Whether the bytes start with `GINK`. The rest is not checked.
   public static func isPacked(_ bytes: some Sequence<UInt8>) -> Bool { bytes.starts(with: magic) }
 
-  /// Times become relative to their stroke's first, which a float can hold. A stroke in which any
-  /// point lacks a time or a pressure is packed without them.
+  /// Writes strokes as bytes. Times become relative to their stroke's first, so that a float can
+  /// hold them. If any point of a stroke lacks a time or a pressure, the stroke goes without that.
   public static func pack(_ strokes: [Stroke]) -> [UInt8] {
     var words: [UInt32] = []
     for stroke in strokes {
@@ -26,7 +27,8 @@ public enum PackedInk {
     return words.map(\.littleEndian).withUnsafeBytes { magic + $0 }
   }
 
-  /// The strokes still have to pass `InkLimits.check`.
+  /// Reads what `pack` writes, and throws for bytes that are malformed or cut short. The strokes
+  /// still have to pass `InkLimits.check`.
   public static func unpack(_ bytes: [UInt8]) throws(InkLimits.Fault) -> [Stroke] {
     guard isPacked(bytes), bytes.count % 4 == 0 else {
       throw InkLimits.Fault(

@@ -67,7 +67,7 @@ struct ChangeLog {
     return (ReadChanges.Reply(items: items, next: next), end)
   }
 
-  /// Drops a prefix only, so that a clock which was set back leaves no hole.
+  /// Deletes old rows only from the start, so that a clock which was set back leaves no gap.
   func prune(before cutoff: Timestamp) throws {
     let kept = try transaction.first(
       "SELECT position FROM gearbus_changes WHERE at >= \(cutoff) ORDER BY position LIMIT 1"

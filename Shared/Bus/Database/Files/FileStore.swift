@@ -7,7 +7,8 @@ public struct FileStore {
 
   fileprivate init(_ transaction: Transaction) { self.transaction = transaction }
 
-  /// Stores a file that the service made. Without a caller, none can fetch it by its id.
+  /// Stores a file that the service made. With a caller, they can download it by its id; without
+  /// one, only the service's own code can read it.
   public func store(
     _ data: Data, named name: String, contentType: String, for caller: Caller? = nil
   ) throws -> StoredFile {
@@ -19,7 +20,7 @@ public struct FileStore {
     return file
   }
 
-  /// All of a file's bytes.
+  /// All of a file's bytes, in memory at once. Throws `not-found` if there is no such file.
   public func contents(of id: StoredFile.ID) throws -> Data {
     _ = try find(id)
     let chunks = try transaction.rows(
@@ -28,8 +29,8 @@ public struct FileStore {
     return chunks.reduce(into: Data()) { $0.append($1) }
   }
 
-  /// A file's particulars. With a caller, only a file that they uploaded is found, or for staff
-  /// any that was uploaded.
+  /// A file's name, type and size, or else throws `not-found`. With a caller it finds only their
+  /// own files, or for staff any caller's.
   public func find(_ id: StoredFile.ID, for caller: Caller? = nil) throws -> StoredFile {
     let visible: SQL? = caller.map { $0.isStaff ? "owner <> ''" : "owner = \($0.owner)" }
     let file = try transaction.first(
@@ -43,6 +44,7 @@ public struct FileStore {
     return file
   }
 
+  /// Deletes a file with its bytes. It does nothing if there is no such file.
   public func delete(_ id: StoredFile.ID) throws {
     try transaction.run("DELETE FROM gearbus_files WHERE id = \(id)")
   }
@@ -90,5 +92,6 @@ public struct FileStore {
 }
 
 extension Transaction {
+  /// The service's stored files, to read and write as a part of this transaction.
   public var files: FileStore { FileStore(self) }
 }

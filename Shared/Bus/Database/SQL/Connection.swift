@@ -39,7 +39,7 @@ extension Connection {
     return min(limit, CallScope.current?.deadline ?? limit)
   }
 
-  /// A failure that may pass by itself.
+  /// The `unavailable` error for a failure that may be temporary.
   static func outage(_ cause: String, isLocked: Bool = false) -> any Error {
     ServiceError(
       .unavailable, "The database cannot be used now: \(cause).",
@@ -47,12 +47,14 @@ extension Connection {
   }
 }
 
-/// One row of a result. It is good only inside the closure that gets it.
+/// One row of a result. It is valid only inside the closure that gets it.
 public struct Row {
-  /// Few enough that a search is quicker than hashing.
+  /// The columns' names, which are few enough that a linear search is quicker than hashing.
   let columns: [String]
   let cell: (Int) -> SQLValue?
 
+  /// A column's value. Throws if the column is missing or holds another type; to allow NULL, ask
+  /// for an optional.
   @inlinable
   public subscript<Value: SQLValueConvertible>(column: String) -> Value {
     get throws {
@@ -77,6 +79,7 @@ public struct Row {
 
 /// A fault in a statement or in stored data. A caller sees it as `internal`.
 public struct DatabaseError: Error, CustomStringConvertible {
+  /// What went wrong, for the service's log.
   public let description: String
   var isTypeMismatch = false
 }

@@ -63,7 +63,8 @@ extension Transaction {
 }
 
 extension Row {
-  /// A column that holds JSON. A fault in it is the service's, and must not reach a caller as `invalid`.
+  /// A column that holds JSON. A fault in it is the service's, and must not reach a caller as
+  /// `invalid`.
   package func json<Value: Decodable>(_ column: String) throws -> Value {
     do {
       return try JSON.decode(Value.self, from: Array((self[column] as String).utf8))
@@ -84,8 +85,8 @@ extension SQL {
 }
 
 extension Caller {
-  /// A condition that a column of rooms' ids is one in which the user has this role. Nil when they
-  /// have it in every room.
+  /// A condition that `column` holds the id of a room in which the user has at least this role. Nil
+  /// when they have it in every room.
   public func rooms(_ column: SQL, whereAtLeast role: Role) -> SQL? {
     user?.role.includes(role) == true
       ? nil : .oneOf(column, (user?.rooms ?? [:]).filter { $0.value.includes(role) }.keys.sorted())

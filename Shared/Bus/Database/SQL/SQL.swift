@@ -2,21 +2,25 @@
 ///
 ///     try transaction.run("UPDATE notes SET text = \(text) WHERE id = \(id)")
 public struct SQL: ExpressibleByStringInterpolation, Sendable {
+  /// Collects a statement's text and parameters. The compiler calls it for a string literal.
   public struct StringInterpolation: StringInterpolationProtocol {
     fileprivate var sql = SQL(text: "")
 
+    /// Starts an empty statement with space for the literal's text.
     public init(literalCapacity: Int, interpolationCount: Int) {
       sql.text.reserveCapacity(literalCapacity + interpolationCount)
     }
 
+    /// Adds the literal's own text to the statement as it is.
     public mutating func appendLiteral(_ literal: String) { sql.text += literal }
 
+    /// Adds a placeholder to the statement, and binds the value to it.
     public mutating func appendInterpolation(_ value: some SQLValueConvertible) {
       sql.text += "?"
       sql.values.append(value.sqlValue)
     }
 
-    /// Nil is NULL.
+    /// Binds an optional value, with nil as NULL.
     public mutating func appendInterpolation(_ value: (some SQLValueConvertible)?) {
       sql.text += "?"
       sql.values.append(value.sqlValue)
@@ -34,7 +38,9 @@ public struct SQL: ExpressibleByStringInterpolation, Sendable {
   package var values: [SQLValue] = []
 
   private init(text: String) { self.text = text }
+  /// Takes the text as SQL without escaping it, so never pass a caller's input.
   public init(stringLiteral text: String) { self.text = text }
+  /// Makes the statement of a literal that has interpolated values.
   public init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
 
   /// The conditions that are not nil, joined by AND. With none it is true.

@@ -68,7 +68,7 @@ final class SQLiteConnection: Connection {
     isInBulk = false
   }
 
-  /// Index pages that do not fit the cache are written to the log again and again.
+  /// Enlarges the cache, since index pages that do not fit it are written to the log repeatedly.
   func expectBulk() throws {
     isInBulk = true
     try runScript("PRAGMA cache_size = -64000")
@@ -103,7 +103,7 @@ final class SQLiteConnection: Connection {
     return (bytes, problems.filter { $0 != "ok" })
   }
 
-  /// Puts the log into the file and keeps everybody else out, or fails if another has it open.
+  /// Merges the write-ahead log into the file and locks it. Fails if another process has it open.
   func takeOver() throws {
     sqlite3_busy_handler(handle, nil, nil)
     guard

@@ -11,7 +11,7 @@ package struct Snapshot: Sendable {
   private let path: String
   private let epoch: String
 
-  /// The one that a restore has left in a service's folder, for the service's next start.
+  /// The snapshot that a restore has left in a service's folder for its next start, if any.
   package init?(waitingIn folder: String) {
     guard let waiting = WaitingSnapshot(in: folder) else { return nil }
     path = waiting.path

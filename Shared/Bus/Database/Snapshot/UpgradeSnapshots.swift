@@ -11,8 +11,8 @@ package struct UpgradeSnapshots: Sendable {
     folder = "\(serviceFolder)/\(WaitingSnapshot.upgradeFolder)"
   }
 
-  /// Call it in the transaction that will migrate, so that no write falls between the two. Gives the
-  /// file's path, or nil if the database is new or up to date.
+  /// Copies the data. Call it in the transaction that will migrate, so that no write falls between
+  /// the two. Gives the file's path, or nil if the database is new or up to date.
   func keep(before migrations: [Migration], in transaction: Transaction) throws -> String? {
     guard try Snapshot.tables(of: transaction).contains("gearbus_migrations") else { return nil }
     let applied = try Migration.applied(in: transaction)
@@ -28,7 +28,8 @@ package struct UpgradeSnapshots: Sendable {
     return path
   }
 
-  /// Once the migration is through. One that fails at each start must not push the older copies out.
+  /// Deletes all but the newest copies. Call it only after a migration has succeeded, so that one
+  /// which fails at each start does not push the older copies out.
   func prune() {
     for name in WaitingSnapshot.names(in: folder).dropLast(Self.kept) {
       unlink("\(folder)/\(name)")

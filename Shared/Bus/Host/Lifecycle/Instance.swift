@@ -54,7 +54,7 @@ final class Instance: Sendable {
     }
   }
 
-  /// Ends the background jobs and lets go of what the service holds. Drain its calls first.
+  /// Ends the background jobs and releases the service's resources. Let its calls finish first.
   func stop() async {
     stopping.open(())
     for job in jobs { job.cancel() }

@@ -16,7 +16,8 @@ public final class Lane: Sendable {
   private let workers: [DispatchQueue]
   private let state: Locked<State>
 
-  /// Runs up to `width` pieces of work at once. With `queueLimit` waiting, more is `rate-limited`.
+  /// Makes a lane that runs up to `width` pieces of work at once. When `queueLimit` are waiting,
+  /// more is refused with `rate-limited`. That error names the lane by `name`.
   public init(_ name: String, width: Int = 1, queueLimit: Int = 256) {
     self.name = name
     self.queueLimit = queueLimit
@@ -24,7 +25,9 @@ public final class Lane: Sendable {
     state = Locked(State(idle: workers.indices.reversed()))
   }
 
-  /// Work whose call was cancelled or ran out of time while it waited is not started.
+  /// Runs the work on one of the lane's threads, and returns its result. If the call is cancelled
+  /// or runs out of time while it waits, the work is not started and this throws
+  /// `CancellationError`.
   public func run<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws
     -> Value
   {

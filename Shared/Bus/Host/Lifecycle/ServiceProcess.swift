@@ -6,8 +6,9 @@ extension ServiceDefinition {
   /// How long a stopping instance gives its accepted calls.
   package static let drainLimit = Duration.seconds(30)
 
-  /// Runs the service on the bus as this process's whole job. It takes its settings from the
-  /// environment (`--help` lists them), needs no peer in order to start, and drains on SIGTERM.
+  /// Runs the service on the bus, and exits the process when it stops. It takes its settings from
+  /// the environment (`--help` lists them), and needs no other service in order to start. On
+  /// SIGTERM it finishes the calls that it has accepted.
   public func run() async -> Never {
     let settings = ProcessInfo.processInfo.environment
     if CommandLine.arguments.dropFirst().first == "--check" {
@@ -36,7 +37,7 @@ extension ServiceDefinition {
       ?? settings["GEAR_DATA"]?.nonEmpty.map { $0 + "/credential.json" }
   }
 
-  /// Asks the very instance that these settings describe, and no registry or other replica.
+  /// Checks the instance that these settings describe, without a registry or another replica.
   private func isListening(settings: [String: String]) async -> Bool {
     guard let path = credentialPath(settings),
       let credential = try? JSON.decode(ServiceCredential.self, fromFile: path),
@@ -45,7 +46,8 @@ extension ServiceDefinition {
         configuration: BusConfiguration(
           registry: [endpoint], registryKey: credential.keys.publicKey))
     else { return false }
-    // The instance stands in the registry's place, so its answer is that it has no such operation.
+    // The instance is called as if it were the registry, so it answers that it has no such
+    // operation. Any answer shows that it is listening.
     let question = RequestMessage(
       operation: Ping(service: "registry").operation, body: Array("{}".utf8))
     return
@@ -90,7 +92,7 @@ extension ServiceDefinition {
         version: version),
       registries: registries,
       client: ServiceClient(transport: transport, headers: [Keyring.claimHeader: name]),
-      // The registry has the keys at first hand.
+      // The registry reads the keys from its own folder, so a reply must not replace them.
       keyring: name == "registry" ? Keyring() : instance.keyring, log: instance.log)
     try registration.request.validate()
     let renewing = Task(executorPreference: transport.executor) { await registration.keep() }

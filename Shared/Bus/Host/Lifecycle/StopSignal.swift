@@ -1,7 +1,7 @@
 import Foundation
 import GearbusBusClient
 
-/// Opens when the process is asked to stop.
+/// Lets a task wait until the process is asked to stop.
 package struct StopSignal {
   package let latch = Latch<Void>()
   private let sources: [any DispatchSourceProtocol]

@@ -1,14 +1,17 @@
 import Foundation
 import GearbusBusClient
 
-/// A snapshot of a database that lies in a service's folder, for the service to load at its next start.
+/// A snapshot of a database that lies in a service's folder, for the service to load at its next
+/// start.
 package struct WaitingSnapshot: Sendable {
   private static let prefix = "restore-"
-  /// Where a service keeps those that it made before it migrated. They load once they are moved up.
+  /// The subfolder for the snapshots made before a migration. One is loaded only after it is moved
+  /// into the service's own folder.
   package static let upgradeFolder = "before-upgrade"
 
   package let path: String
-  /// The feed's epoch after the load. It ends older cursors, and shows that the load has happened.
+  /// The change feed's epoch after the load. It makes older cursors invalid, and shows that the
+  /// load has happened.
   package let epoch: String
 
   package init?(in folder: String) {
@@ -17,7 +20,7 @@ package struct WaitingSnapshot: Sendable {
     epoch = String(name.dropFirst(Self.prefix.count))
   }
 
-  /// Oldest first.
+  /// The names of the snapshots in a folder, oldest first.
   package static func names(in folder: String) -> [String] {
     ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).filter {
       $0.wholeMatch(of: /restore-[0-9a-f]{12}/) != nil

@@ -3,7 +3,9 @@ import GearbusBusClient
 
 /// A service's log: one JSON object a line, with the trace id of the call being served.
 public struct Log: Sendable {
+  /// How much a line matters. `GEAR_LOG` names the lowest level that is written.
   public enum Level: String, CaseIterable, Sendable {
+    /// The levels, from the least important to the most.
     case debug, info, warning, error
 
     fileprivate var rank: Int {
@@ -26,15 +28,19 @@ public struct Log: Sendable {
     self.output = output
   }
 
+  /// Logs detail for tracking down a fault, which is not written by default.
   public func debug(_ message: String, _ fields: [String: JSONValue] = [:]) {
     write(.debug, message, fields)
   }
+  /// Logs an ordinary event. `fields` become members of the line, so keep secrets out of them.
   public func info(_ message: String, _ fields: [String: JSONValue] = [:]) {
     write(.info, message, fields)
   }
+  /// Logs a problem that the service can carry on after.
   public func warning(_ message: String, _ fields: [String: JSONValue] = [:]) {
     write(.warning, message, fields)
   }
+  /// Logs a failure that somebody should look into.
   public func error(_ message: String, _ fields: [String: JSONValue] = [:]) {
     write(.error, message, fields)
   }

@@ -14,20 +14,21 @@ public struct Caller: Sendable {
   /// The connection's CURVE key.
   package var publicKey: String?
 
-  /// Whether the user came by a PIN, a badge or an API key.
+  /// Whether the user signed in with a PIN, a badge or an API key.
   package var isDelegated = false
 
   /// Whether they are staff in every room. For one room, ask `user?.role(in:)`.
   public var isStaff: Bool { user?.role.includes(.staff) == true }
+  /// Whether the caller is a signed-in admin. False for a service that calls in its own name.
   public var isAdmin: Bool { user?.role.includes(.admin) == true }
 
-  /// The user, or `unauthenticated` when a service calls in its own name.
+  /// The user. Throws `unauthenticated` if there is none, as when a service calls in its own name.
   public func requireUser() throws -> Identity {
     guard let user else { throw ServiceError(.unauthenticated, "This needs a signed-in user.") }
     return user
   }
 
-  /// One text for each caller, under which their idempotency keys and files are kept.
+  /// A key that identifies the caller, under which their idempotency keys and files are kept.
   package var owner: String {
     user.map { "user:\($0.id)" } ?? service.map { "service:\($0)" } ?? "anyone"
   }
@@ -37,11 +38,16 @@ public struct Caller: Sendable {
 public struct Call: Sendable {
   /// The request as it arrived.
   public var request: RequestMessage
+  /// The declaration of the operation that is being called.
   public let route: Route
+  /// Who is calling. They have already passed the route's access check.
   public let caller: Caller
+  /// When the caller stops waiting for the reply.
   public let deadline: MonotonicTime
+  /// The trace that this call belongs to, whose id its log lines carry.
   public let trace: Trace
 
+  /// The bytes that came beside the request's body, such as a file.
   public var attachments: [Data] { request.attachments }
 
   /// Tells a repeat of this call from another call, for a write whose reply is not kept.
@@ -57,6 +63,7 @@ public struct Call: Sendable {
 
 /// Wraps every call of a service: to refuse, measure or change it.
 public protocol ServerInterceptor: Sendable {
+  /// Handles one call. Call `next` to go on to the handler, or throw to refuse the call.
   func intercept(_ call: Call, next: @Sendable (Call) async throws -> ReplyMessage) async throws
     -> ReplyMessage
 }

@@ -71,7 +71,7 @@ final class Endpoint: Sendable {
   }
 }
 
-/// The service's fault, which must not reach the caller as `invalid`.
+/// A reply that cannot be encoded is the service's fault, so the caller must not see `invalid`.
 private struct UnencodableReply: Error {
   let cause: any Error
 }

@@ -8,7 +8,7 @@ struct Gate: Sendable {
   let keyring: Keyring
   let tokens: TokenVerifier
 
-  /// The caller, when they may call and nothing has to be waited for. Otherwise `admit` decides.
+  /// The caller, if they are allowed and that is known without waiting. On nil, call `admit`.
   func admitAtOnce(_ incoming: IncomingRequest, to endpoint: Endpoint) throws -> Caller? {
     var caller = try connectionsCaller(incoming)
     if let token = token(of: incoming, for: endpoint) {
@@ -79,7 +79,8 @@ struct Gate: Sendable {
 }
 
 extension Caller {
-  /// A service that passes a token on is serving a call which was within its scopes.
+  /// Takes the user from a token, and checks an API key's scopes. They are not checked again when a
+  /// service passes the token on, since the call that it is serving was within them.
   fileprivate mutating func take(_ claims: TokenClaims, for endpoint: Endpoint) throws {
     user = claims.user
     signIn = claims.sid

@@ -17,7 +17,8 @@ package final class Keyring: Sendable {
 
   func service(holding key: String) -> String? { names.withLock { $0?[key] } }
 
-  /// A credential that has just been issued takes up to 1.3 s to reach every service.
+  /// Waits briefly for an unknown key, since a new credential takes up to 1.3 s to reach every
+  /// service.
   func service(soonHolding key: String) async throws -> String? {
     let limit = MonotonicTime.now + .milliseconds(2000)
     while service(holding: key) == nil, .now < limit {

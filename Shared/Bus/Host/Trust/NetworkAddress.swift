@@ -5,10 +5,10 @@ import GearbusBusClient
 package struct NetworkAddress: Hashable, Sendable, CustomStringConvertible {
   private static let mapped = [UInt8](repeating: 0, count: 10) + [0xFF, 0xFF]
 
-  /// Sixteen.
+  /// Always sixteen bytes, in network order.
   package let bytes: [UInt8]
 
-  /// Four bytes or sixteen.
+  /// Takes the four bytes of an IPv4 address, or the sixteen of an IPv6 one.
   package init(bytes: some Sequence<UInt8>) {
     let bytes = Array(bytes)
     self.bytes = bytes.count == 4 ? Self.mapped + bytes : bytes
@@ -49,8 +49,8 @@ package struct NetworkAddress: Hashable, Sendable, CustomStringConvertible {
       || NetworkAddress(String(host.filter { $0 != "[" && $0 != "]" }))?.isLoopback == true
   }
 
-  /// What limits count a caller as: an IPv4 address, or the network of an IPv6 one, since one
-  /// machine has a whole network.
+  /// The key by which rate limits count a caller: an IPv4 address, or the network of an IPv6 one,
+  /// since one machine can have a whole IPv6 network.
   package static func source(_ address: String?) -> String {
     guard let address, address.utf8.contains(58), let parsed = NetworkAddress(address) else {
       return address ?? "nowhere"

@@ -2,7 +2,7 @@ import GearbusBusClient
 import GearbusCrypto
 
 /// Checks tokens without a call to auth. It follows auth's change feed for new keys and ended
-/// sign-ins, and goes by what it last heard while auth is away.
+/// sign-ins, and uses what it last learned while auth is down.
 final class TokenVerifier: Sendable {
   private struct State {
     var keys: [String: [UInt8]] = [:]
@@ -99,8 +99,8 @@ final class TokenVerifier: Sendable {
     return state.withLock { $0.keys[token.keyID] }.flatMap(token.claims(signedBy:))
   }
 
-  /// Asks auth at most four times a second, however many strange tokens arrive. The answer is
-  /// asked for after the token came, so a key that was rotated just now is in it.
+  /// Asks auth at most four times a second, however many tokens with unknown keys arrive. It always
+  /// asks after the token arrived, so the answer has a key that was rotated just now.
   private func loadForUnknownKey() async throws {
     let loading = state.withLock { state in
       if state.loading == nil {

@@ -1,15 +1,16 @@
 /// Who may call an operation.
 public struct Access: Hashable, Sendable, CustomStringConvertible {
-  /// Everybody. A token is not looked at.
+  /// Everybody. Any token that is sent is ignored.
   public static let anyone = Access(isOpen: true, readsToken: false)
-  /// Everybody, but a token that is sent has to be good, and tells the handler who is calling.
+  /// Everybody, but a token that is sent has to be valid, and tells the handler who is calling.
   public static let optionalToken = Access(isOpen: true)
   /// Every signed-in user.
   public static let member = Access(role: .member)
-  /// Desk workers and above, of any room.
+  /// Users with the role `desk` or a higher one, in any room.
   public static let desk = Access(role: .desk)
   /// Staff of any room, and admins.
   public static let staff = Access(role: .staff)
+  /// Admins only.
   public static let admin = Access(role: .admin)
   /// Every holder of a service credential, and no user.
   public static let anyService = Access(admitsAnyService: true)
@@ -23,7 +24,7 @@ public struct Access: Hashable, Sendable, CustomStringConvertible {
   package var admitsAnyService = false
   package var services: Set<String> = []
 
-  /// Admits whoever either rule admits: `.staff.or(.services("sharing"))`.
+  /// Admits whoever either rule admits: `.staff.or(.services("notes"))`.
   public func or(_ other: Access) -> Access {
     Access(
       isOpen: isOpen || other.isOpen, readsToken: readsToken || other.readsToken,
@@ -44,6 +45,7 @@ public struct Access: Hashable, Sendable, CustomStringConvertible {
     service.map { admitsAnyService || services.contains($0) } ?? false
   }
 
+  /// Who is admitted, in words such as `staff or any service`.
   public var description: String {
     guard !isOpen else { return "anyone" }
     let named = admitsAnyService ? ["any service"] : services.sorted().map { "the \($0) service" }

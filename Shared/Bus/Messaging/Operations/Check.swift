@@ -1,6 +1,6 @@
-/// Checks for `ServiceRequest.validate()`. Each throws `invalid` naming the field, and passes nil.
+/// Checks for `ServiceRequest.validate()`. Each throws `invalid` naming the field, and accepts nil.
 public enum Check {
-  /// One line that is not blank.
+  /// Requires one line of text that is not blank.
   public static func name(_ value: String?, field: String, maxLength: Int = 200) throws {
     guard let value else { return }
     try line(value, field: field, maxLength: maxLength)
@@ -9,7 +9,7 @@ public enum Check {
     }
   }
 
-  /// One line, which may be empty.
+  /// Requires one line of text, which may be empty.
   public static func line(_ value: String?, field: String, maxLength: Int = 200) throws {
     try text(value, field: field, maxLength: maxLength)
     guard value?.contains(where: \.isNewline) != true else {
@@ -17,7 +17,7 @@ public enum Check {
     }
   }
 
-  /// Text that may hold line breaks and tabs, but no other control characters. The length is in
+  /// Requires text with no control characters other than line breaks and tabs. The length is in
   /// Unicode code points.
   public static func text(_ value: String?, field: String, maxLength: Int) throws {
     guard let value else { return }
@@ -29,6 +29,7 @@ public enum Check {
     }
   }
 
+  /// Requires a value within the range, including both ends.
   public static func range<Value: Comparable>(
     _ value: Value?, _ range: ClosedRange<Value>, field: String
   ) throws {
@@ -37,6 +38,7 @@ public enum Check {
       field: field, "must be from \(range.lowerBound) to \(range.upperBound), not \(value)")
   }
 
+  /// Requires a list whose number of items is within the range.
   public static func count(_ list: (some Collection)?, _ range: ClosedRange<Int>, field: String)
     throws
   {
@@ -48,7 +50,7 @@ public enum Check {
         : "must have \(range.lowerBound) to \(range.upperBound) items, not \(count)")
   }
 
-  /// A value that this release knows.
+  /// Requires a value that this release knows, and otherwise lists those in the error.
   public static func known<Value: OpenEnum>(_ value: Value?, field: String) throws {
     guard let value, !Value.known.contains(value) else { return }
     throw unknown(value.name, among: Value.known.map(\.name), field: field)

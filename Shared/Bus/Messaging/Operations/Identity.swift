@@ -1,17 +1,20 @@
 /// What a user may do. Each role includes those below it.
 public struct Role: OpenEnum {
-  /// A borrower, who sees and changes only their own bookings.
+  /// The lowest role: a signed-in user who sees and changes only what is their own.
   public static let member = Role(name: "member")
-  /// Lends and receives gear, but cannot change prices, refund, override, import or export.
+  /// Does a room's daily work for others, but cannot change its settings or override its rules.
   public static let desk = Role(name: "desk")
-  /// Runs the room.
+  /// Runs a room, including its settings.
   public static let staff = Role(name: "staff")
-  /// Also manages accounts and rooms.
+  /// May do all that staff may in every room, and also manages accounts and rooms.
   public static let admin = Role(name: "admin")
+  /// The values that this release knows. A later release may send others.
   public static let known = [member, desk, staff, admin]
 
+  /// The value as it is written in JSON.
   public let name: String
 
+  /// Wraps a name, whether or not this release knows it.
   public init(name: String) { self.name = name }
 
   /// Whether this role may do all that `other` may. An unknown role counts as a member.
@@ -22,15 +25,19 @@ public struct Role: OpenEnum {
 
 /// A signed-in user, as their token states it.
 public struct Identity: Codable, Hashable, Sendable {
+  /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<Identity>
 
+  /// The id of their account, which stays the same when it is renamed.
   public var id: ID
+  /// The name that they sign in with, as it was when the token was issued.
   public var username: String
-  /// What they are in every room.
+  /// The role that they have in every room.
   public var role: Role
-  /// What they are besides in single rooms, by the room's id.
+  /// Further roles that they have in single rooms, by the room's id.
   public var rooms: [String: Role]
 
+  /// Describes a user, for example for `InProcessBus.client(as:)` in a test.
   public init(id: ID, username: String, role: Role, rooms: [String: Role] = [:]) {
     self.id = id
     self.username = username
@@ -38,6 +45,7 @@ public struct Identity: Codable, Hashable, Sendable {
     self.rooms = rooms
   }
 
+  /// Decodes a user. A missing `rooms` is read as empty.
   public init(from decoder: any Decoder) throws {
     let members = try decoder.container(keyedBy: CodingKeys.self)
     try self.init(
@@ -47,10 +55,11 @@ public struct Identity: Codable, Hashable, Sendable {
       rooms: members.decodeIfPresent([String: Role].self, forKey: .rooms) ?? [:])
   }
 
-  /// The most that they are anywhere. An operation's `Access` goes by this, so a handler whose
-  /// data belongs to a room has to ask `role(in:)` as well.
+  /// The highest role that they have anywhere. An operation's `Access` is checked against this, so
+  /// a handler whose data belongs to a room has to check `role(in:)` as well.
   public var highestRole: Role { rooms.values.reduce(role) { $0.includes($1) ? $0 : $1 } }
 
+  /// Their role in the room with this id: the higher of `role` and their entry in `rooms`.
   public func role(in room: some CustomStringConvertible) -> Role {
     rooms[room.description].flatMap { $0.includes(role) ? $0 : nil } ?? role
   }

@@ -9,22 +9,28 @@ public struct Route: Sendable {
     /// A write whose request or reply holds a secret, so neither is kept for a repeat. Its handler
     /// has to make a repeat harmless.
     public static let secretWrite = Effect(name: "secret-write")
+    /// The values that this release knows. A later release may send others.
     public static let known = [read, write, secretWrite]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) {
       self.name = name
     }
   }
 
-  /// `service.operation`. The service is `*` in an operation that any service can offer.
+  /// The name in the form `service.operation`, or `*.operation` if any service can offer it.
   public let name: String
+  /// Who may call it, which is checked before the handler runs.
   public let access: Access
+  /// Whether it writes, which decides whether a client gives the call an idempotency key.
   public let effect: Effect
   /// One sentence for `gear describe`.
   public let summary: String
 
+  /// Declares an operation, for a request type's `route`.
   public init(_ name: String, access: Access, effect: Effect, summary: String = "") {
     self.name = name
     self.access = access

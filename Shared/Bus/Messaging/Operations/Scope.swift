@@ -1,13 +1,17 @@
-/// A part of the operations, to which an API key is limited: `inventory.listUnits`, `inventory.*`,
-/// `*`, or any of these behind `read:` for only those that change nothing.
+/// The operations that an API key may call: one (`notes.list`), a service's (`notes.*`) or all
+/// (`*`). With `read:` in front, it covers only those that change nothing.
 public struct Scope: TextValue {
+  /// How `gear describe` and the API's description show this type.
   public static let schema = Schema(.string, format: "scope")
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static let placeholder = Scope(description: "*")
 
+  /// The pattern as it was written, such as `read:notes.*`.
   public let description: String
 
   private init(description: String) { self.description = description }
 
+  /// Reads a pattern, and throws if it is malformed. It need not match an existing operation.
   public init(parsing text: String) throws(TextValueError) {
     let pattern = text.trimmingPrefix("read:")
     let parts = pattern.split(separator: ".", omittingEmptySubsequences: false)

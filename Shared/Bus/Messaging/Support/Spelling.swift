@@ -1,6 +1,6 @@
 /// Finds what a mistyped word was meant to be.
 package enum Spelling {
-  /// The candidate nearest to `word`, if one is near enough to be a slip of the fingers.
+  /// The candidate nearest to `word`, if one is near enough for the difference to be a typo.
   package static func nearest(to word: String, among candidates: some Sequence<String>) -> String? {
     let typed = Array(word.lowercased().unicodeScalars)
     guard (1...100).contains(typed.count) else { return nil }
@@ -16,7 +16,7 @@ package enum Spelling {
     nearest(to: word, among: candidates).map { " Did you mean \($0)?" } ?? ""
   }
 
-  /// Edits between two words, where swapping two neighbours counts as one.
+  /// The edit distance between two words, where swapping two neighbouring letters counts as one.
   private static func distance(_ a: [Unicode.Scalar], _ b: [Unicode.Scalar]) -> Int {
     guard abs(a.count - b.count) <= 3 else { return .max }
     var older: [Int] = []
@@ -43,7 +43,7 @@ extension StringProtocol {
   }
 }
 
-/// "1 unit", "2 units".
+/// A count with its noun: "1 file", "2 files".
 package func counted(_ count: Int, _ noun: String, plural: String? = nil) -> String {
   "\(count) \(count == 1 ? noun : plural ?? noun + "s")"
 }

@@ -1,13 +1,18 @@
 /// A day of the Gregorian calendar, written `YYYY-MM-DD`.
 public struct CalendarDay: TextValue, Comparable {
+  /// How `gear describe` and the API's description show this type.
   public static let schema = Schema(.string, format: "date")
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static let placeholder = CalendarDay(daysSince1970: 0)
 
+  /// The year, from 1 to 9999.
   public let year: Int
+  /// The month, from 1 for January to 12.
   public let month: Int
+  /// The day of the month, from 1.
   public let day: Int
 
-  /// Nil when there is no such day in the years 1 to 9999.
+  /// Makes a day from its parts. Nil when there is no such day in the years 1 to 9999.
   public init?(year: Int, month: Int, day: Int) {
     guard (1...9999).contains(year), (1...12).contains(month),
       (1...Self.length(ofMonth: month, in: year)).contains(day)
@@ -17,6 +22,7 @@ public struct CalendarDay: TextValue, Comparable {
     self.day = day
   }
 
+  /// Reads a date such as `2031-03-08`, and throws for other text or a day that does not exist.
   public init(parsing text: String) throws(TextValueError) {
     var reader = DigitReader(text)
     guard let day = reader.day(), reader.isAtEnd else {
@@ -47,10 +53,12 @@ public struct CalendarDay: TextValue, Comparable {
     }
   }
 
+  /// The day as `YYYY-MM-DD`, which sorts as text in the order of time.
   public var description: String {
     "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))"
   }
 
+  /// Orders days from earlier to later.
   public static func < (a: Self, b: Self) -> Bool {
     (a.year, a.month, a.day) < (b.year, b.month, b.day)
   }

@@ -2,7 +2,7 @@
 package enum ContentName {
   /// The `filename` parameter of a `Content-Disposition`.
   package static func parameter(_ name: String) -> String {
-    // The end has the extension.
+    // A long name is cut at its start, so that it keeps its extension.
     let kept = String(
       String.UnicodeScalarView(
         name.unicodeScalars.suffix(70).map { $0 == "/" || $0 == "\\" ? "_" : $0 }))
@@ -12,7 +12,8 @@ package enum ContentName {
     return encoded == kept ? "filename=\"\(kept)\"" : "filename*=UTF-8''\(encoded)"
   }
 
-  /// The type if it is a well-formed one that holds no other parts.
+  /// The media type if it is well-formed and not a multipart or message type; otherwise that of
+  /// plain bytes.
   package static func safe(type: String) -> String {
     let isWellFormed =
       type.wholeMatch(of: /[A-Za-z]+\/[A-Za-z0-9.+-]+(; ?[A-Za-z]+=[A-Za-z0-9-]+)*/) != nil

@@ -1,15 +1,21 @@
 /// The id of one `Entity`: an opaque string that cannot be mixed up with another kind's.
 @frozen
 public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLiteral {
+  /// How `gear describe` and the API's description show this type.
   public static var schema: Schema { Schema(.string, format: "id") }
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static var placeholder: Self { "" }
 
+  /// The id's text, as it is sent and stored.
   public let description: String
 
+  /// Wraps the text of an existing id, without checking it.
   @inlinable
   public init(_ text: String) { description = text }
+  /// Lets a string literal stand for an id, as in examples and tests.
   public init(stringLiteral text: String) { description = text }
 
+  /// Reads an id from a message, and throws if it is longer than 128 bytes.
   public init(parsing text: String) throws(TextValueError) {
     guard text.utf8.count <= 128 else { throw TextValueError("is too long to be an id") }
     description = text
@@ -30,11 +36,14 @@ public struct Identifier<Entity>: TextValue, Comparable, ExpressibleByStringLite
   }
 
   // Written out so that other modules can specialise them: ids are the keys of hot dictionaries.
+  /// Whether both ids have the same text.
   @inlinable
   public static func == (a: Self, b: Self) -> Bool { a.description == b.description }
 
+  /// Hashes the id's text.
   @inlinable
   public func hash(into hasher: inout Hasher) { hasher.combine(description) }
 
+  /// Orders ids by their text, which for those from `unique` is roughly the order of creation.
   public static func < (a: Self, b: Self) -> Bool { a.description < b.description }
 }

@@ -1,9 +1,11 @@
 /// One page of a list. Pass `next` as the request's `cursor` for the page after it.
 public struct Page<Item: Codable & Sendable>: Codable, Sendable {
+  /// This page's items, in the list's order.
   public var items: [Item]
-  /// Nil on the last page.
+  /// The cursor for the next page. Nil on the last page.
   public var next: String?
 
+  /// Makes a page. Leave out `next` for the last one.
   public init(items: [Item], next: String? = nil) {
     self.items = items
     self.next = next
@@ -12,9 +14,11 @@ public struct Page<Item: Codable & Sendable>: Codable, Sendable {
 
 /// A request that returns its results a page at a time.
 public protocol ListRequest<Item>: ServiceRequest where Reply == Page<Item> {
+  /// What the list holds.
   associatedtype Item: Codable & Sendable
   /// The most items in one page: 1 to 1,000, and 100 when nil.
   var limit: Int? { get set }
+  /// The `next` of the page before. Nil asks for the first page.
   var cursor: String? { get set }
 }
 

@@ -1,18 +1,22 @@
 /// The deadline and trace of the call that the current task is serving. Calls made meanwhile
 /// inherit both.
 public struct CallScope: Sendable {
+  /// The scope of the call that this task is serving. Nil outside a handler.
   @TaskLocal public static var current: CallScope?
 
+  /// When the caller stops waiting. No nested call waits longer.
   public var deadline: MonotonicTime
+  /// The trace that nested calls and log lines belong to.
   public var trace: Trace
 
+  /// Makes a scope, to bind with `CallScope.$current.withValue`.
   public init(deadline: MonotonicTime, trace: Trace) {
     self.deadline = deadline
     self.trace = trace
   }
 }
 
-/// A place in a W3C trace.
+/// One step of a W3C trace, which ties together the calls and log lines that one request causes.
 public struct Trace: Hashable, Sendable {
   // Trace ids need not be secret, and asking the system for each would cost a call into the kernel.
   private static let generator = Locked(SeededGenerator(seed: .random(in: 0 ... .max)))

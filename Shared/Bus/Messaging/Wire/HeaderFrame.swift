@@ -10,7 +10,7 @@ package struct HeaderFrame: Sendable {
   package var timeoutMilliseconds: Int64?
   /// Every other line.
   package var headers: Headers
-  /// What is wrong with a frame that was read. Its `id` is still good for the refusal.
+  /// What is wrong with a frame that was read. Its `id` can still be used to send the error back.
   package private(set) var fault: ServiceError?
 
   package init(

@@ -2,13 +2,16 @@ import Foundation
 
 /// An encoded request, as a transport or an interceptor sees it.
 public struct RequestMessage: Sendable {
-  /// `service.operation`.
+  /// The name of the operation to call, in the form `service.operation`.
   public var operation: String
+  /// The header lines, such as the token and the idempotency key.
   public var headers: Headers
-  /// JSON in UTF-8.
+  /// The request's fields, as JSON in UTF-8.
   public var body: [UInt8]
+  /// Bytes that travel beside the body without being encoded, such as a file.
   public var attachments: [Data]
 
+  /// Makes a request from a body that is already encoded.
   public init(
     operation: String, headers: Headers = Headers(), body: [UInt8], attachments: [Data] = []
   ) {
@@ -43,17 +46,21 @@ public struct ReplyMessage: Sendable {
     var details: [String: JSONValue]?
   }
 
+  /// How the call ended, which decides what the body holds.
   public var status: Status
-  /// JSON in UTF-8.
+  /// JSON in UTF-8: the operation's reply if the status is `ok`, and otherwise the error.
   public var body: [UInt8]
+  /// Bytes that travel beside the body without being encoded, such as a file.
   public var attachments: [Data]
 
+  /// Makes a reply from a body that is already encoded.
   public init(status: Status, body: [UInt8], attachments: [Data] = []) {
     self.status = status
     self.body = body
     self.attachments = attachments
   }
 
+  /// Makes the reply that reports an error. An error whose status is `ok` is sent as `internal`.
   public init(_ error: ServiceError) {
     let bare = Failure(message: error.message, details: [:])
     let body =

@@ -1,32 +1,37 @@
 import Foundation
 
-/// The one error that crosses the wire. Any other error that a handler throws is logged, and the
-/// caller sees `internal`.
+/// The only error that is sent to a caller. Any other error that a handler throws is logged, and
+/// the caller sees `internal`.
 public struct ServiceError: LocalizedError, Hashable, Sendable, CustomStringConvertible {
+  /// The kind of failure, which tells a program whether trying again can help.
   public var status: Status
-  /// A sentence for a person.
+  /// What went wrong, in a sentence to show to a person.
   public var message: String
   /// Facts for a program. `field` names the request field at fault, if one is.
   public var details: [String: JSONValue]
 
+  /// Makes an error for a handler to throw. The caller sees all of it, so include no secret.
   public init(_ status: Status, _ message: String, details: [String: JSONValue] = [:]) {
     self.status = status
     self.message = message
     self.details = details
   }
 
-  /// A fault in one field, such as `lines[0].quantity`. The problem is worded to follow the name.
+  /// An `invalid` error about one field, such as `lines[0].quantity`. Word the problem to follow
+  /// the field's name: "must not be empty".
   public static func invalid(field: String, _ problem: String) -> ServiceError {
     ServiceError(.invalid, field: field, problem)
   }
 
-  /// A failure of any status that one field is the cause of.
+  /// An error of any status that one field caused. Word the problem to follow the field's name.
   public init(_ status: Status, field: String, _ problem: String) {
     let stop = problem.hasSuffix(".") || problem.hasSuffix("?") ? "" : "."
     self.init(status, "`\(field)` \(problem)\(stop)", details: ["field": .string(field)])
   }
 
+  /// The status and the message, for a log or a terminal.
   public var description: String { "\(status.rawValue): \(message)" }
+  /// The message alone, which is what `localizedDescription` gives.
   public var errorDescription: String? { message }
 
   package static func timedOut(_ operation: String) -> ServiceError {

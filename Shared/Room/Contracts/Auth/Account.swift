@@ -2,29 +2,39 @@ import GearbusMessaging
 
 /// Somebody who can sign in.
 public struct Account: Codable, Hashable, Sendable {
+  /// The same id that the account's tokens carry.
   public typealias ID = Identity.ID
 
+  /// Whether an account can be used, and if not, why.
   public struct State: OpenEnum {
     /// Was invited, and has not chosen a password yet.
     public static let invited = State(name: "invited")
     /// Registered, and waits for staff to approve it.
     public static let pending = State(name: "pending")
+    /// Can sign in.
     public static let active = State(name: "active")
+    /// Was switched off by staff. It cannot sign in, and keeps its data.
     public static let disabled = State(name: "disabled")
+    /// The values that this release knows. A later release may send others.
     public static let known = [invited, pending, active, disabled]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 
   /// A role in one room.
   public struct RoomRole: Codable, Hashable, Sendable {
+    /// The room in which the role applies.
     public var room: Room.ID
+    /// What they may do there: `desk` or `staff`.
     public var role: Role
-    /// When it lapses.
+    /// When the role ends. Nil if it does not.
     public var until: Timestamp?
 
+    /// Builds one from its fields, as the service or a test's stub does.
     public init(room: Room.ID, role: Role, until: Timestamp? = nil) {
       self.room = room
       self.role = role
@@ -32,26 +42,34 @@ public struct Account: Codable, Hashable, Sendable {
     }
   }
 
+  /// The permanent id, which stays the same when the account is renamed.
   public var id: ID
+  /// The name to sign in with, in any letter case.
   public var username: String
   /// The name that their crew sees.
   public var name: String?
   /// Where a link to reset the password is sent.
   public var email: String?
-  /// What they say of themselves.
+  /// A few words about themselves, which their crew sees.
   public var about: String?
-  /// What they are in every room.
+  /// The role that they have in every room.
   public var role: Role
-  /// When `role` lapses to member.
+  /// When `role` falls back to member. Nil if it does not.
   public var roleUntil: Timestamp?
+  /// Further roles that they have in single rooms, without those that have ended.
   public var rooms: [RoomRole]
+  /// Whether the account can be used.
   public var status: State
-  /// What the campus's sign-on calls them.
+  /// The name by which the campus's single sign-on knows them. Nil if they do not use it.
   public var campusId: String?
+  /// Whether they have set a PIN for desk devices.
   public var hasPin: Bool
+  /// Whether they have a badge for desk devices.
   public var hasBadge: Bool
+  /// Goes up with each change, and matches the version in auth's change feed.
   public var version: Int
 
+  /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, username: String, name: String? = nil, email: String? = nil, about: String? = nil,
     role: Role, roleUntil: Timestamp? = nil, rooms: [RoomRole] = [], status: State,
@@ -72,7 +90,7 @@ public struct Account: Codable, Hashable, Sendable {
     self.version = version
   }
 
-  /// What a token would say of it now.
+  /// The user and roles that a token for this account would state now.
   public var identity: Identity {
     Identity(
       id: id, username: username, role: role,

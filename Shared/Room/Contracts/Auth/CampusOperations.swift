@@ -1,6 +1,7 @@
 import GearbusMessaging
 
-/// Signs in whom the campus's sign-on proxy named. `not-found` until their account is known by it.
+/// Signs in the user whom the campus's sign-on proxy named. It gives `not-found` until an account
+/// has that `campusId`.
 package struct CampusLogin: AuthenticationRequest {
   package typealias Reply = SignIn
   package static let route = Route(
@@ -48,7 +49,7 @@ package struct BindCampusAccount: AuthenticationRequest {
 }
 
 /// Finds the person whose username, e-mail address or number the campus named, and gives them an
-/// account that is known by it.
+/// account with that `campusId`.
 package struct MatchCampusUser: InventoryRequest {
   package typealias Reply = NoReply
   package static let route = Route(

@@ -2,8 +2,8 @@ import Foundation
 import GearbusMessaging
 
 extension String {
-  /// What two tags or names must share to be the same one: all but case, spacing and the way
-  /// that an accent is encoded. Stored in unique columns, so a change needs a migration.
+  /// The form in which tags and names are compared: it ignores letter case, extra spaces and how an
+  /// accent is encoded. It is stored in unique columns, so a change needs a migration.
   package var matchKey: String {
     if let key = plainMatchKey { return key }
     let spaced = split(whereSeparator: \.isWhitespace).joined(separator: " ").lowercased()

@@ -13,37 +13,42 @@ public protocol SmoothingRequest: ServiceRequest {}
 /// An operation of the sharing service.
 public protocol SharingRequest: ServiceRequest {}
 
-/// Accounts and sign-ins.
+/// A way to call the auth service, which keeps accounts and sign-ins.
 public protocol AuthenticationService: Sendable {
+  /// Sends a request, and returns the reply with its attachments or throws a `ServiceError`.
   func send<Request: AuthenticationRequest>(
     _ request: Request, attachments: [Data], options: CallOptions
   )
     async throws -> Response<Request.Reply>
 }
 
-/// Rooms, gear, people and bookings.
+/// A way to call the inventory service, which keeps rooms, gear, people and bookings.
 public protocol InventoryService: Sendable {
+  /// Sends a request, and returns the reply with its attachments or throws a `ServiceError`.
   func send<Request: InventoryRequest>(
     _ request: Request, attachments: [Data], options: CallOptions
   )
     async throws -> Response<Request.Reply>
 }
 
-/// Pen strokes into curves.
+/// A way to call the smoothing service, which turns pen strokes into curves and pictures.
 public protocol SmoothingService: Sendable {
+  /// Sends a request, and returns the reply with its attachments or throws a `ServiceError`.
   func send<Request: SmoothingRequest>(
     _ request: Request, attachments: [Data], options: CallOptions
   )
     async throws -> Response<Request.Reply>
 }
 
-/// Documents that leave the room.
+/// A way to call the sharing service, which makes documents and sends them out of the room.
 public protocol SharingService: Sendable {
+  /// Sends a request, and returns the reply with its attachments or throws a `ServiceError`.
   func send<Request: SharingRequest>(_ request: Request, attachments: [Data], options: CallOptions)
     async throws -> Response<Request.Reply>
 }
 
 extension AuthenticationService {
+  /// Sends a request without attachments, and returns the reply or throws a `ServiceError`.
   @discardableResult
   public func call<Request: AuthenticationRequest>(
     _ request: Request, options: CallOptions = .init()
@@ -53,6 +58,7 @@ extension AuthenticationService {
 }
 
 extension InventoryService {
+  /// Sends a request without attachments, and returns the reply or throws a `ServiceError`.
   @discardableResult
   public func call<Request: InventoryRequest>(_ request: Request, options: CallOptions = .init())
     async throws -> Request.Reply
@@ -60,6 +66,7 @@ extension InventoryService {
 }
 
 extension SmoothingService {
+  /// Sends a request without attachments, and returns the reply or throws a `ServiceError`.
   @discardableResult
   public func call<Request: SmoothingRequest>(_ request: Request, options: CallOptions = .init())
     async throws -> Request.Reply
@@ -67,6 +74,7 @@ extension SmoothingService {
 }
 
 extension SharingService {
+  /// Sends a request without attachments, and returns the reply or throws a `ServiceError`.
   @discardableResult
   public func call<Request: SharingRequest>(_ request: Request, options: CallOptions = .init())
     async throws -> Request.Reply

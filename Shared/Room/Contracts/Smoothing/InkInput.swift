@@ -21,7 +21,7 @@ extension WrittenStroke {
   }
 }
 
-// Every field of strokes in this module is read so.
+// Every `[Stroke]` field in this module is decoded through these, so it accepts both forms.
 extension KeyedDecodingContainer {
   func decode(_ type: [Stroke].Type, forKey key: Key) throws -> [Stroke] {
     try decode([WrittenStroke].self, forKey: key).map(\.points)
@@ -33,7 +33,9 @@ extension KeyedDecodingContainer {
 }
 
 extension InkPoint: SchemaProviding {
+  /// How `gear describe` and the API's description show this type.
   public static var schema: Schema { Schema(.array, format: "point", items: Schema(.number)) }
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
   public static var placeholder: InkPoint { InkPoint(x: 0, y: 0) }
 }
 

@@ -2,9 +2,9 @@ import Foundation
 
 /// A Catmull-Rom spline, which passes through every point that it is given.
 public struct CatmullRom: Hashable, Sendable {
-  /// Every span takes the same time, so a short one beside a long one overshoots.
+  /// Gives every span the same weight, so a short one beside a long one can overshoot.
   public static let uniform = CatmullRom(power: 0)
-  /// A span's time is the square root of its length, so none makes a loop or a cusp.
+  /// Weights each span by the square root of its length, so none makes a loop or a cusp.
   public static let centripetal = CatmullRom(power: 0.5)
 
   private let power: Double
@@ -35,7 +35,8 @@ public struct CatmullRom: Hashable, Sendable {
     return samples
   }
 
-  /// Where a span meets another, in the first one's time. An open end is its own neighbour.
+  /// The tangent where a span meets another, scaled for the first. An open end is its own
+  /// neighbour.
   private func tangent(own: InkVector, other: InkVector) -> InkVector {
     guard power > 0, other.length > 1e-9, own.length > 1e-9 else { return (own + other) * 0.5 }
     let ratio = pow(other.length / own.length, power)

@@ -3,11 +3,14 @@
 public struct ClassicSmoother: InkSmoother {
   /// How far, in pixels, a dropped point may lie from the simplified stroke.
   public var tolerance: Double
-  /// Lines to a span of the spline.
+  /// How many straight lines draw each span of the spline. Less than 1 counts as 1.
   public var steps: Int
+  /// How the points that the spline passes through are chosen.
   public var simplifier: Simplifier.Method
+  /// The kind of curve that is drawn through those points.
   public var spline: CatmullRom
 
+  /// Makes a smoother. The defaults suit a signature that is drawn on a screen.
   public init(
     tolerance: Double = 2, steps: Int = 4, simplifier: Simplifier.Method = .ramerDouglasPeucker,
     spline: CatmullRom = .uniform
@@ -18,6 +21,7 @@ public struct ClassicSmoother: InkSmoother {
     self.spline = spline
   }
 
+  /// Smooths one stroke into straight lines. Nil for a stroke with no points.
   public func trace(_ stroke: Stroke, isCancelled: () -> Bool) -> SmoothedStroke? {
     let distinct = stroke.indices.filter {
       $0 == 0 || stroke[$0].position != stroke[$0 - 1].position

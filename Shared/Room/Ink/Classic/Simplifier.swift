@@ -1,24 +1,27 @@
 /// Drops the samples that lie within a tolerance of the segment between those that stay.
 public struct Simplifier: Sendable {
-  /// A struct, so that a later release can add a method.
+  /// A way to choose the samples to keep. It is a struct so that a later release can add one.
   public struct Method: Hashable, Sendable {
     /// Splits at the farthest sample until all are near enough. It keeps the fewest.
     public static let ramerDouglasPeucker = Method(looksAhead: false)
-    /// Goes on from each sample that stays as far as it can, up to 16 samples.
+    /// Lang's algorithm: from each kept sample, skips as far ahead as it can, up to 16 samples.
     public static let lang = Method(looksAhead: true)
 
     fileprivate let looksAhead: Bool
   }
 
-  /// Ramer-Douglas-Peucker takes a long stroke in runs of this many points. It is quadratic at worst
-  /// (many laps of one shape), and the runs keep the whole linear at the cost of a point each.
+  /// Ramer-Douglas-Peucker takes a long stroke in runs of this many points. It is quadratic at
+  /// worst (many laps of one shape), and the runs keep the whole linear at the cost of a point
+  /// each.
   static let runLength = 2048
   static let lookAhead = 16
 
+  /// How the samples to keep are chosen.
   public var method: Method
-  /// In pixels.
+  /// How far a dropped sample may lie from the simplified stroke, in pixels.
   public var tolerance: Double
 
+  /// Makes a simplifier. A larger tolerance keeps fewer samples.
   public init(method: Method = .ramerDouglasPeucker, tolerance: Double = 2) {
     self.method = method
     self.tolerance = tolerance
@@ -36,7 +39,7 @@ public struct Simplifier: Sendable {
     }
   }
 
-  /// Their places in the stroke.
+  /// The indices of the samples that stay.
   func kept(of stroke: Stroke) -> [Int] { withKept(of: stroke) { Array($0) } }
 
   @inline(__always)
@@ -111,7 +114,8 @@ private struct Coordinates {
     let origin = points[start].position
     let span = points[end].position - origin
     let reach = span.dot(span)
-    // Distances are squared and times `reach`, which saves dividing. A loop's segment has no length.
+    // Distances are squared and times `reach`, which saves dividing. A loop's segment has no
+    // length.
     let weight = reach + 1e-200
     var found = 0
     var greatest = tolerance * tolerance * weight

@@ -26,7 +26,7 @@ struct Bezier {
     )
   }
 
-  /// Never less than the curve's length.
+  /// The length of the control polygon, which is never less than the curve's.
   var hullLength: Double {
     (first - start).length + (second - first).length + (end - second).length
   }

@@ -16,11 +16,13 @@ public struct FitSmoother: InkSmoother {
   private static let joinCosine = 0.9995
   private static let onwardCosine = 0.995
 
-  /// In pixels.
+  /// How far a sample may lie from the smoothed curve, in pixels.
   public var tolerance: Double
 
+  /// Makes a smoother. A larger tolerance gives fewer and rounder curves.
   public init(tolerance: Double = 2) { self.tolerance = tolerance }
 
+  /// Smooths one stroke. Nil if it has no points; once cancelled, the path may stop short.
   public func trace(_ stroke: Stroke, isCancelled: () -> Bool) -> SmoothedStroke? {
     let run = SampleRun(stroke)
     guard let start = run.points.first else { return nil }
@@ -32,8 +34,8 @@ public struct FitSmoother: InkSmoother {
       anchors: pieces.map { run.places[$0.end] })
   }
 
-  /// `longest` is the most samples in one piece, which keeps the time linear. `leaving` goes on from
-  /// an earlier piece, and `isWhole` is false when more may follow.
+  /// `longest` is the most samples in one piece, which keeps the time linear. `leaving` goes on
+  /// from an earlier piece, and `isWhole` is false when more may follow.
   func pieces(
     of run: SampleRun, leaving: InkVector? = nil, longest: Int = 512, isWhole: Bool = true,
     isCancelled: () -> Bool = { false }
@@ -103,7 +105,7 @@ public struct FitSmoother: InkSmoother {
     return line(to: longest.end) ?? longest
   }
 
-  /// Doubles its reach until that fails, and then bisects.
+  /// Finds the longest piece that fits, by doubling its length until that fails and then bisecting.
   private static func farthest(from first: Int, upTo limit: Int, _ attempt: (Int) -> Piece?)
     -> Piece?
   {

@@ -5,21 +5,22 @@
 public struct LiveInk: Sendable {
   /// The most samples in one segment, and so a bound on the tail.
   private static let longestPiece = 48
-  /// Samples between two tries at settling.
+  /// How many samples are added between two attempts to make segments final.
   private static let interval = 8
 
   /// The part that will never change. Nil before the first point.
   public private(set) var settled: InkPath?
   private let smoother: FitSmoother
-  /// From the settled part's last sample on.
+  /// The samples that are not final yet, starting with the last one of `settled`.
   private var pending: Stroke = []
   private var direction: InkVector?
   private var untried = 0
 
+  /// Starts an empty stroke. No sample will lie more than `tolerance` pixels from its curve.
   public init(tolerance: Double = 2) { smoother = FitSmoother(tolerance: tolerance) }
 
-  /// Adds a sample, and returns the segments that it settles. A sample that `InkLimits` would
-  /// refuse is passed over.
+  /// Adds a sample, and returns the segments that have now become final. A sample that `InkLimits`
+  /// would refuse is ignored.
   @discardableResult
   public mutating func append(_ point: InkPoint) -> [InkPath.Segment] {
     guard InkLimits.problem(with: point) == nil, point.position != pending.last?.position else {
@@ -30,7 +31,8 @@ public struct LiveInk: Sendable {
     untried += 1
     guard untried == Self.interval else { return [] }
     untried = 0
-    // What comes next can still lengthen the last piece, and make a corner of the end of the one before.
+    // What comes next can still lengthen the last piece, and make a corner of the end of the one
+    // before.
     let done = pieces().dropLast(2)
     guard let last = done.last else { return [] }
     pending.removeFirst(last.end)

@@ -16,7 +16,7 @@ struct PenPath {
 
   let run: SampleRun
   let tolerance: Double
-  /// In order, with the last sample at the end.
+  /// The indices of the corners in order, followed by that of the last sample.
   let stops: [Int]
   /// The direction in which a closed stroke passes its seam, unless that is a corner.
   let seam: InkVector?
@@ -51,8 +51,9 @@ struct PenPath {
       .direction ?? InkVector(x: 1, y: 0)
   }
 
-  /// That of the parabola through the sample and a neighbour on each side. Each step counts for the
-  /// square root of its length, as in the centripetal spline, and is leaned towards its duration.
+  /// The velocity of the parabola through the sample and a neighbour on each side. Each step is
+  /// weighted by the square root of its length, as in the centripetal spline, and in part by its
+  /// duration.
   private func velocity(at index: Int, between ends: ClosedRange<Int>) -> InkVector {
     let before = run.neighbour(of: index, reach: reach, toward: ends.lowerBound)
     let after = run.neighbour(of: index, reach: reach, toward: ends.upperBound)

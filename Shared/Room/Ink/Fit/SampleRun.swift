@@ -2,9 +2,9 @@
 struct SampleRun {
   private(set) var points: [InkVector] = []
   private(set) var distances: [Double] = []
-  /// Each one's place in the stroke.
+  /// Each point's index in the original stroke.
   private(set) var places: [Int] = []
-  /// The milliseconds from each to the next. Empty unless the times are of use.
+  /// The milliseconds from each point to the next. Empty if most of the times are unusable.
   private(set) var durations: [Double] = []
 
   init(_ stroke: Stroke) {

@@ -1,13 +1,14 @@
 /// Ink on a canvas that starts at (0, 0).
 public struct InkPicture: Sendable {
-  /// Each stroke's marks.
+  /// For each stroke, the stretches of one width that draw it.
   public private(set) var strokes: [[InkMark]]
+  /// The colour of all the ink.
   public let color: InkColor
   /// Width and height, in pixels.
   public private(set) var size: InkVector
 
-  /// Trimmed, it is the smallest box that holds the ink with half the pen's width. Otherwise it
-  /// reaches from (0, 0), or from the ink if that lies before it, to the ink's far edges.
+  /// Draws strokes with a pen. If trimmed, the canvas is the smallest box that holds the ink with
+  /// its width. Otherwise it reaches from (0, 0), or from ink before that, to the ink's far edges.
   public init(_ strokes: [SmoothedStroke], pen: Pen = Pen(), isTrimmed: Bool = true) {
     self.strokes = strokes.map(pen.marks)
     color = pen.color
@@ -23,16 +24,18 @@ public struct InkPicture: Sendable {
     place(scale: 1, offset: low * -1, on: size)
   }
 
+  /// The marks of all strokes, in the order in which to draw them.
   public var marks: [InkMark] { Array(strokes.joined()) }
 
+  /// A copy with the canvas, the ink and the pen's width all multiplied by a factor.
   public func scaled(by factor: Double) -> InkPicture {
     var picture = self
     picture.place(scale: factor, offset: InkVector(x: 0, y: 0), on: size * factor)
     return picture
   }
 
-  /// As large as fits a box, in its middle, on a canvas of that size. A side that is nil follows
-  /// from the other.
+  /// A copy on a canvas of this size, scaled to fit and centred. A side that is nil follows from
+  /// the other.
   public func fitted(width: Double?, height: Double?) -> InkPicture {
     guard
       let scale = [width.map { $0 / size.x }, height.map { $0 / size.y }].compactMap(\.self).min()
@@ -43,7 +46,7 @@ public struct InkPicture: Sendable {
     return picture
   }
 
-  /// A whole SVG file.
+  /// The text of a whole SVG file, whose background is either transparent or white.
   public func svg(isTransparent: Bool = true) -> String {
     // Rounded up, so that the box never cuts the ink.
     let width = InkPath.number(size.x + 0.004)

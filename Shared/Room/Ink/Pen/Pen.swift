@@ -2,22 +2,28 @@ import Foundation
 
 /// An opaque colour in sRGB.
 public struct InkColor: Hashable, Sendable, CustomStringConvertible {
+  /// Pure black, which is the default for a pen.
   public static let black = InkColor(red: 0, green: 0, blue: 0)
-  /// A ballpoint's.
+  /// The dark blue of a ballpoint pen.
   public static let blue = InkColor(red: 0x12, green: 0x21, blue: 0x6B)
+  /// A deep red, as for corrections.
   public static let red = InkColor(red: 0xC6, green: 0x1F, blue: 0x1F)
 
+  /// The red component, from 0 to 255.
   public var red: UInt8
+  /// The green component, from 0 to 255.
   public var green: UInt8
+  /// The blue component, from 0 to 255.
   public var blue: UInt8
 
+  /// Makes a colour from its three components.
   public init(red: UInt8, green: UInt8, blue: UInt8) {
     self.red = red
     self.green = green
     self.blue = blue
   }
 
-  /// From `#rrggbb`, `#rgb`, or one of the names black, blue and red.
+  /// Reads `#rrggbb`, `#rgb`, or one of the names black, blue and red. Nil for other text.
   public init?(_ text: String) {
     if let named = ["black": Self.black, "blue": .blue, "red": .red][text.lowercased()] {
       self = named
@@ -32,7 +38,7 @@ public struct InkColor: Hashable, Sendable, CustomStringConvertible {
     self.init(red: channel(0), green: channel(2), blue: channel(4))
   }
 
-  /// `#rrggbb`.
+  /// The colour as `#rrggbb`, as CSS and SVG write it.
   public var description: String {
     "#" + [red, green, blue].map { String(256 + Int($0), radix: 16).dropFirst() }.joined()
   }
@@ -40,34 +46,41 @@ public struct InkColor: Hashable, Sendable, CustomStringConvertible {
 
 /// A stretch of a stroke that has one width. It is drawn with round ends and joins.
 public struct InkMark: Hashable, Sendable {
+  /// The line along the middle of the mark.
   public var path: InkPath
+  /// How wide to draw that line, in pixels.
   public var width: Double
 
+  /// Pairs a path with the width to draw it at.
   public init(path: InkPath, width: Double) {
     self.path = path
     self.width = width
   }
 }
 
-/// How ink looks. It is wider where the pen pressed harder, or without pressure where it was slower.
+/// How ink looks. It is wider where the pen pressed harder or, if the samples have no pressure,
+/// where it moved more slowly.
 public struct Pen: Hashable, Sendable {
   /// Widths come in steps of this share, which are too fine to see and keep pictures small.
   private static let widthStep = 0.04
   /// The speed, in pixels a millisecond, at which ink has the pen's own width.
   private static let ordinarySpeed = 0.5
 
-  /// In pixels, at half pressure or ordinary speed.
+  /// The line's width in pixels, at half pressure or ordinary speed.
   public var width: Double
+  /// The colour of its ink.
   public var color: InkColor
-  /// From 0, for one width throughout, to 1, for widths from nearly nothing to twice the pen's.
+  /// How much the width varies: from 0 for not at all, to 1 for nearly nothing up to twice `width`.
   public var variation: Double
 
+  /// Makes a pen. The defaults look like a fine black one.
   public init(width: Double = 2.5, color: InkColor = .black, variation: Double = 0.5) {
     self.width = width
     self.color = color
     self.variation = variation
   }
 
+  /// Splits a smoothed stroke into stretches of one width each, ready to draw.
   public func marks(for smoothed: SmoothedStroke) -> [InkMark] {
     let path = smoothed.path
     guard variation > 0, smoothed.anchors.count == path.segments.count,

@@ -4,8 +4,10 @@
 
 /// Stored as a whole number of minor units.
 extension Money: SQLValueConvertible {
+  /// The minor units as a `BIGINT`. The currency is not stored.
   public var sqlValue: SQLValue { .integer(minorUnits) }
 
+  /// Reads a `BIGINT` value as minor units. Nil for any other type.
   public init?(sqlValue: SQLValue) {
     guard let minorUnits = Int64(sqlValue: sqlValue) else { return nil }
     self.init(minorUnits: minorUnits)
