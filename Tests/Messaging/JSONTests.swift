@@ -47,6 +47,59 @@ private func randomValue(_ random: inout SeededGenerator, depth: Int = 0) -> JSO
   }
 }
 
+private struct Name: CodingKey, ExpressibleByStringLiteral {
+  let stringValue: String
+  var intValue: Int? { nil }
+
+  init(stringValue: String) { self.stringValue = stringValue }
+  init(stringLiteral text: String) { stringValue = text }
+  init?(intValue: Int) { nil }
+}
+
+private struct HandEncoded: Encodable {
+  let write: (any Encoder) throws -> Void
+
+  func encode(to encoder: any Encoder) throws { try write(encoder) }
+}
+
+private func encodedByFoundation(_ value: some Encodable) throws -> JSONValue {
+  try JSON.decode(JSONValue.self, from: Array(JSONEncoder().encode(value)))
+}
+
+/// Keeps every container that it makes, and writes to any of them at each step.
+private func writtenInRandomOrder(seed: UInt64, depth: Int = 0) -> HandEncoded {
+  HandEncoded { encoder in
+    var random = SeededGenerator(seed: seed)
+    var objects = [encoder.container(keyedBy: Name.self)]
+    var arrays = [objects[0].nestedUnkeyedContainer(forKey: "list")]
+    var waiting: [(encoder: any Encoder, value: JSONValue)] = []
+    for step in 0..<Int.random(in: 0...25, using: &random) {
+      let object = Int.random(in: objects.indices, using: &random)
+      let array = Int.random(in: arrays.indices, using: &random)
+      let value = randomValue(&random, depth: 3)
+      // Keys come again, but each for one kind of member: Foundation traps on any other.
+      let number = Int.random(in: 0...1, using: &random)
+      func key(_ kind: String) -> Name { Name(stringValue: "\(kind) \"\(number)") }
+      switch Int.random(in: 0...(depth < 2 ? 9 : 8), using: &random) {
+      case 0: try objects[object].encode(value, forKey: key("value"))
+      case 1: try arrays[array].encode(value)
+      case 2:
+        objects.append(objects[object].nestedContainer(keyedBy: Name.self, forKey: key("object")))
+      case 3: arrays.append(objects[object].nestedUnkeyedContainer(forKey: key("array")))
+      case 4: objects.append(arrays[array].nestedContainer(keyedBy: Name.self))
+      case 5:
+        let nested = arrays[array].nestedUnkeyedContainer()
+        arrays.append(nested)
+      case 6: waiting.append((objects[object].superEncoder(forKey: key("super \(step)")), value))
+      case 7: try value.encode(to: arrays[array].superEncoder())
+      case 8: objects.append(encoder.container(keyedBy: Name.self))
+      default: try arrays[array].encode(writtenInRandomOrder(seed: random.next(), depth: depth + 1))
+      }
+    }
+    for (encoder, value) in waiting { try value.encode(to: encoder) }
+  }
+}
+
 @Suite struct JSONTests {
   @Test(arguments: [1, 2, 3] as [UInt64]) func agreesWithFoundationInBothDirections(seed: UInt64)
     throws
@@ -155,19 +208,69 @@ private func randomValue(_ random: inout SeededGenerator, depth: Int = 0) -> JSO
     #expect(try decode(Mixed.self, text) == Mixed())
   }
 
-  @Test func anEncoderThatGoesBackToAClosedContainerStillWorks() throws {
-    struct Interleaved: Encodable {
-      enum Key: CodingKey { case a, b }
+  @Test func aContainerCanBeWrittenToAfterTheNextHasBegun() throws {
+    let value = HandEncoded { encoder in
+      var outer = encoder.container(keyedBy: Name.self)
+      var first = outer.nestedUnkeyedContainer(forKey: "a")
+      var second = outer.nestedUnkeyedContainer(forKey: "b")
+      try first.encode(Order.Line(quantity: 1))
+      try second.encode(2)
+      try first.encode("],\"")
+    }
+    #expect(try encode(value) == #"{"a":[{"quantity":1},"],\""],"b":[2]}"#)
+    #expect(
+      try encode(value, writesNulls: true)
+        == #"{"a":[{"quantity":1,"weight":null},"],\""],"b":[2]}"#)
+  }
 
-      func encode(to encoder: any Encoder) throws {
-        var outer = encoder.container(keyedBy: Key.self)
-        var a = outer.nestedUnkeyedContainer(forKey: .a)
-        var b = outer.nestedUnkeyedContainer(forKey: .b)
-        try a.encode(1)
-        try b.encode(2)
+  @Test func aSuperEncoderKeepsItsPlaceAndWritesNulls() throws {
+    let value = HandEncoded { encoder in
+      var outer = encoder.container(keyedBy: Name.self)
+      let base = outer.superEncoder()
+      _ = outer.superEncoder(forKey: "unused")
+      try outer.encode(true, forKey: "own")
+      try Order.Line(quantity: 1).encode(to: base)
+    }
+    #expect(
+      try encode(value, writesNulls: true)
+        == #"{"super":{"quantity":1,"weight":null},"unused":{},"own":true}"#)
+  }
+
+  @Test func anObjectWrittenAsASingleValueCanGainAndChangeMembers() throws {
+    let value = HandEncoded { encoder in
+      var whole = encoder.singleValueContainer()
+      try whole.encode(Order.Line(quantity: 1, weight: 0.5))
+      var members = encoder.container(keyedBy: Name.self)
+      try members.encode(2, forKey: "quantity")
+      try members.encode("x", forKey: "note")
+    }
+    #expect(try encode(value) == #"{"weight":0.5,"quantity":2,"note":"x"}"#)
+    #expect(try JSONValue(encoding: value) == encodedByFoundation(value))
+  }
+
+  @Test func aMemberCanWriteToItsParentBeforeItself() throws {
+    let value = HandEncoded { encoder in
+      var outer = encoder.container(keyedBy: Name.self)
+      var parent = outer
+      for (name, member) in [("a", [1]), ("b", 2), ("c", ["d": 3])] as [(String, JSONValue)] {
+        let child = HandEncoded { encoder in
+          try parent.encode(0, forKey: Name(stringValue: "before " + name))
+          try member.encode(to: encoder)
+        }
+        try outer.encode(child, forKey: Name(stringValue: name))
       }
     }
-    #expect(try JSONValue(encoding: Interleaved()) == ["a": [1], "b": [2]])
+    #expect(try JSONValue(encoding: value) == encodedByFoundation(value))
+  }
+
+  @Test(arguments: [6, 7, 8] as [UInt64]) func containersWrittenInAnyOrderAgreeWithFoundation(
+    seed: UInt64
+  ) throws {
+    var random = SeededGenerator(seed: seed)
+    for _ in 0..<100 {
+      let value = writtenInRandomOrder(seed: random.next())
+      #expect(try JSONValue(encoding: value) == encodedByFoundation(value))
+    }
   }
 
   @Test func aSchemaComesFromHowATypeDecodes() {

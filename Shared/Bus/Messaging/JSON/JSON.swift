@@ -1,11 +1,10 @@
-import Foundation
-
 /// The JSON coder of the bus. It stands in for Foundation's because it is several times faster on
 /// small messages, has stated limits, and names the field even when the text is not valid JSON.
 ///
 /// A `Date` travels in RFC 3339, `Data` in base64 and a `URL` as a string.
 public enum JSON {
-  /// Throws a `ServiceError` that names the field at fault. Unknown fields are ignored.
+  /// Reads a value from UTF-8 text. Throws a `ServiceError` that names the field at fault.
+  /// Unknown fields are ignored.
   public static func decode<Value: Decodable>(_ type: Value.Type, from bytes: [UInt8]) throws
     -> Value
   {
@@ -17,14 +16,12 @@ public enum JSON {
     }
   }
 
-  /// A property that is nil is left out, or written as `null` with `writesNulls`.
+  /// Writes a value as compact UTF-8 text. A property that is nil is left out, or written as `null`
+  /// with `writesNulls`. Throws a `ServiceError` for a number that is not finite.
   public static func encode(_ value: some Encodable, writesNulls: Bool = false) throws -> [UInt8] {
     let writer = JSONWriter(writesNulls: writesNulls)
     try writer.write(value)
-    guard writer.isTangled else { return writer.bytes }
-    let encoder = JSONEncoder()
-    encoder.dateEncodingStrategy = .custom { try Timestamp($0).encode(to: $1) }
-    return Array(try encoder.encode(value))
+    return writer.finish()
   }
 
   package static func text(_ value: some Encodable) throws -> String {

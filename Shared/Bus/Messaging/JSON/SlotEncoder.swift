@@ -7,45 +7,43 @@ struct SlotEncoder: Encoder, SingleValueEncodingContainer {
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> {
-    writer.open(slot, opener: UInt8(ascii: "{"))
-    return KeyedEncodingContainer(ObjectEncoder(writer: writer, slot: slot))
+    let object = writer.container(in: slot, opener: UInt8(ascii: "{"))
+    return KeyedEncodingContainer(ObjectEncoder(writer: object.writer, slot: object.slot))
   }
 
   func unkeyedContainer() -> any UnkeyedEncodingContainer {
-    writer.open(slot, opener: UInt8(ascii: "["))
-    return ArrayEncoder(writer: writer, slot: slot)
+    let array = writer.container(in: slot, opener: UInt8(ascii: "["))
+    return ArrayEncoder(writer: array.writer, slot: array.slot)
   }
 
   func singleValueContainer() -> any SingleValueEncodingContainer { self }
 
-  func encodeNil() { writer.writeNull() }
-  func encode(_ value: Bool) { writer.write(value) }
-  func encode(_ value: String) { writer.write(value) }
-  func encode(_ value: Double) throws { try writer.write(value) }
-  func encode(_ value: Float) throws { try writer.write(Double(value.description) ?? .nan) }
-  func encode(_ value: Int) { writer.write(integer: value) }
-  func encode(_ value: Int8) { writer.write(integer: value) }
-  func encode(_ value: Int16) { writer.write(integer: value) }
-  func encode(_ value: Int32) { writer.write(integer: value) }
-  func encode(_ value: Int64) { writer.write(integer: value) }
-  func encode(_ value: UInt) { writer.write(integer: value) }
-  func encode(_ value: UInt8) { writer.write(integer: value) }
-  func encode(_ value: UInt16) { writer.write(integer: value) }
-  func encode(_ value: UInt32) { writer.write(integer: value) }
-  func encode(_ value: UInt64) { writer.write(integer: value) }
-  func encode(_ value: some Encodable) throws { try writer.write(value) }
-}
+  func encodeNil() { writer.write(in: slot) { $0.writeNull() } }
+  func encode(_ value: Bool) { writer.write(in: slot) { $0.write(value) } }
+  func encode(_ value: String) { writer.write(in: slot) { $0.write(value) } }
+  func encode(_ value: Double) throws { try writer.write(in: slot) { try $0.write(value) } }
+  func encode(_ value: Float) throws {
+    try writer.write(in: slot) { try $0.write(Double(value.description) ?? .nan) }
+  }
+  func encode(_ value: Int) { write(integer: value) }
+  func encode(_ value: Int8) { write(integer: value) }
+  func encode(_ value: Int16) { write(integer: value) }
+  func encode(_ value: Int32) { write(integer: value) }
+  func encode(_ value: Int64) { write(integer: value) }
+  func encode(_ value: UInt) { write(integer: value) }
+  func encode(_ value: UInt8) { write(integer: value) }
+  func encode(_ value: UInt16) { write(integer: value) }
+  func encode(_ value: UInt32) { write(integer: value) }
+  func encode(_ value: UInt64) { write(integer: value) }
+  func encode(_ value: some Encodable) throws { try writer.write(in: slot) { try $0.write(value) } }
 
-extension JSONWriter {
-  fileprivate func item(in slot: Slot, key: String? = nil) -> SlotEncoder {
-    beginItem(in: slot, key: key)
-    return SlotEncoder(writer: self, slot: newSlot())
+  private func write(integer: some BinaryInteger) {
+    writer.write(in: slot) { $0.write(integer: integer) }
   }
 
-  /// An encoder that may be used at any later time cannot have a place in a single pass.
-  fileprivate func detachedEncoder() -> SlotEncoder {
-    isTangled = true
-    return SlotEncoder(writer: self, slot: newSlot())
+  /// An encoder for the same place that may be used at any later time.
+  fileprivate var deferred: SlotEncoder {
+    SlotEncoder(writer: writer.laterWriter(for: slot), slot: 0)
   }
 }
 
@@ -56,11 +54,13 @@ private struct ObjectEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
 
   var codingPath: [any CodingKey] { [] }
 
-  func encodeNil(forKey key: Key) { member(key).encodeNil() }
-  func encode(_ value: String, forKey key: Key) { member(key).encode(value) }
-  func encode(_ value: Int, forKey key: Key) { member(key).encode(value) }
-  func encode(_ value: Bool, forKey key: Key) { member(key).encode(value) }
-  func encode(_ value: some Encodable, forKey key: Key) throws { try member(key).encode(value) }
+  func encodeNil(forKey key: Key) { write(key) { $0.writeNull() } }
+  func encode(_ value: String, forKey key: Key) { write(key) { $0.write(value) } }
+  func encode(_ value: Int, forKey key: Key) { write(key) { $0.write(integer: value) } }
+  func encode(_ value: Bool, forKey key: Key) { write(key) { $0.write(value) } }
+  func encode(_ value: some Encodable, forKey key: Key) throws {
+    try write(key) { try $0.write(value) }
+  }
 
   func encodeIfPresent(_ value: String?, forKey key: Key) throws { try optional(value, key) }
   func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try optional(value, key) }
@@ -73,20 +73,24 @@ private struct ObjectEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
 
   func nestedContainer<Nested>(keyedBy type: Nested.Type, forKey key: Key)
     -> KeyedEncodingContainer<Nested>
-  { member(key).container(keyedBy: type) }
+  { writer.nestedItem(in: slot, key: key.stringValue).container(keyedBy: type) }
 
   func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer {
-    member(key).unkeyedContainer()
+    writer.nestedItem(in: slot, key: key.stringValue).unkeyedContainer()
   }
 
-  func superEncoder() -> any Encoder { writer.detachedEncoder() }
-  func superEncoder(forKey key: Key) -> any Encoder { writer.detachedEncoder() }
+  func superEncoder() -> any Encoder { writer.item(in: slot, key: "super").deferred }
+  func superEncoder(forKey key: Key) -> any Encoder {
+    writer.item(in: slot, key: key.stringValue).deferred
+  }
 
-  private func member(_ key: Key) -> SlotEncoder { writer.item(in: slot, key: key.stringValue) }
+  @inline(__always) private func write(_ key: Key, _ body: (JSONWriter) throws -> Void) rethrows {
+    try writer.writeItem(in: slot, key: key.stringValue, body)
+  }
 
   private func optional(_ value: (some Encodable)?, _ key: Key) throws {
     if let value {
-      try member(key).encode(value)
+      try write(key) { try $0.write(value) }
     } else if writer.writesNulls {
       encodeNil(forKey: key)
     }
@@ -101,7 +105,10 @@ private struct ArrayEncoder: UnkeyedEncodingContainer {
   var codingPath: [any CodingKey] { [] }
 
   mutating func encodeNil() { item().encodeNil() }
-  mutating func encode(_ value: some Encodable) throws { try item().encode(value) }
+  mutating func encode(_ value: some Encodable) throws {
+    count += 1
+    try writer.writeItem(in: slot) { try $0.write(value) }
+  }
 
   mutating func nestedContainer<Nested>(keyedBy type: Nested.Type) -> KeyedEncodingContainer<Nested>
   { item().container(keyedBy: type) }
@@ -110,7 +117,7 @@ private struct ArrayEncoder: UnkeyedEncodingContainer {
     item().unkeyedContainer()
   }
 
-  func superEncoder() -> any Encoder { writer.detachedEncoder() }
+  mutating func superEncoder() -> any Encoder { item().deferred }
 
   private mutating func item() -> SlotEncoder {
     count += 1
