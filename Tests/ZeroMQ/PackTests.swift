@@ -21,7 +21,7 @@ struct PackTests {
     #expect(entries.map(\.timeoutMilliseconds) == [1000, 1001, 1002, 1003, 1004])
     #expect(entries.map { $0.header == nil } == [false, true, false, false, true])
     #expect(entries[3].body == Array(#"{"n":3}"#.utf8))
-    var reader = HeaderReader()
+    var reader = PackHeaderReader()
     let subjects = entries.map {
       reader.advance(to: $0)
       return reader.header.subject

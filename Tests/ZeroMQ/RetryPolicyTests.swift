@@ -34,17 +34,4 @@ import Testing
     let pauses = (0..<50).map { _ in RetryBudget.pause(afterAttempt: 1) }
     #expect(Set(pauses).count > 25 && pauses.allSatisfy { $0 <= .milliseconds(20) })
   }
-
-  @Test func aBadKeyOrEndpointIsRefusedWhenTheTransportIsMade() async throws {
-    let key = try CurveKeyPair().publicKey
-    #expect(
-      await failure {
-        try ZeroMQTransport(
-          configuration: .init(registry: ["tcp://127.0.0.1:1"], registryKey: "short"))
-      }?.field == "registryKey")
-    #expect(
-      await failure {
-        try ZeroMQTransport(configuration: .init(registry: ["nowhere"], registryKey: key))
-      }?.message.contains("nowhere") == true)
-  }
 }

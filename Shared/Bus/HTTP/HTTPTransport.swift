@@ -19,27 +19,32 @@ public struct HTTPTransport: Transport {
   private let address: URL
   private let session: URLSession
 
+  /// `address` is the gateway's, such as `https://gear.example.edu`.
   /// Give a session of your own to trust a room's local authority, or to set a proxy.
   public init(address: URL, session: URLSession = URLSession(configuration: .ephemeral)) {
     self.address = address
     self.session = session
   }
 
+  /// Posts a request to the gateway. A repeatable one is tried three times if the gateway cannot be
+  /// reached, or until its deadline if it waits for the service.
   public func send(_ message: RequestMessage, _ delivery: Delivery) async throws -> ReplyMessage {
     var message = message
     var attempt = 0
     while true {
       attempt += 1
-      let isPatient = delivery.waitsForService && delivery.isRepeatable
+      let triesUntilDeadline = delivery.waitsForService && delivery.isRepeatable
       do {
         let reply = try await exchange(message, until: delivery.deadline)
-        guard isPatient, reply.error?.details["service"] != nil, reply.status == .unavailable else {
+        guard triesUntilDeadline, reply.error?.details["service"] != nil,
+          reply.status == .unavailable
+        else {
           return reply
         }
       } catch let error as URLError {
         try Task.checkCancellation()
         guard error.code != .timedOut else { throw ServiceError.timedOut(message.operation) }
-        guard isPatient || (delivery.isRepeatable && attempt < Self.attempts) else {
+        guard triesUntilDeadline || (delivery.isRepeatable && attempt < Self.attempts) else {
           throw ServiceError(
             .unavailable,
             "The gateway at \(address) does not answer: \(error.localizedDescription)",

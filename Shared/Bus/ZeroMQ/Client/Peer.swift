@@ -6,8 +6,6 @@ import GearbusMessaging
 final class Peer {
   /// An instance with calls in flight is asked for a sign of life after this much silence.
   private static let heartbeatAfter = Duration.milliseconds(400)
-  /// It counts as hung when the answer takes longer than this.
-  private static let answerWithin = Duration.milliseconds(900)
   /// A heartbeat queues behind requests, which are given time to cross a link of 1 MB/s.
   private static let nanosecondsPerByte = 1000
 
@@ -29,7 +27,7 @@ final class Peer {
   private var isDraining = false
   private var takesPacks = false
   private var pack = Pack()
-  private var packHeaders = HeaderReader()
+  private var packHeaders = PackHeaderReader()
   /// The last header that went into a pack. Calls in a row mostly have the same one.
   private var packed = (operation: "", headers: Headers(), bytes: [UInt8]())
   private var lastID = 0
@@ -56,7 +54,7 @@ final class Peer {
     socket.set(ZMQ_HANDSHAKE_IVL, 5000)
     socket.set(ZMQ_TCP_KEEPALIVE, 1)
     try socket.connect(endpoint)
-    pool.loop.watch(socket) { self.look() }
+    pool.loop.watch(socket) { self.check() }
   }
 
   /// Whether it is there and wants calls, though it may be too busy for one now.
@@ -88,14 +86,14 @@ final class Peer {
     if calls.isEmpty, heartbeatDue == nil { lastHeard = now }
     unconfirmedBytes += call.request.attachments.reduce(call.request.body.count) { $0 + $1.count }
     calls[lastID] = call
-    call.flight = (self, lastID)
+    call.assignment = (self, lastID)
     call.attempts += 1
     breaker.noteCall(at: now)
     return true
   }
 
   func withdraw(_ id: Int) {
-    calls.removeValue(forKey: id)?.flight = nil
+    calls.removeValue(forKey: id)?.assignment = nil
     flush()
     socket.send(Control.frames(Control.cancel, id: String(id)))
   }
@@ -109,14 +107,14 @@ final class Peer {
     if let heartbeatDue {
       guard now > heartbeatDue, !isSilent else { return }
       // If it was this process that stood still, the answer is waiting.
-      look()
+      check()
       guard self.heartbeatDue != nil else { return }
       isSilent = true
       loseCalls(because: "stopped answering")
     } else if !calls.isEmpty, now - lastHeard > Self.heartbeatAfter {
       socket.send(Control.frames(Control.heartbeat))
       heartbeatDue =
-        now + Self.answerWithin + .nanoseconds(unconfirmedBytes * Self.nanosecondsPerByte)
+        now + pool.heartbeatTimeout + .nanoseconds(unconfirmedBytes * Self.nanosecondsPerByte)
     }
   }
 
@@ -143,7 +141,7 @@ final class Peer {
     pool.loop.beforePolling { self.noteConnection(false) }
   }
 
-  private func look() {
+  private func check() {
     guard !socket.isClosed else { return }
     let stopsEarly = pool.loop.hasJustWoken
     if !stopsEarly {
@@ -151,7 +149,7 @@ final class Peer {
       guard isReadable else { return noteConnection(isWritable) }
     }
     // The wake-up that brings replies may also bring the end of the connection.
-    socket.needsLook = true
+    socket.needsCheck = true
     guard let first = socket.receive() else { return }
     take(first)
     while !stopsEarly, let message = socket.receive() { take(message) }
@@ -182,7 +180,7 @@ final class Peer {
   private func settle(_ id: Int, header: HeaderFrame, body: [UInt8]?, attachments: [Data]) {
     if header.headers[lowerCased: Control.draining] != nil { isDraining = true }
     guard let call = calls.removeValue(forKey: id) else { return }
-    call.flight = nil
+    call.assignment = nil
     guard let body else {
       return call.finish(.failure(ServiceError(.internal, "The reply is broken or too large.")))
     }

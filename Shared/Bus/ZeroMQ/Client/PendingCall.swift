@@ -11,7 +11,7 @@ final class PendingCall: @unchecked Sendable {
   var completion: ((Result<ReplyMessage, any Error>) -> Void)?
   var isCancelled = false
   /// The instance that has it now, and its id there.
-  var flight: (peer: Peer, id: Int)?
+  var assignment: (peer: Peer, id: Int)?
   var attempts = 0
   /// The instances that have refused or failed it.
   var failedAt: [ObjectIdentifier] = []
@@ -25,7 +25,7 @@ final class PendingCall: @unchecked Sendable {
   var isFinished: Bool { completion == nil }
 
   /// An attempt has ended without saying whether the write happened.
-  func noteDoubt() {
+  func markAsRepeat() {
     if request.headers.idempotencyKey != nil { request.headers.isRepeat = true }
   }
 
@@ -37,7 +37,7 @@ final class PendingCall: @unchecked Sendable {
 
   /// Ends the call here, and tells the instance to stop working on it.
   func abandon(_ error: any Error) {
-    if let flight { flight.peer.withdraw(flight.id) }
+    if let assignment { assignment.peer.withdraw(assignment.id) }
     finish(.failure(error))
   }
 }

@@ -4,7 +4,7 @@ import GearbusMessaging
 /// All instances of one service, and the calls that wait for one. For the loop's leader.
 final class ServicePool {
   /// How long a call waits for an instance, unless it asks to wait for its whole deadline.
-  static let patience = Duration.milliseconds(700)
+  static let instanceWait = Duration.milliseconds(700)
   /// Calls that may wait for an instance or for room on one.
   static let waitingLimit = 16_384
   /// How old the list of instances may be while calls are made.
@@ -14,22 +14,28 @@ final class ServicePool {
   let service: String
   let loop: EventLoop
   let keys: CurveKeyPair
+  /// An instance counts as hung when its answer to a heartbeat takes longer than this.
+  let heartbeatTimeout: Duration
   /// Nil in the registries' own pool, whose members are configured.
   private let registries: ServicePool?
   private(set) var peers: [Peer] = []
   private var waiting: [PendingCall] = []
   /// Calls in the pause before a retry.
-  private var waitingOut: [PendingCall] = []
+  private var awaitingRetry: [PendingCall] = []
   private var budget = RetryBudget()
   private var rotation = 0
   private var lastAsked = MonotonicTime.longAgo
   private var lastAnswered = MonotonicTime.longAgo
-  private let alarm = Alarm()
+  private let timer = DeadlineTimer()
 
-  init(service: String, loop: EventLoop, keys: CurveKeyPair, registries: ServicePool?) {
+  init(
+    service: String, loop: EventLoop, keys: CurveKeyPair, heartbeatTimeout: Duration,
+    registries: ServicePool?
+  ) {
     self.service = service
     self.loop = loop
     self.keys = keys
+    self.heartbeatTimeout = heartbeatTimeout
     self.registries = registries
   }
 
@@ -57,7 +63,7 @@ final class ServicePool {
 
   /// Ends every call, for good.
   func close() {
-    for call in waiting + waitingOut + peers.flatMap(\.calls.values) {
+    for call in waiting + awaitingRetry + peers.flatMap(\.calls.values) {
       call.abandon(ServiceError.closed)
     }
     // A peer holds its pool. A weak reference would make every retain of it slow.
@@ -104,10 +110,10 @@ final class ServicePool {
       return call.finish(.success(reply))
     }
     let due = min(now + RetryBudget.pause(afterAttempt: call.attempts), call.delivery.deadline)
-    if wasStarted { call.noteDoubt() }
-    waitingOut.append(call)
+    if wasStarted { call.markAsRepeat() }
+    awaitingRetry.append(call)
     loop.schedule(at: due) { [self] in
-      waitingOut.removeAll { $0 === call }
+      awaitingRetry.removeAll { $0 === call }
       submit(call)
     }
   }
@@ -118,7 +124,7 @@ final class ServicePool {
       let message = "The \(service) instance \(reason) during the call."
       return call.finish(.failure(ServiceError(.unavailable, message)))
     }
-    call.noteDoubt()
+    call.markAsRepeat()
     submit(call)
   }
 
@@ -150,7 +156,7 @@ final class ServicePool {
   // MARK: Time
 
   private func tick(by due: MonotonicTime) {
-    alarm.set(by: due, on: loop) { self.tick() }
+    timer.set(by: due, on: loop) { self.tick() }
   }
 
   private func tick() {
@@ -163,7 +169,7 @@ final class ServicePool {
     for call in waiting {
       // A call that only waits for room is not short of an instance.
       if peers.contains(where: { isCandidate($0, for: call) }) { call.waitingSince = now }
-      if !call.delivery.waitsForService, now - call.waitingSince >= Self.patience {
+      if !call.delivery.waitsForService, now - call.waitingSince >= Self.instanceWait {
         call.finish(.failure(absence(at: now)))
       } else if call.delivery.deadline <= now {
         call.finish(.failure(ServiceError.timedOut(call.request.operation)))
@@ -198,7 +204,7 @@ final class ServicePool {
     for registry in registries.peers {
       let call = PendingCall(
         RequestMessage(operation: Resolve.route.name, body: body),
-        Delivery(deadline: now + Self.patience, endpoint: registry.endpoint))
+        Delivery(deadline: now + Self.instanceWait, endpoint: registry.endpoint))
       call.completion = { [self, key = registry.publicKey, endpoint = registry.endpoint] result in
         guard var reply = try? JSON.decode(Resolve.Reply.self, from: result.get().body) else {
           return
@@ -207,13 +213,13 @@ final class ServicePool {
         for (index, instance) in reply.instances.enumerated() where instance.publicKey == key {
           reply.instances[index].endpoint = endpoint
         }
-        learn(reply)
+        updatePeers(reply)
       }
       registries.submit(call)
     }
   }
 
-  private func learn(_ reply: Resolve.Reply) {
+  private func updatePeers(_ reply: Resolve.Reply) {
     let now = MonotonicTime.now
     lastAnswered = now
     for instance in reply.instances {

@@ -13,7 +13,7 @@ public final class ZeroMQTransport: Transport {
     private var others: [String: ServicePool] = [:]
     private var last: (operation: String, pool: ServicePool)?
     private var isClosed = false
-    var reportsKeys = false
+    var hasZAPHandler = false
 
     init(registries: ServicePool) { self.registries = registries }
 
@@ -30,7 +30,8 @@ public final class ZeroMQTransport: Transport {
           .failure(ServiceError(.notFound, "There is no service \(service.quoted).")))
       }
       let pool = ServicePool(
-        service: service, loop: registries.loop, keys: registries.keys, registries: registries)
+        service: service, loop: registries.loop, keys: registries.keys,
+        heartbeatTimeout: registries.heartbeatTimeout, registries: registries)
       others[service] = pool
       pool.submit(call)
     }
@@ -45,15 +46,22 @@ public final class ZeroMQTransport: Transport {
   private let keys: CurveKeyPair
   private let pools: Pools
 
+  /// Starts to connect to the registries that `configuration` names, without waiting for them.
   /// `keys` is a service's credential. A client needs none, and gets a new pair.
-  public init(configuration: BusConfiguration, keys: CurveKeyPair? = nil) throws {
+  public convenience init(configuration: BusConfiguration, keys: CurveKeyPair? = nil) throws {
+    try self.init(configuration: configuration, keys: keys, heartbeatTimeout: .milliseconds(900))
+  }
+
+  init(configuration: BusConfiguration, keys: CurveKeyPair?, heartbeatTimeout: Duration) throws {
     guard CurveKeyPair.isKey(configuration.registryKey) else {
       throw ServiceError.invalid(field: "registryKey", "must be a CURVE key: 40 characters of Z85")
     }
     self.keys = try keys ?? CurveKeyPair()
     loop = try EventLoop()
     pools = Pools(
-      registries: ServicePool(service: "registry", loop: loop, keys: self.keys, registries: nil))
+      registries: ServicePool(
+        service: "registry", loop: loop, keys: self.keys, heartbeatTimeout: heartbeatTimeout,
+        registries: nil))
     let done = DispatchSemaphore(value: 0)
     let failure = Locked<(any Error)?>(nil)
     loop.perform { [pools] in
@@ -78,6 +86,8 @@ public final class ZeroMQTransport: Transport {
   /// threads: `withTaskExecutorPreference(transport.executor) { ... }`.
   public var executor: any TaskExecutor { loop }
 
+  /// Sends a request to an instance of its service. It goes on to another instance if the first
+  /// did not start it, or if it is repeatable and the first was lost or unavailable.
   public func send(_ request: RequestMessage, _ delivery: Delivery) async throws -> ReplyMessage {
     let call = PendingCall(request, delivery)
     return try await withTaskCancellationHandler {
@@ -110,8 +120,8 @@ public final class ZeroMQTransport: Transport {
   {
     try await loop.ask { [loop, keys, pools] in
       // One serves all of a context's listeners.
-      if !pools.reportsKeys { try KeyReporter.start(on: loop) }
-      pools.reportsKeys = true
+      if !pools.hasZAPHandler { try ZAPHandler.start(on: loop) }
+      pools.hasZAPHandler = true
       return try BusServer(loop: loop, endpoint: endpoint, keys: keys, handler: handler)
     }
   }
@@ -119,18 +129,5 @@ public final class ZeroMQTransport: Transport {
   private func stop() {
     loop.perform { [pools] in pools.close() }
     loop.stop()
-  }
-}
-
-extension ServiceClient {
-  /// A client on the bus that a `client.json` describes: the one at `path`, or else the one that
-  /// `GEAR_CONFIG` names. `GEAR_TOKEN`, if set, is its token.
-  public static func connect(configurationFile path: String? = nil) throws -> ServiceClient {
-    let environment = ProcessInfo.processInfo.environment
-    guard let path = path ?? environment["GEAR_CONFIG"] else {
-      throw ServiceError(.invalid, "Set GEAR_CONFIG to the client.json that `gear up` writes.")
-    }
-    let transport = try ZeroMQTransport(configuration: BusConfiguration(contentsOfFile: path))
-    return ServiceClient(transport: transport).withToken(environment["GEAR_TOKEN"]?.nonEmpty)
   }
 }

@@ -17,7 +17,7 @@ package final class BusServer: @unchecked Sendable {
   private static let queuedReplyLimit: Int32 = 4096
   private static let tick = Duration.milliseconds(20)
 
-  private enum Phase { case serving, leaving, closed }
+  private enum Phase { case serving, draining, closed }
 
   /// Where it listens, with the port filled in.
   package let endpoint: String
@@ -27,14 +27,13 @@ package final class BusServer: @unchecked Sendable {
   private let backlog = ReplyBacklog()
   private var running = RunningCalls()
   private var connections: [[UInt8]: ClientConnection] = [:]
-  private var packHeaders = HeaderReader()
+  private var packHeaders = PackHeaderReader()
   private var lastArrival = MonotonicTime.longAgo
-  private let alarm = Alarm()
+  private let timer = DeadlineTimer()
   private var phase = Phase.serving
 
   /// For the loop's leader.
   init(loop: EventLoop, endpoint: String, keys: CurveKeyPair, handler: @escaping Handler) throws {
-
     socket = try Socket(ZMQ_ROUTER, in: loop.context)
     socket.set(ZMQ_CURVE_SERVER, 1)
     try socket.set(ZMQ_CURVE_SECRETKEY, keys.secretKey)
@@ -57,7 +56,7 @@ package final class BusServer: @unchecked Sendable {
   /// accepted call has been answered or `limit` has passed. `onClosed` runs when it takes no more.
   package func drain(within limit: Duration, onClosed: () -> Void) async {
     let start = MonotonicTime.now
-    loop.perform { self.phase = .leaving }
+    loop.perform { self.phase = .draining }
     // A client that resolved this instance just before it deregistered is still on its way.
     await wait { now in
       now - max(start, self.lastArrival) > .milliseconds(150) || now - start > .seconds(1)
@@ -95,7 +94,7 @@ package final class BusServer: @unchecked Sendable {
       if !hadCalls, connection.calls > 0 { connections[routingID] = connection }
       if loop.hasJustWoken { break }
     }
-    socket.needsLook = true
+    socket.needsCheck = true
   }
 
   private func take(
@@ -182,7 +181,7 @@ package final class BusServer: @unchecked Sendable {
   }
 
   private func tick(by due: MonotonicTime) {
-    alarm.set(by: due, on: loop) { self.expireCalls() }
+    timer.set(by: due, on: loop) { self.expireCalls() }
   }
 
   private func expireCalls() {
@@ -203,9 +202,9 @@ package final class BusServer: @unchecked Sendable {
     _ reply: ReplyMessage, to address: ReturnAddress, on connection: ClientConnection,
     wasStarted: Bool = true
   ) {
-    var marks: [String] = []
-    if phase != .serving { marks.append(Control.draining) }
-    if !wasStarted { marks.append(Control.notStarted) }
-    connection.send(reply, to: address, marks: marks)
+    var flags: [String] = []
+    if phase != .serving { flags.append(Control.draining) }
+    if !wasStarted { flags.append(Control.notStarted) }
+    connection.send(reply, to: address, flags: flags)
   }
 }

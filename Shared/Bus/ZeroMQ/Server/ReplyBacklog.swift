@@ -8,7 +8,7 @@ final class ReplyBacklog: Sendable {
   static let uncountedBytes = 4096
 
   /// Counts for as long as it is held.
-  final class Receipt: Sendable {
+  final class Reservation: Sendable {
     private let release: @Sendable () -> Void
 
     fileprivate init(_ release: @escaping @Sendable () -> Void) { self.release = release }
@@ -22,10 +22,10 @@ final class ReplyBacklog: Sendable {
   }
 
   /// Nil for a reply that is too small to count.
-  func add(_ bytes: Int, for connection: [UInt8]) -> Receipt? {
+  func add(_ bytes: Int, for connection: [UInt8]) -> Reservation? {
     guard bytes > Self.uncountedBytes else { return nil }
     waiting.withLock { $0[connection, default: 0] += bytes }
-    return Receipt { [waiting] in
+    return Reservation { [waiting] in
       waiting.withLock { waiting in
         let left = waiting[connection, default: 0] - bytes
         waiting[connection] = left > 0 ? left : nil

@@ -1,8 +1,8 @@
 import CGearbusZMQ
 
-/// The ZAP handler. It admits every CURVE client, and makes the client's public key the
-/// connection's `User-Id`, from which each call learns who is at the other end.
-enum KeyReporter {
+/// Answers libzmq's authentication requests. It admits every CURVE client, and makes the client's
+/// public key the connection's `User-Id`, from which each call learns who is at the other end.
+enum ZAPHandler {
   static func start(on loop: EventLoop) throws {
     let socket = try Socket(ZMQ_REP, in: loop.context)
     try socket.bind("inproc://zeromq.zap.01")

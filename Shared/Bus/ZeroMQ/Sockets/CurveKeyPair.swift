@@ -1,8 +1,9 @@
 import CGearbusZMQ
 import GearbusMessaging
 
-/// A CURVE key pair, in Z85.
+/// A CURVE key pair in Z85, which encrypts a connection and is a service's credential.
 public struct CurveKeyPair: Codable, Sendable {
+  /// The half that others know this end by: 40 characters.
   public let publicKey: String
   package let secretKey: String
 

@@ -29,7 +29,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   private static let watchdogTick: UInt32 = 10_000
   /// The most threads that slow jobs can keep at once.
   private static let threadLimit = 128
-  /// Jobs between two looks at the sockets.
+  /// Jobs between two checks of the sockets.
   static let jobsPerTurn = Pack.batch
 
   /// After so many jobs without a wait, the loop polls for `briefWait` before it sleeps.
@@ -37,18 +37,18 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   private static let briefWait = Duration.microseconds(250)
 
   private let inbox = Locked(Inbox())
-  private let watchdogAlarm = DispatchSemaphore(value: 0)
+  private let watchdogWakeUp = DispatchSemaphore(value: 0)
   private let wakePipe: (read: Int32, write: Int32)
   private let ended = Latch<Void>()
 
   // The leader's:
   let context: UnsafeMutableRawPointer
-  /// True in the first look after a sleep. Mostly one message has come, so a look that stops after
+  /// True in the first check after a sleep. Mostly one message has come, so a check that stops after
   /// it saves the system calls that would find no second.
   private(set) var hasJustWoken = false
-  private var watched: [(socket: Socket, look: () -> Void)] = []
+  private var watched: [(socket: Socket, check: () -> Void)] = []
   private var timers: [(due: MonotonicTime, action: () -> Void)] = []
-  private var chores: [() -> Void] = []
+  private var actionsBeforePolling: [() -> Void] = []
   private var descriptors: [pollfd] = []
   private var batch: [Command] = []
   private var isEnding = false
@@ -101,11 +101,11 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
   /// Waits until the loop has stopped and queued replies have left.
   func waitUntilEnded() async { try? await ended.wait() }
 
-  /// Calls `look` whenever the socket may have news. For the leader.
-  func watch(_ socket: Socket, look: @escaping () -> Void) { watched.append((socket, look)) }
+  /// Calls `check` whenever the socket may have news. For the leader.
+  func watch(_ socket: Socket, check: @escaping () -> Void) { watched.append((socket, check)) }
 
-  /// Runs a chore once this turn's commands have run. For the leader.
-  func beforePolling(_ chore: @escaping () -> Void) { chores.append(chore) }
+  /// Runs an action once this turn's commands have run. For the leader.
+  func beforePolling(_ action: @escaping () -> Void) { actionsBeforePolling.append(action) }
 
   /// For the leader.
   func schedule(at due: MonotonicTime, _ action: @escaping () -> Void) {
@@ -129,7 +129,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
         self.runCommands()
         if self.isEnding { return self.end() }
         self.runTimers()
-        self.lookAtSockets()
+        self.pollSockets()
       }
     }
     thread.stackSize = 8 << 20
@@ -158,7 +158,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
         return (true, inbox.jobs[inbox.nextJob - 1], inbox.isWatchdogParked)
       }
       guard let job else { return leads }
-      if wakesWatchdog { watchdogAlarm.signal() }
+      if wakesWatchdog { watchdogWakeUp.signal() }
       job.runSynchronously(on: asUnownedTaskExecutor())
     }
     return true
@@ -179,17 +179,17 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     }
   }
 
-  private func lookAtSockets() {
+  private func pollSockets() {
     if watched.contains(where: \.socket.isClosed) { watched.removeAll { $0.socket.isClosed } }
-    runChores()
-    look()
+    runActionsBeforePolling()
+    checkSockets()
     descriptors.removeAll(keepingCapacity: true)
     descriptors.append(pollfd(fd: wakePipe.read, events: Int16(POLLIN), revents: 0))
-    var isBusy = !chores.isEmpty
+    var isBusy = !actionsBeforePolling.isEmpty
     for (socket, _) in watched {
       descriptors.append(
         pollfd(fd: socket.isClosed ? -1 : socket.descriptor, events: Int16(POLLIN), revents: 0))
-      isBusy = isBusy || socket.needsLook
+      isBusy = isBusy || socket.needsCheck
     }
     let sleeps = inbox.withLock { inbox in
       inbox.isPolling = !isBusy && inbox.jobs.isEmpty && inbox.commands.isEmpty
@@ -211,10 +211,10 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       _ = read(wakePipe.read, &tokens, 8)
     }
     for index in 1..<descriptors.count where descriptors[index].revents != 0 {
-      watched[index - 1].socket.needsLook = true
+      watched[index - 1].socket.needsCheck = true
     }
     hasJustWoken = sleeps
-    look()
+    checkSockets()
     hasJustWoken = false
   }
 
@@ -230,14 +230,16 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
     return 0
   }
 
-  private func runChores() { while let chore = chores.popLast() { chore() } }
+  private func runActionsBeforePolling() {
+    while let action = actionsBeforePolling.popLast() { action() }
+  }
 
-  private func look() {
-    // By index, since a look may open more sockets.
-    for index in watched.indices where watched[index].socket.needsLook {
-      let (socket, look) = watched[index]
-      socket.needsLook = false
-      if !socket.isClosed { look() }
+  private func checkSockets() {
+    // By index, since a check may open more sockets.
+    for index in watched.indices where watched[index].socket.needsCheck {
+      let (socket, check) = watched[index]
+      socket.needsCheck = false
+      if !socket.isClosed { check() }
     }
   }
 
@@ -247,11 +249,11 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       return inbox.jobs
     }
     runCommands()
-    runChores()
+    runActionsBeforePolling()
     for job in leftJobs {
       DispatchQueue.global().async { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
     }
-    watchdogAlarm.signal()
+    watchdogWakeUp.signal()
     for (socket, _) in watched { socket.close() }
     watched = []
     timers = []
@@ -282,7 +284,7 @@ final class EventLoop: TaskExecutor, @unchecked Sendable {
       }
       switch step {
       case .watch: usleep(Self.watchdogTick)
-      case .park: watchdogAlarm.wait()
+      case .park: watchdogWakeUp.wait()
       case .end: return
       case .replaceLeader(let term): startLeader(term)
       }

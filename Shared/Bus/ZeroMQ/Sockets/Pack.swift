@@ -101,18 +101,3 @@ struct Pack {
     return entries
   }
 }
-
-/// Parses the headers in packs, keeping the last: calls in a row mostly have the same one.
-struct HeaderReader {
-  private var bytes: [UInt8] = []
-  private(set) var header = HeaderFrame(subject: "")
-
-  mutating func advance(to entry: Pack.Entry) {
-    guard let next = entry.header else { return }
-    let copy = Array(next)
-    if copy != bytes {
-      bytes = copy
-      header = HeaderFrame(parsing: copy)
-    }
-  }
-}

@@ -22,9 +22,9 @@ final class Socket {
 
   private let handle: UnsafeMutableRawPointer
   /// Readable when the socket's state may have changed. It is edge-triggered, and any use of the
-  /// socket can swallow the edge, which is why `needsLook` exists.
+  /// socket can swallow the edge, which is why `needsCheck` exists.
   let descriptor: Int32
-  var needsLook = true
+  var needsCheck = true
   private(set) var isClosed = false
 
   init(_ type: Int32, in context: UnsafeMutableRawPointer) throws {
@@ -87,19 +87,19 @@ final class Socket {
     return (events & ZMQ_POLLIN != 0, events & ZMQ_POLLOUT != 0)
   }
 
-  /// Sends a message whole. False if the peer is gone or its queue is full. `receipt` is let go,
+  /// Sends a message whole. False if the peer is gone or its queue is full. `reservation` is let go,
   /// on any thread, once the message has left the queue.
   @discardableResult
   func send(
-    _ frames: [[UInt8]], attachments: [Data] = [], receipt: (any AnyObject & Sendable)? = nil
+    _ frames: [[UInt8]], attachments: [Data] = [], reservation: (any AnyObject & Sendable)? = nil
   ) -> Bool {
     guard !isClosed else { return false }
-    needsLook = true
+    needsCheck = true
     var left = frames.count + attachments.count
     func put(_ frame: UnsafeRawBufferPointer) -> Bool {
       left -= 1
       let flags = ZMQ_DONTWAIT | (left > 0 ? ZMQ_SNDMORE : 0)
-      if left == 0, let receipt { return sendLast(frame, holding: receipt) }
+      if left == 0, let reservation { return sendLast(frame, holding: reservation) }
       while zmq_send(handle, frame.baseAddress, frame.count, flags) < 0 {
         guard zmq_errno() == EINTR else { return false }
       }
@@ -138,16 +138,16 @@ final class Socket {
     }
   }
 
-  private func sendLast(_ bytes: UnsafeRawBufferPointer, holding receipt: AnyObject) -> Bool {
+  private func sendLast(_ bytes: UnsafeRawBufferPointer, holding reservation: AnyObject) -> Bool {
     let copy = UnsafeMutableRawBufferPointer.allocate(byteCount: max(1, bytes.count), alignment: 1)
     copy.copyMemory(from: bytes)
     var frame = zmq_msg_t()
     zmq_msg_init_data(
       &frame, copy.baseAddress, bytes.count,
-      { copy, receipt in
+      { copy, reservation in
         copy?.deallocate()
-        if let receipt { Unmanaged<AnyObject>.fromOpaque(receipt).release() }
-      }, Unmanaged.passRetained(receipt).toOpaque())
+        if let reservation { Unmanaged<AnyObject>.fromOpaque(reservation).release() }
+      }, Unmanaged.passRetained(reservation).toOpaque())
     defer { zmq_msg_close(&frame) }
     while zmq_msg_send(&frame, handle, ZMQ_DONTWAIT) < 0 {
       guard zmq_errno() == EINTR else { return false }

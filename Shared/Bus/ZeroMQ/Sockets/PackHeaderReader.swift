@@ -1,0 +1,16 @@
+import GearbusMessaging
+
+/// Parses the headers in packs, keeping the last: calls in a row mostly have the same one.
+struct PackHeaderReader {
+  private var bytes: [UInt8] = []
+  private(set) var header = HeaderFrame(subject: "")
+
+  mutating func advance(to entry: Pack.Entry) {
+    guard let next = entry.header else { return }
+    let copy = Array(next)
+    if copy != bytes {
+      bytes = copy
+      header = HeaderFrame(parsing: copy)
+    }
+  }
+}
