@@ -17,7 +17,11 @@ from harness import Environment, output_of, report, room
 
 PORT, UNITS, MODELS, PEOPLE, LOANS, SCANS = 7660, 20_000, 2_000, 3_000, 300, 100
 ORIGIN = f"http://127.0.0.1:{PORT + 10}"
-# Notes, after the next paint: when the first page has its lists, and each scan's wait for its line.
+# A phone on 4G: 10 Mbit/s each way, and 70 ms for each request.
+NETWORK = {"offline": False, "latency": 70, "downloadThroughput": 1_250_000,
+           "uploadThroughput": 1_250_000}
+# Notes, after the next paint: when the sign-in form or the first page's lists are there, and each
+# scan's wait for its line.
 WATCHER = """
 window.figures = { scans: [] };
 const painted = (note) => requestAnimationFrame(() => setTimeout(note));
@@ -30,7 +34,7 @@ new MutationObserver(() => {
     top = line;
     painted(() => figures.scans.push(performance.now() - from));
   }
-  if (!isSeen && document.querySelector(".columns .rows li")) {
+  if (!isSeen && document.querySelector(".sign-in form, .columns .rows li")) {
     isSeen = true;
     painted(() => (figures.usable = performance.now()));
   }
@@ -105,20 +109,40 @@ def scan(page: Any, path: str, codes: list[str]) -> list[float]:
     return list(page.evaluate("figures.scans"))
 
 
+def new_device(browser: Any, password: str | None) -> Any:
+    """A page with an empty cache. With a password it is signed in."""
+    context = browser.new_context(viewport={"width": 1180, "height": 820})
+    context.add_init_script(WATCHER)
+    if password:
+        context.request.post(f"{ORIGIN}/session", data={"username": "admin", "password": password},
+                             headers={"Gearbus-CSRF": "1"})
+    page = context.new_page()
+    # Chromium is still starting this window's processes.
+    page.wait_for_timeout(2000)
+    return page
+
+
+def first_visit(browser: Any, password: str | None) -> float:
+    page = new_device(browser, password)
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", NETWORK)
+    page.goto(ORIGIN)
+    usable = float(wait(page, "figures.usable"))
+    page.context.close()
+    return usable
+
+
 def measure(browser: Any, password: str, environment: Environment, people: list[Any],
             models: list[Any]) -> dict[str, float]:
     # Playwright sets no time limit on a script in the page.
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.alarm(240)
-    context = browser.new_context(viewport={"width": 1180, "height": 820})
-    context.add_init_script(WATCHER)
-    context.request.post(f"{ORIGIN}/session", data={"username": "admin", "password": password},
-                         headers={"Gearbus-CSRF": "1"})
-    page = context.new_page()
-    # Chromium is still starting this window's processes.
-    page.wait_for_timeout(2000)
+    figures = {"firstVisitSignInMs": first_visit(browser, None),
+               "firstVisitTodayMs": first_visit(browser, password)}
+    page = new_device(browser, password)
     page.goto(ORIGIN)
-    figures = {"firstPageNewDeviceMs": wait(page, "figures.usable")}
+    figures["firstPageNewDeviceMs"] = wait(page, "figures.usable")
     has_copy = "performance.getEntriesByName('copy-complete')[0]?.startTime"
     figures["wholeCopyMs"] = wait(page, has_copy)
     wait(page, "Boolean(navigator.serviceWorker.controller)")
@@ -146,7 +170,7 @@ def measure(browser: Any, password: str, environment: Environment, people: list[
     page.goto(f"{ORIGIN}/#/timeline")
     wait(page, f"document.querySelector('.tracks')?.clientHeight >= {UNITS * 44}")
     figures["timelineFrameP95Ms"] = statistics.quantiles(page.evaluate(SCROLL), n=20)[18]
-    context.close()
+    page.context.close()
     return figures
 
 

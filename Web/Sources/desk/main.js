@@ -1,17 +1,20 @@
 // Starts the desk, and shows one of three things: the sign-in, the signature pad, or the pages.
-import { Failure, noteLink } from "./data/api.js";
+import { Failure, setConnected } from "./data/api.js";
 import { announce, listen } from "./data/events.js";
 import { followFeed } from "./data/feed.js";
 import { loadOutbox } from "./data/outbox.js";
 import { may, refreshSession, room, savedSession, session } from "./data/session.js";
-import { heldOffer } from "./counter/held.js";
+import { activeOffer } from "./counter/active-offer.js";
+import { signing } from "./counter/signing.js";
 import { frame } from "./frame/frame.js";
+import { keepFilesForOffline } from "./frame/offline-files.js";
+import { signInScreen } from "./frame/sign-in.js";
 import { fill } from "./ui/dom.js";
-import { toast } from "./ui/parts.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-let life = new AbortController();
-let [shown, isFollowing] = ["", false];
+let lifetime = new AbortController();
+let shown = "";
+let isFollowing = false;
 
 /** All that the screen depends on. Where it changes, the screen is built again. */
 const state = () =>
@@ -21,52 +24,30 @@ const state = () =>
     may("staff"),
     may("admin"),
     room()?.id,
-    heldOffer.get()?.step.occasion.id,
+    activeOffer.get()?.step.occasion.id,
   ]);
 const copyOwner = () => JSON.stringify([may("desk"), room()?.id]);
 let owner = "";
 
-async function show() {
+function show() {
   if (state() === shown) return;
   // What was read for one sign-in must not stay in memory for one that may see less.
   if (isFollowing && (!session.account || copyOwner() !== owner)) return location.reload();
   shown = state();
-  life.abort();
-  const { signal } = (life = new AbortController());
+  lifetime.abort();
+  lifetime = new AbortController();
+  const { signal } = lifetime;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   fill(/** @type {HTMLElement} */ (document.getElementById("toasts")));
   fill(app);
-  const offer = heldOffer.get();
+  const offer = activeOffer.get();
   if (session.account && !isFollowing) {
-    [isFollowing, owner] = [true, copyOwner()];
+    isFollowing = true;
+    owner = copyOwner();
     followFeed();
   }
-  const screen = !session.account
-    ? (await import("./frame/sign-in.js")).signInScreen(signal)
-    : offer && may("desk")
-      ? (await import("./counter/signing.js")).signing(offer, signal)
-      : frame(signal);
-  if (!signal.aborted) fill(app, screen);
-}
-
-/** A new version waits until somebody asks for it, so that no page changes under a worker's hands. */
-async function keepFilesForOffline() {
-  const registration = await navigator.serviceWorker.register("/worker.js");
-  const offerUpdate = () => {
-    if (!registration.waiting || !navigator.serviceWorker.controller || heldOffer.get()) return;
-    toast("A new version of the desk is ready.", {
-      stays: true,
-      action: ["Reload", () => registration.waiting?.postMessage(null)],
-    });
-  };
-  offerUpdate();
-  registration.addEventListener("updatefound", () =>
-    registration.installing?.addEventListener("statechange", offerUpdate),
-  );
-  if (navigator.serviceWorker.controller)
-    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
-  setInterval(() => registration.update().catch(() => undefined), 3600000);
-  if (may("desk")) await navigator.storage?.persist?.();
+  if (!session.account) fill(app, signInScreen(signal));
+  else fill(app, offer && may("desk") ? signing(offer, signal) : frame(signal));
 }
 
 async function start() {
@@ -74,7 +55,7 @@ async function start() {
     ? undefined
     : refreshSession().catch((error) => {
         if (!(error instanceof Failure)) throw error;
-        noteLink(false);
+        setConnected(false);
       });
   await Promise.all([asking, loadOutbox()]);
   listen(["session", "held"], show);
@@ -85,7 +66,7 @@ async function start() {
       location.reload();
   });
   setInterval(() => announce("minute"), 60000);
-  await show();
+  show();
   // After the first page, with which fetching every file would compete.
   if ("serviceWorker" in navigator) setTimeout(() => keepFilesForOffline().catch(() => undefined), 1000);
 }

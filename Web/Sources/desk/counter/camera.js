@@ -42,7 +42,8 @@ async function reader() {
  * @param {HTMLElement} status
  */
 async function watch(video, status) {
-  const [read, seen] = [await reader(), new Map()];
+  const read = await reader();
+  const seen = new Map();
   for (; video.srcObject; await pause(150)) {
     if (video.readyState < video.HAVE_CURRENT_DATA || document.hidden) continue;
     try {
@@ -73,7 +74,8 @@ export function camera(signal) {
     "autoplay": true,
     "aria-label": "What the camera sees",
   });
-  const [status, picture] = [h("p.quiet"), h("div.camera")];
+  const status = h("p.quiet");
+  const picture = h("div.camera");
   function stop() {
     for (const track of /** @type {MediaStream | null} */ (video.srcObject)?.getTracks() ?? []) track.stop();
     video.srcObject = null;

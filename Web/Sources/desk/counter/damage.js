@@ -4,18 +4,19 @@ import { makeStep, submit } from "../data/outbox.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, file, text } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
-import { complain, toast } from "../ui/parts.js";
-import { asJPEG, readPicture } from "../ui/photos.js";
+import { showError, toast } from "../ui/parts.js";
+import { asJPEG, readPicture } from "../ui/pictures.js";
 import { pad } from "./pad.js";
 
 /** @returns {Field<HTMLCanvasElement | undefined>} */
 function sketch() {
-  const [chooser, place] = [file("Photo, to mark the damage on", { accept: "image/*" }), h("div.sketch")];
+  const chooser = file("Photo, to mark the damage on", { accept: "image/*" });
+  const place = h("div.sketch");
   /** @type {ReturnType<typeof pad> | undefined} */
   let surface;
   chooser.node.addEventListener("change", async () => {
     const chosen = chooser.read();
-    const picture = chosen && (await readPicture(chosen).catch(complain));
+    const picture = chosen && (await readPicture(chosen).catch(showError));
     surface = picture
       ? pad({ label: "Sketch", width: picture.width, height: picture.height, colour: "#f5261b", picture })
       : undefined;

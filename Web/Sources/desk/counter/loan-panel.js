@@ -1,18 +1,21 @@
 // The loan as it stands while it is scanned: who, until when, what, and for how much.
+import { countAt, isStock, WAITING } from "../rules.js";
 import { call } from "../data/api.js";
-import { openBookings } from "../data/books.js";
 import { copy, modelName } from "../data/copy.js";
+import { openBookings } from "../data/open-bookings.js";
 import { room } from "../data/session.js";
 import { bill } from "../ui/bookings.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, moment } from "../ui/fields.js";
-import { overridable } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
+import { overridable } from "../ui/override.js";
 import { badge, button, notice, stepper, toast } from "../ui/parts.js";
-import { canGoOut, countAt, isStock, WAITING } from "../values/bookings.js";
+import { canGoOut } from "../values/bookings.js";
+import { addDays } from "../values/clock.js";
 import { counted } from "../values/text.js";
-import { addDays, nextOpen, when } from "../values/time.js";
-import { hasGear, loanOf, newDraft } from "./draft.js";
+import { nextOpen, when } from "../values/time.js";
+import { hasGear, newDraft } from "./draft.js";
+import { loanOf } from "./offer.js";
 import { deliver } from "./scanner.js";
 
 /**
@@ -26,7 +29,9 @@ import { deliver } from "./scanner.js";
 
 /** @param {Counter} counter */
 export function loanPanel({ draft, change, finish, setAside, start }) {
-  const [head, body, foot] = [h("div"), h("div"), h("div.actions.foot")];
+  const head = h("div");
+  const body = h("div");
+  const foot = h("div.actions.foot");
   // It is never redrawn, so that a change at another desk does not interrupt typing in it.
   const due = moment("Due back", "datetime-local", null, {
     hint: "Leave it empty for a loan without an end.",
@@ -82,11 +87,13 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
 
   /** @param {ReturnType<typeof loanOf>} loan */
   function gear({ quote, units, stock, booking }) {
-    const [left, tags] = [new Set(units), new Set(draft().tags)];
+    const left = new Set(units);
+    const tags = new Set(draft().tags);
     /** @type {Set<string>} */
     const counters = new Set();
     return bill(quote, (line) => {
-      const [model, waiting] = [line.model ?? "", countAt([line], ...WAITING)];
+      const model = line.model ?? "";
+      const waiting = countAt([line], ...WAITING);
       if (isStock(line) && (booking || !line.partOf) && !counters.has(model) && counters.add(model)) {
         return stepper(modelName(model), stock.get(model) ?? 0, copy.model.get(model)?.stock ?? 0, (count) =>
           change({ stock: { ...draft().stock, [model]: count } }),

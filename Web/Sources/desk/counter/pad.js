@@ -1,6 +1,6 @@
 // A surface to draw on. Strokes are kept in the pad's own coordinates, whatever its size on the screen,
 // so they outlast scrolling and rotation. Each is drawn as it comes, and replaced once it is smoothed.
-import { call, link } from "../data/api.js";
+import { call, connection } from "../data/api.js";
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
 
@@ -35,7 +35,8 @@ function along(path, stroke) {
     const from = points[points.length - 1];
     if (command[0] !== "C") points.push(numbers);
     for (let step = 1; command[0] === "C" && step <= 16; step += 1) {
-      const [t, u] = [step / 16, 1 - step / 16];
+      const t = step / 16;
+      const u = 1 - step / 16;
       points.push(
         [0, 1].map(
           (k) =>
@@ -47,7 +48,8 @@ function along(path, stroke) {
       );
     }
   }
-  const [drawn, smooth] = [distances(stroke), distances(points)];
+  const drawn = distances(stroke);
+  const smooth = distances(points);
   const ratio = drawn[drawn.length - 1] / (smooth[smooth.length - 1] || 1);
   let at = 0;
   return points.map(([x, y], index) => {
@@ -90,7 +92,8 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
   function trace(onto, points, from = 0) {
     Object.assign(onto, { strokeStyle: colour, lineCap: "round", lineJoin: "round" });
     for (let at = from; at < points.length; at += 1) {
-      const [[x, y, , pressure = 0.5], before] = [points[at], points[Math.max(0, at - 1)]];
+      const [x, y, , pressure = 0.5] = points[at];
+      const before = points[Math.max(0, at - 1)];
       onto.lineWidth = (width / 600) * (1.2 + 3.2 * pressure);
       onto.beginPath();
       onto.moveTo(before[0], before[1]);
@@ -116,7 +119,7 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
 
   /** @param {Stroke} stroke Where smoothing is away, it stays as it was drawn. */
   function smooth(stroke) {
-    if (!link.isUp) return;
+    if (!connection.isUp) return;
     call("smoothing.smooth", { strokes: [stroke], tolerance: (1.5 * width) / 600 }).then(
       ({ paths }) => {
         smoothed.set(stroke, along(paths[0], stroke));
@@ -129,7 +132,8 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
   /** @param {number[][]} samples Each x, y, time stamp, and maybe pressure. */
   function add(samples) {
     if (!drawing) return;
-    const [{ stroke }, from] = [drawing, drawing.stroke.length];
+    const { stroke } = drawing;
+    const from = drawing.stroke.length;
     const room = POINT_LIMIT - strokes.reduce((sum, each) => sum + each.length, 0);
     for (const [x, y, time, ...pressure] of samples.slice(0, room)) {
       const place = [Math.max(0, Math.min(width, x)), Math.max(0, Math.min(height, y))].map(
@@ -208,17 +212,17 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
 
   /** @param {number} count */
   const keepOnly = (count) => {
-    [drawing, strokes.length] = [undefined, count];
+    drawing = undefined;
+    strokes.length = count;
     redraw();
     changed?.();
   };
-  const [undo, clear] = [
-    button("Undo", () => keepOnly(strokes.length - 1)),
-    button("Clear", () => keepOnly(0)),
-  ];
+  const undo = button("Undo", () => keepOnly(strokes.length - 1));
+  const clear = button("Clear", () => keepOnly(0));
   new ResizeObserver(() => {
     const pixels = Math.max(1, canvas.clientWidth * devicePixelRatio);
-    [canvas.width, canvas.height] = [pixels, (pixels * height) / width];
+    canvas.width = pixels;
+    canvas.height = (pixels * height) / width;
     redraw();
   }).observe(canvas);
   strokes.forEach(smooth);

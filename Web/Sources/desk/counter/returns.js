@@ -1,10 +1,10 @@
 // Taking gear back.
+import { countAt } from "../rules.js";
 import { call } from "../data/api.js";
-import { bookingWithId } from "../data/books.js";
 import { keep } from "../data/copy.js";
 import { announce } from "../data/events.js";
+import { bookingWithId } from "../data/open-bookings.js";
 import { makeStep, submit } from "../data/outbox.js";
-import { countAt } from "../values/bookings.js";
 import { money } from "../values/money.js";
 import { joined } from "../values/text.js";
 
@@ -13,7 +13,7 @@ import { joined } from "../values/text.js";
  * @param {Tagged} unit
  * @param {Booking | undefined} holder
  */
-export function takeBack(unit, holder) {
+export function returnUnit(unit, holder) {
   const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined };
   return submit(
     makeStep({
@@ -29,7 +29,7 @@ export function takeBack(unit, holder) {
  * @param {Booking} booking
  * @param {{model: string, quantity: number}[]} stock
  */
-export function takeStockBack(booking, stock) {
+export function returnStock(booking, stock) {
   const fields = { booking: booking.id, stock };
   return submit(
     makeStep({
@@ -52,7 +52,7 @@ export async function undoScan(unit) {
  * Who had it, what they still have, and what they owe.
  * @param {Booking | undefined} booking
  */
-export function standing(booking) {
+export function returnSummary(booking) {
   const now = bookingWithId(booking?.id) ?? booking;
   if (!now) return "";
   const out = countAt(now.lines, "out");

@@ -1,16 +1,16 @@
 // A keyboard-style scanner, wherever the focus is. Outside a field, all that is typed before Enter is
 // a code. Within one, only what comes faster than fingers can type, and the field is put back as it was.
-import { complain } from "../ui/parts.js";
+import { showError } from "../ui/parts.js";
 
 const BURST_GAP_MS = 40;
 const GIVE_UP_MS = 1500;
 
 /** @type {{take: (code: string) => unknown, scope?: Element}[]} */
-const takers = [];
+const handlers = [];
 /** @type {{code: string, start: number, last: number, field?: HTMLInputElement, before: string} | undefined} */
 let typed;
 /** Codes are dealt with one after the other, however fast they come. */
-let turn = Promise.resolve();
+let queue = Promise.resolve();
 
 /**
  * The latest to ask gets the codes. While a dialog is open, only one whose `scope` is in it does.
@@ -20,27 +20,27 @@ let turn = Promise.resolve();
  */
 export function onScan(take, signal, scope) {
   if (signal?.aborted) return;
-  const taker = { take, scope };
-  takers.push(taker);
-  signal?.addEventListener("abort", () => takers.splice(takers.indexOf(taker), 1));
+  const handler = { take, scope };
+  handlers.push(handler);
+  signal?.addEventListener("abort", () => handlers.splice(handlers.indexOf(handler), 1));
 }
 
-function currentTaker() {
+function currentHandler() {
   const dialog = [...document.querySelectorAll("dialog[open]")].pop();
-  return takers.filter(({ scope }) => !dialog || (scope && dialog.contains(scope))).pop();
+  return handlers.filter(({ scope }) => !dialog || (scope && dialog.contains(scope))).pop();
 }
 
 /** @param {string} code */
 export function deliver(code) {
-  turn = turn
+  queue = queue
     .then(async () => {
-      await currentTaker()?.take(code.trim());
+      await currentHandler()?.take(code.trim());
     })
-    .catch(complain);
+    .catch(showError);
 }
 
 /** @param {KeyboardEvent} event */
-function hear(event) {
+function onKeyDown(event) {
   const { key, target, timeStamp } = event;
   const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
   const isField = target instanceof Element && target.matches("input:not([type=checkbox]), select, textarea");
@@ -50,7 +50,7 @@ function hear(event) {
     !key ||
     isShortcut ||
     event.repeat ||
-    !currentTaker() ||
+    !currentHandler() ||
     field?.matches("[type=password], .takes-scans")
   )
     return;
@@ -58,7 +58,8 @@ function hear(event) {
     typed = undefined;
   if (key.length === 1 && (typed || key !== " ")) {
     typed = typed ?? { code: "", start: timeStamp, last: timeStamp, field, before: field?.value ?? "" };
-    [typed.code, typed.last] = [typed.code + key, timeStamp];
+    typed.code = typed.code + key;
+    typed.last = timeStamp;
     if (!field) event.preventDefault();
   } else if ((key === "Enter" || key === "Tab") && typed) {
     const { code, start, before } = typed;
@@ -77,4 +78,4 @@ function hear(event) {
   }
 }
 
-addEventListener("keydown", hear, true);
+addEventListener("keydown", onKeyDown, true);

@@ -1,5 +1,6 @@
 // The one screen that a borrower sees while they hold the tablet.
-import { Failure, link } from "../data/api.js";
+import { countAt, WAITING } from "../rules.js";
+import { connection, Failure } from "../data/api.js";
 import { submit } from "../data/outbox.js";
 import { account, room, signOut } from "../data/session.js";
 import { checkUnlockCode, unlockCodeName } from "../data/unlock.js";
@@ -9,11 +10,10 @@ import { text } from "../ui/fields.js";
 import { askFirst, form } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { button, facts } from "../ui/parts.js";
-import { countAt, WAITING } from "../values/bookings.js";
 import { explain, joined } from "../values/text.js";
 import { now, when } from "../values/time.js";
+import { activeOffer, setActiveOffer } from "./active-offer.js";
 import { handBack } from "./draft.js";
-import { heldOffer, hold } from "./held.js";
 import { pad } from "./pad.js";
 import { onScan } from "./scanner.js";
 
@@ -73,7 +73,7 @@ function agreement({ quote, handed, borrower, due, step }) {
 function signatureScreen(offer, finish) {
   const changed = () => {
     done.disabled = offer.strokes.length === 0;
-    heldOffer.set(offer);
+    activeOffer.set(offer);
   };
   const { canvas, controls } = pad({
     label: "Signature",
@@ -86,9 +86,10 @@ function signatureScreen(offer, finish) {
   const done = button(
     "I agree and sign",
     async () => {
-      sheet.inert = offer.isAgreed = true;
+      sheet.inert = true;
+      offer.isAgreed = true;
       offer.step.occasion.at = new Date(now()).toISOString();
-      heldOffer.set(offer);
+      activeOffer.set(offer);
       await conclude(offer).then(finish);
     },
     "primary",
@@ -124,16 +125,16 @@ function thanksScreen(offer, signal) {
     return then();
   };
   /** @param {string} given */
-  const unlock = (given) => checkUnlockCode(given).then(() => leave(() => hold(null)));
+  const unlock = (given) => checkUnlockCode(given).then(() => leave(() => setActiveOffer(null)));
   onScan(unlock, signal);
-  const warning = link.isUp
+  const warning = connection.isUp
     ? "A worker then has to sign in again."
     : "There is no connection, so nobody can sign in again until the room is back.";
   const forgot = button(
     "Forgot it?",
     () =>
       askFirst("Sign this device out?", warning, "Sign out", () =>
-        leave(() => (heldOffer.set(null), signOut())),
+        leave(() => (activeOffer.set(null), signOut())),
       ),
     "plain",
   );
@@ -156,7 +157,7 @@ function thanksScreen(offer, signal) {
 export function signing(offer, signal) {
   const screen = h("main.signing");
   function draw() {
-    if (offer.outcome) heldOffer.set(offer);
+    if (offer.outcome) activeOffer.set(offer);
     fill(screen, offer.outcome ? thanksScreen(offer, signal) : signatureScreen(offer, draw));
     // On a tablet the keyboard would cover the thanks.
     if (matchMedia("(pointer: fine)").matches) setTimeout(() => screen.querySelector("input")?.focus());
@@ -171,7 +172,7 @@ export function signing(offer, signal) {
       isRefused: true,
     };
     handBack(offer);
-    hold(null);
+    setActiveOffer(null);
   });
   return screen;
 }

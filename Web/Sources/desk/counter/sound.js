@@ -32,10 +32,8 @@ export function play(tone) {
   if (!audio || isMuted.get()) return;
   let start = audio.currentTime;
   for (const [frequency, seconds] of TUNES[tone]) {
-    const [note, volume] = [
-      new OscillatorNode(audio, { frequency, type: tone === "bad" ? "square" : "sine" }),
-      new GainNode(audio),
-    ];
+    const note = new OscillatorNode(audio, { frequency, type: tone === "bad" ? "square" : "sine" });
+    const volume = new GainNode(audio);
     volume.gain.setValueAtTime(0.2, start);
     volume.gain.linearRampToValueAtTime(0, start + seconds);
     note.connect(volume).connect(audio.destination);

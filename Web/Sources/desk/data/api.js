@@ -1,6 +1,6 @@
 // Calls to the room's public API.
-import { announce } from "./events.js";
 import { randomId } from "../values/text.js";
+import { announce } from "./events.js";
 
 /** @typedef {{signal?: AbortSignal, timeout?: number, attachment?: Blob}} CallOptions */
 
@@ -22,7 +22,7 @@ export class Failure extends Error {
   }
 }
 
-export const link = {
+export const connection = {
   /** Whether the inventory answered the last time that it was asked. */
   isUp: true,
   /** The room that calls are about, unless they name one. */
@@ -30,9 +30,9 @@ export const link = {
 };
 
 /** @param {boolean} isUp */
-export function noteLink(isUp) {
-  if (link.isUp === isUp) return;
-  link.isUp = isUp;
+export function setConnected(isUp) {
+  if (connection.isUp === isUp) return;
+  connection.isUp = isUp;
   announce("connection");
 }
 
@@ -83,12 +83,19 @@ export async function parsed(content) {
 const inDoubt = new Map();
 
 /**
+ * @template Reply
  * @param {Operation} operation
  * @param {object} fields
  * @param {CallOptions} options
+ * @param {(response: {headers: Headers, content: Blob}) => Reply} read It throws for what the room did not send.
  */
-async function exchange(operation, fields, { attachment, timeout = attachment ? 600000 : 15000, signal }) {
-  const json = JSON.stringify({ room: link.room, ...fields });
+export async function exchange(
+  operation,
+  fields,
+  { attachment, timeout = attachment ? 600000 : 15000, signal },
+  read,
+) {
+  const json = JSON.stringify({ room: connection.room, ...fields });
   const name = `${operation} ${json} ${attachment?.size}`;
   const key = inDoubt.get(name) ?? randomId();
   const parts = [new Blob([json]), attachment ?? new Blob()].flatMap((part) => {
@@ -105,7 +112,7 @@ async function exchange(operation, fields, { attachment, timeout = attachment ? 
   inDoubt.delete(name);
   try {
     const body = attachment ? new Blob(parts) : json;
-    return await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout });
+    return await read(await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout }));
   } catch (error) {
     if (error instanceof Failure && (error.isUnanswered || error.status === "internal"))
       inDoubt.set(name, key);
@@ -122,7 +129,7 @@ async function exchange(operation, fields, { attachment, timeout = attachment ? 
  * @returns {Promise<ReplyOf<Name>>}
  */
 export async function call(operation, fields, options = {}) {
-  return parsed((await exchange(operation, fields, options)).content);
+  return exchange(operation, fields, options, ({ content }) => parsed(content));
 }
 
 /**
@@ -137,9 +144,8 @@ export async function all(operation, fields, options = {}) {
   const items = [];
   let cursor;
   do {
-    /** @type {{items: ItemOf<Name>[], next?: string}} */
-    const page = await parsed(
-      (await exchange(operation, { ...fields, limit: 1000, cursor }, options)).content,
+    const page = /** @type {{items: ItemOf<Name>[], next?: string}} */ (
+      await call(operation, { ...fields, limit: 1000, cursor }, options)
     );
     items.push(...page.items);
     cursor = page.next;
@@ -158,41 +164,4 @@ export async function one(operation, fields) {
   const [item] = await all(operation, fields);
   if (!item) throw new Failure("not-found", "It is not there any more, or is not yours to see.");
   return item;
-}
-
-/**
- * A reply's attachment, or the large file that it names in its place.
- * @template {Operation} Name
- * @param {Name} operation
- * @param {RequestOf<Name>} fields
- * @returns {Promise<File>}
- */
-export async function fetchFile(operation, fields) {
-  const timeout = 300000;
-  const { headers, content } = await exchange(operation, fields, { timeout });
-  const about = headers.get("Gearbus-Reply");
-  if (about) {
-    const bytes = Uint8Array.from(atob(about.replace(/-/g, "+").replace(/_/g, "/")), (byte) =>
-      byte.charCodeAt(0),
-    );
-    const reply = await parsed(new Blob([bytes]));
-    return new File([content], reply.fileName ?? reply.name ?? reply.files?.[0].fileName, {
-      type: content.type,
-    });
-  }
-  if (headers.has("Content-Disposition")) return new File([content], "download", { type: content.type });
-  const { file, fileName, contentType } = await parsed(content);
-  const large = await request("GET", `/api/v1/files/${operation.split(".")[0]}/${file}`, { timeout });
-  return new File([large.content], fileName, { type: contentType });
-}
-
-/**
- * @param {string} service
- * @param {File} file
- * @returns {Promise<StoredFile>}
- */
-export async function upload(service, file) {
-  const path = `/api/v1/files/${service}?name=${encodeURIComponent(file.name)}`;
-  const headers = { "Content-Type": "application/octet-stream" };
-  return parsed((await request("PUT", path, { body: file, headers, timeout: 600000 })).content);
 }

@@ -1,10 +1,11 @@
 // The counter's copy of the room: the catalogue, people, and bookings that are out, requested or soon.
-import { all, link } from "./api.js";
+import { DAY } from "../values/clock.js";
+import { matchKey } from "../values/text.js";
+import { now } from "../values/time.js";
+import { all, connection } from "./api.js";
 import { announce, listen } from "./events.js";
 import { session } from "./session.js";
 import { transact } from "./storage.js";
-import { matchKey } from "../values/text.js";
-import { DAY, now } from "../values/time.js";
 
 /** @typedef {"booking" | "model" | "person" | "unit"} Kind */
 
@@ -131,12 +132,12 @@ function complete(cursor) {
   performance.mark("copy-complete");
 }
 
-/** @param {ReplyOf<"inventory.changes">} news */
+/** @param {ReplyOf<"inventory.changes">} changes */
 export async function applyChanges({ items, next }) {
   for (const kind of KINDS) {
     const ids = [
       ...new Set(
-        items.filter((each) => each.kind === kind && each.room === link.room).map((each) => each.id),
+        items.filter((each) => each.kind === kind && each.room === connection.room).map((each) => each.id),
       ),
     ];
     if (ids.length > LOOK_UPS[kind]) {
@@ -157,7 +158,7 @@ export async function loadCopy() {
   /** @param {string} key */
   const stored = (key) => transact("copy", "readonly", (store) => store.get(key)).catch(() => undefined);
   const place = await stored("place");
-  if (!place || place.room !== link.room) return;
+  if (!place || place.room !== connection.room) return;
   for (const kind of KINDS) {
     /** @type {any[] | undefined} */
     const items = await stored(kind);
@@ -189,7 +190,7 @@ async function save() {
     await transact("copy", "readwrite", (store) => {
       if (!session.account) return store.clear();
       for (const kind of kinds) store.put([...copy[kind].values()], kind);
-      return store.put({ room: link.room, cursor: copy.cursor }, "place");
+      return store.put({ room: connection.room, cursor: copy.cursor }, "place");
     });
   } catch (error) {
     for (const kind of kinds) unsaved.add(kind);

@@ -1,11 +1,11 @@
 // Follows the inventory's change feed for as long as the page is open. That keeps the copy and the
 // pages fresh, and is how the desk learns that the room has gone or come back.
-import { call, Failure, link, noteLink } from "./api.js";
+import { setClockOffset } from "../values/time.js";
+import { call, connection, Failure, setConnected } from "./api.js";
 import { applyChanges, copy, loadCopy, relist, relistAll } from "./copy.js";
 import { announce, listen, pause } from "./events.js";
 import { sendOutbox } from "./outbox.js";
 import { may, refreshSession } from "./session.js";
-import { setClockOffset } from "../values/time.js";
 
 const WAIT_MS = 15000;
 const PAGE = 1000;
@@ -30,7 +30,7 @@ async function startAfresh(position) {
 }
 
 /** A browser gives a site six connections, so a tab that is out of sight holds none. */
-function inSight() {
+function untilVisible() {
   return (
     document.hidden &&
     new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }))
@@ -40,8 +40,8 @@ function inSight() {
 /** @param {AbortSignal} signal */
 async function follow(signal) {
   const [, start] = await Promise.all([readClock(), cursor ? undefined : call("inventory.changes", {})]);
-  const wasDown = !link.isUp;
-  noteLink(true);
+  const wasDown = !connection.isUp;
+  setConnected(true);
   sendOutbox();
   if (!cursor || (may("desk") && !copy.cursor)) await startAfresh(start?.next);
   else if (may("desk")) await relist("booking");
@@ -49,20 +49,20 @@ async function follow(signal) {
   // The counter goes on while auth is away.
   refreshSession().catch(() => undefined);
   for (const end = performance.now() + RELIST_MS; performance.now() < end && !signal.aborted; ) {
-    await inSight();
-    const news = await call(
+    await untilVisible();
+    const changes = await call(
       "inventory.changes",
       { cursor, limit: PAGE, waitMs: WAIT_MS },
       { signal, timeout: WAIT_MS + 5000 },
     );
-    if (news.items.length === PAGE) {
+    if (changes.items.length === PAGE) {
       await startAfresh();
       announce("all");
       continue;
     }
-    if (may("desk")) await applyChanges(news);
-    cursor = news.next;
-    const kinds = new Set(news.items.map((change) => change.kind));
+    if (may("desk")) await applyChanges(changes);
+    cursor = changes.next;
+    const kinds = new Set(changes.items.map((change) => change.kind));
     if (kinds.has("room")) await refreshSession().catch(() => undefined);
     announce(...kinds);
     // Its zone or its rules may have changed how every booking reads.
@@ -74,7 +74,7 @@ export async function followFeed() {
   const interrupt = () => interruption.abort();
   addEventListener("online", interrupt);
   addEventListener("offline", interrupt);
-  listen(["connection"], () => link.isUp || interrupt());
+  listen(["connection"], () => connection.isUp || interrupt());
   if (may("desk")) await (copy.loading = loadCopy());
   cursor = copy.cursor;
   for (;;) {
@@ -86,7 +86,7 @@ export async function followFeed() {
       if (!(error instanceof Failure)) throw error;
       if (error.status === "conflict") cursor = undefined;
       if (signal.aborted) continue;
-      if (error.isUnanswered) noteLink(false);
+      if (error.isUnanswered) setConnected(false);
       await pause(1000);
     }
   }

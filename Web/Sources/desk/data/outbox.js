@@ -1,16 +1,16 @@
 // Steps at the counter. Each is on disk before it is sent, and leaves only when the room has taken
 // it or a worker has seen it refused. Its id makes a repeat harmless, from any tab or worker.
-import { call, Failure, link, noteLink } from "./api.js";
+import { money } from "../values/money.js";
+import { randomId } from "../values/text.js";
+import { now } from "../values/time.js";
+import { call, connection, Failure, setConnected } from "./api.js";
 import { keep } from "./copy.js";
 import { announce, listen, pause } from "./events.js";
 import { account, may } from "./session.js";
 import { transact } from "./storage.js";
-import { money } from "../values/money.js";
-import { randomId } from "../values/text.js";
-import { now } from "../values/time.js";
 
 /** How long a worker waits for the room before the step is left in the queue. */
-const PATIENCE_MS = 4000;
+const WAIT_LIMIT_MS = 4000;
 
 /** Oldest first. */
 export let steps = /** @type {Step[]} */ ([]);
@@ -18,12 +18,14 @@ export let steps = /** @type {Step[]} */ ([]);
  * The steps whose worker is still looking on, by id.
  * @type {Map<string, {resolve: (result: DeskResult | null) => void, reject: (error: unknown) => void}>}
  */
-const attended = new Map();
+const awaited = new Map();
 const otherTabs = new BroadcastChannel("outbox");
-let [isSending, isSlow] = [false, false];
+let isSending = false;
+let isSlow = false;
 
 export const waitingSteps = () => steps.filter((step) => !step.problem);
 export const unsettledSteps = () => steps.filter((step) => step.problem && !step.settled);
+export const unsentCount = () => steps.filter((step) => !step.settled).length;
 
 export async function loadOutbox() {
   const stored = await transact("outbox", "readonly", (store) => store.getAll()).catch(() => []);
@@ -39,7 +41,7 @@ export async function loadOutbox() {
 export function makeStep(content, shown) {
   const { id, username } = account();
   const occasion = { id: randomId(), at: new Date(now()).toISOString(), author: { id, username }, ...shown };
-  return { ...content, room: link.room ?? "", occasion };
+  return { ...content, room: connection.room ?? "", occasion };
 }
 
 /**
@@ -59,9 +61,9 @@ export async function submit(content) {
     steps = steps.filter((each) => each !== step);
     return send(step, false).finally(() => announce("outbox"));
   }
-  if (!link.isUp || isSlow) return null;
+  if (!connection.isUp || isSlow) return null;
   return new Promise((resolve, reject) => {
-    attended.set(step.occasion.id, { resolve, reject });
+    awaited.set(step.occasion.id, { resolve, reject });
     sendOutbox();
   });
 }
@@ -72,13 +74,13 @@ export async function sendOutbox() {
   isSending = true;
   try {
     for (let step; (step = waitingSteps()[0])?.order !== undefined; ) {
-      const patience = setTimeout(() => ((isSlow = true), releaseWorkers()), PATIENCE_MS);
-      await deliver(step).finally(() => clearTimeout(patience));
+      const timer = setTimeout(() => ((isSlow = true), stopWaiting()), WAIT_LIMIT_MS);
+      await deliver(step).finally(() => clearTimeout(timer));
       isSlow = false;
     }
   } catch (error) {
-    releaseWorkers();
-    if (error instanceof Failure && error.isUnanswered) noteLink(false);
+    stopWaiting();
+    if (error instanceof Failure && error.isUnanswered) setConnected(false);
     else pause(3000).then(sendOutbox);
   } finally {
     isSending = false;
@@ -86,16 +88,16 @@ export async function sendOutbox() {
 }
 
 /** Lets the workers go on. A refusal of one of their steps is then for the list. */
-function releaseWorkers() {
-  for (const { resolve } of attended.values()) resolve(null);
-  attended.clear();
+function stopWaiting() {
+  for (const { resolve } of awaited.values()) resolve(null);
+  awaited.clear();
 }
 
 /** @param {Step} step */
 async function deliver(step) {
   const { id } = step.occasion;
   try {
-    const result = await send(step, !attended.has(id));
+    const result = await send(step, !awaited.has(id));
     const [booking] = result.bookings;
     const { total } = step.occasion;
     if (total === undefined || total === booking.total) {
@@ -104,7 +106,7 @@ async function deliver(step) {
       const message = `It was signed for ${money(total, booking.currency)}, and the booking's total is ${money(booking.total, booking.currency)}.`;
       await store({ ...step, problem: { message, booking: booking.id } });
     }
-    attended.get(id)?.resolve(result);
+    awaited.get(id)?.resolve(result);
   } catch (error) {
     if (
       !(error instanceof Failure) ||
@@ -113,13 +115,13 @@ async function deliver(step) {
     ) {
       throw error;
     }
-    const worker = attended.get(id);
-    attended.delete(id);
+    const worker = awaited.get(id);
+    awaited.delete(id);
     if (worker) await remove(step);
     else await store({ ...step, problem: { message: error.message, rule: error.details.rule } });
     worker?.reject(error);
   }
-  attended.delete(id);
+  awaited.delete(id);
 }
 
 /**
@@ -137,7 +139,7 @@ async function send({ operation, fields, occasion, photo, room }, hasWaited) {
     attachment: photo && new Blob([photo]),
   });
   const result = "bookings" in reply ? reply : { bookings: [reply], missing: [], affected: [] };
-  if (room === link.room)
+  if (room === connection.room)
     for (const booking of [...result.bookings, ...result.affected]) keep("booking", booking.id, booking);
   return result;
 }
@@ -187,4 +189,4 @@ export async function discard(step) {
 
 otherTabs.onmessage = loadOutbox;
 // For what another tab left behind when it was closed.
-listen(["minute"], () => link.isUp && sendOutbox());
+listen(["minute"], () => connection.isUp && sendOutbox());

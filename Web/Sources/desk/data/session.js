@@ -1,8 +1,8 @@
 // Who is signed in, and to which room. It is remembered, so that the desk opens with no connection.
-import { all, Failure, link, parsed, request } from "./api.js";
+import { lastOffer } from "../counter/active-offer.js";
+import { all, connection, Failure, parsed, request } from "./api.js";
 import { announce } from "./events.js";
 import { setting, transact } from "./storage.js";
-import { lastOffer } from "../counter/held.js";
 import { forgetUnlockCode, setUnlockCode } from "./unlock.js";
 
 /** @typedef {{account?: Account | null, hasCampus?: boolean, desk?: Workers | null, rooms: Room[]}} Session */
@@ -26,7 +26,7 @@ export function room() {
 
 /** @param {Role} role */
 export function may(role) {
-  const here = session.account?.rooms.find((each) => each.room === link.room)?.role;
+  const here = session.account?.rooms.find((each) => each.room === connection.room)?.role;
   return [session.account?.role, here].some((held) => RANKS.indexOf(held ?? "") >= RANKS.indexOf(role));
 }
 
@@ -34,7 +34,7 @@ export function may(role) {
 function update(changes) {
   const before = JSON.stringify(session);
   Object.assign(session, changes);
-  link.room = room()?.id;
+  connection.room = room()?.id;
   savedSession.set(session.account ? session : null);
   if (JSON.stringify(session) !== before) announce("session");
 }
@@ -86,4 +86,4 @@ export function chooseRoom(id) {
   location.replace("/");
 }
 
-link.room = room()?.id;
+connection.room = room()?.id;

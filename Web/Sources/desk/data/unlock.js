@@ -1,7 +1,7 @@
 // The short code with which a worker takes the tablet back from a borrower. It is checked here,
 // since the counter has to work with no connection.
-import { setting } from "./storage.js";
 import { randomId } from "../values/text.js";
+import { setting } from "./storage.js";
 
 const TRIES = 5;
 const WAIT_MS = 30000;

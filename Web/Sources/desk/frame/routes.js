@@ -1,5 +1,5 @@
 // Every page: its address, the least role that it is for, and its place in the menu.
-import { Failure, link } from "../data/api.js";
+import { may } from "../data/session.js";
 
 /**
  * @typedef {object} Route
@@ -125,34 +125,36 @@ export const ROUTES = {
   },
 };
 
-let hasFailedToLoad = false;
-
-/**
- * A browser does not ask again for a module that it once failed to get, so that takes a reload.
- * @param {Route} route
- */
-export function load(route) {
-  return route.load().catch((error) => {
-    if (hasFailedToLoad && link.isUp) location.reload();
-    hasFailedToLoad = !link.isUp;
-    throw link.isUp ? error : new Failure("offline", "This page has not been loaded yet.");
-  });
-}
-
-/** Fetches the counter's pages now, for a browser that cannot keep the desk's files. */
-export function loadCounter() {
-  return Promise.allSettled([
-    ...["today", "out", "in", "outbox"].map((name) => ROUTES[name].load()),
-    import("./sign-in.js"),
-  ]);
-}
-
 /** The first four of each are also the tabs of a small screen. */
-export const STAFF_MENU = {
+const STAFF_MENU = {
   Counter: ["today", "out", "in", "timeline", "bookings"],
   Gear: ["models", "units", "kits", "labels", "stock-take"],
   People: ["people", "classes", "accounts"],
   Money: ["prices", "payments", "reports"],
   Room: ["history", "import", "settings", "services"],
 };
-export const BORROWER_MENU = { Borrowing: ["browse", "cart", "bookings", "profile"] };
+const BORROWER_MENU = { Borrowing: ["browse", "cart", "bookings", "profile"] };
+
+/** The menu of whoever is signed in. */
+export function menuGroups() {
+  return Object.entries(may("desk") ? STAFF_MENU : BORROWER_MENU).map(([group, names]) => ({
+    group,
+    names: names.filter((name) => may(ROUTES[name].role)),
+  }));
+}
+
+/**
+ * The entry of the menu that is marked while a page is shown.
+ * @param {string} name
+ */
+export const menuEntryFor = (name) =>
+  menuGroups().some(({ names }) => names.includes(name)) ? name : ROUTES[name]?.under;
+
+/** @param {string} hash Such as `#/unit/ID?code=CAM-1`. */
+export function parseAddress(hash) {
+  const [path, query] = hash.slice(2).split("?");
+  const [first, id = ""] = path.split("/");
+  const name = first || (may("desk") ? "today" : "browse");
+  const page = Object.keys(ROUTES).includes(name) ? ROUTES[name] : undefined;
+  return { name, id, query: new URLSearchParams(query), page };
+}

@@ -1,48 +1,14 @@
-// Signing in and out, and switching workers on a desk device.
-import { call, link, noteLink } from "../data/api.js";
+// The sign-in screen.
+import { call, connection, setConnected } from "../data/api.js";
 import { pause } from "../data/events.js";
-import { steps } from "../data/outbox.js";
-import { account, chooseRoom, may, refreshSession, room, session, signIn, signOut } from "../data/session.js";
-import { onScan } from "../counter/scanner.js";
-import { isMuted } from "../counter/sound.js";
+import { unsentCount } from "../data/outbox.js";
+import { refreshSession, session, signIn } from "../data/session.js";
 import { fill, h } from "../ui/dom.js";
-import { text, tick } from "../ui/fields.js";
-import { ask, dialog, form } from "../ui/forms.js";
-import { button, linkTo, notice, toast } from "../ui/parts.js";
+import { text } from "../ui/fields.js";
+import { ask, form } from "../ui/forms.js";
+import { button, notice, toast } from "../ui/parts.js";
 import { counted } from "../values/text.js";
-
-const unsent = () => steps.filter((step) => !step.settled).length;
-
-/**
- * The workers of an enrolled device. A badge can be scanned in place of choosing one.
- * @param {AbortSignal} signal
- * @param {() => void} [done]
- */
-function workers(signal, done) {
-  if (!session.desk) return null;
-  /** @param {string} username @param {string} name */
-  const askPin = (username, name) =>
-    ask(
-      name,
-      { pin: text("PIN", "", { type: "password", inputMode: "numeric", required: true }) },
-      ({ pin }) => signIn({ username, pin }).then(done),
-      { submit: "Start work" },
-    );
-  const list = h(
-    "div.choices",
-    h(
-      "p.quiet",
-      session.desk.workers.length > 0
-        ? "Scan your badge, or choose your name."
-        : "Scan your badge. To use a PIN here, set one under Profile.",
-    ),
-    session.desk.workers.map(({ username, name }) =>
-      button(name ?? username, () => askPin(username, name ?? username)),
-    ),
-  );
-  onScan((badge) => signIn({ badge }).then(done), signal, list);
-  return list;
-}
+import { workerChooser } from "./worker-chooser.js";
 
 function register() {
   const fields = {
@@ -79,14 +45,18 @@ export function signInScreen(signal) {
     }),
     password: text("Password", "", { type: "password", required: true, autocomplete: "current-password" }),
   };
-  const [switcher, extras] = [h("div"), h("div.actions")];
+  const switcher = h("div");
+  const extras = h("div.actions");
   const offline = notice(
     "The room cannot be reached, and signing in needs it. This page keeps trying.",
     "warn",
   );
   function draw() {
-    offline.hidden = link.isUp;
-    fill(switcher, session.desk && h("section.card", h("h2", session.desk.device.name), workers(signal)));
+    offline.hidden = connection.isUp;
+    fill(
+      switcher,
+      session.desk && h("section.card", h("h2", session.desk.device.name), workerChooser(signal)),
+    );
     fill(
       extras,
       session.hasCampus && h("a.button", { href: "/session/campus" }, "Sign in with your campus"),
@@ -95,11 +65,11 @@ export function signInScreen(signal) {
     );
   }
   (async () => {
-    while (!link.isUp && !signal.aborted)
+    while (!connection.isUp && !signal.aborted)
       await pause(2000)
         .then(refreshSession)
         .then(
-          () => (noteLink(true), draw()),
+          () => (setConnected(true), draw()),
           () => undefined,
         );
   })();
@@ -110,40 +80,12 @@ export function signInScreen(signal) {
     h("img", { src: "/assets/icon.svg", alt: "" }),
     h("h1", "Sign in"),
     offline,
-    unsent() > 0 &&
+    unsentCount() > 0 &&
       notice(
-        `This device holds ${counted(unsent(), "step")} that the room does not have. A desk worker's sign-in sends them.`,
+        `This device holds ${counted(unsentCount(), "step")} that the room does not have. A desk worker's sign-in sends them.`,
       ),
     switcher,
     h("section.card", form(fields, signIn, { submit: "Sign in" })),
     extras,
   );
-}
-
-export function userMenu() {
-  return dialog(account().name ?? account().username, (close, signal) => {
-    const sounds = tick("Sounds for scans", !isMuted.get(), { onchange: () => isMuted.set(!sounds.read()) });
-    const others = session.desk ? [] : session.rooms.filter((each) => each.id !== room().id);
-    return h(
-      "div.choices",
-      session.desk && [
-        h("h3", "Switch worker"),
-        link.isUp
-          ? workers(signal, close)
-          : h("p.quiet", "Switching needs a connection. Until then, what is done here has your name on it."),
-      ],
-      others.length > 0 && [
-        h("h3", "Go to another room"),
-        others.map((each) => button(each.name, () => chooseRoom(each.id))),
-      ],
-      may("desk") && sounds.node,
-      h(
-        "div.actions",
-        Object.assign(linkTo("Profile", "/profile", "button"), { onclick: close }),
-        button("Sign out", signOut),
-      ),
-      !link.isUp && h("p.quiet", "With no connection, nobody can sign in again until the room is back."),
-      unsent() > 0 && h("p.quiet", `The outbox's ${counted(unsent(), "step")} will stay on this device.`),
-    );
-  });
 }

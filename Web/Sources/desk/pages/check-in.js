@@ -1,20 +1,22 @@
 // Check-in: each scan counts at once.
-import { link } from "../data/api.js";
-import { bookingWithId, holderOf, openBookings } from "../data/books.js";
+import { countAt, isStock } from "../rules.js";
+import { connection } from "../data/api.js";
 import { modelName, unitTagged } from "../data/copy.js";
 import { listen } from "../data/events.js";
+import { identify } from "../data/identify.js";
+import { bookingWithId, holderOf, openBookings } from "../data/open-bookings.js";
+import { findPeople } from "../data/search.js";
 import { reportDamage } from "../counter/damage.js";
-import { standing, takeBack, takeStockBack, undoScan } from "../counter/returns.js";
+import { returnStock, returnSummary, returnUnit, undoScan } from "../counter/returns.js";
+import { findUnits, scanPanel, unknown } from "../counter/scan-panel.js";
 import { deliver } from "../counter/scanner.js";
-import { findUnits, identify, station, unknown } from "../counter/station.js";
 import { statusOf } from "../ui/bookings.js";
 import { fill, h } from "../ui/dom.js";
 import { number } from "../ui/fields.js";
-import { findPeople } from "../ui/finder.js";
 import { ask } from "../ui/forms.js";
-import { afterPaint } from "../ui/live.js";
-import { button, card, complain, empty, heading, linkTo, stacked, toast } from "../ui/parts.js";
-import { countAt, isOverdue, isStock, titleOf } from "../values/bookings.js";
+import { button, card, empty, heading, linkTo, showError, stacked, toast } from "../ui/parts.js";
+import { afterPaint } from "../ui/redraw.js";
+import { isOverdue, titleOf } from "../values/bookings.js";
 import { counted, explain, joined } from "../values/text.js";
 import { when } from "../values/time.js";
 
@@ -36,7 +38,7 @@ function countStock(booking) {
     "How many are back?",
     fields,
     (counts) =>
-      takeStockBack(
+      returnStock(
         booking,
         Object.entries(counts).map(([model, count]) => ({ model, quantity: count ?? 0 })),
       ),
@@ -61,7 +63,7 @@ function stillOut(booking) {
   return card(booking.personName, [
     h(
       "p.quiet",
-      joined(titleOf(booking), rows.length > 0 ? `due ${when(booking.to)}` : standing(booking)),
+      joined(titleOf(booking), rows.length > 0 ? `due ${when(booking.to)}` : returnSummary(booking)),
       " ",
       statusOf(booking),
     ),
@@ -81,12 +83,13 @@ function stillOut(booking) {
 export default async function checkIn({ id, query, signal }) {
   let shown = id ? [id] : [];
   let count = 0;
-  const [loans, tally] = [h("div"), h("span.quiet")];
+  const loans = h("div");
+  const tally = h("span.quiet");
   const search = (/** @type {string} */ words) => [
     ...findPeople(words, showPerson).slice(0, 4),
     ...findUnits(words, (unit) => Boolean(holderOf(unit))),
   ];
-  const { bar, log, report } = station(signal, { prompt: "Scan, or type to find", search, take });
+  const { bar, log, report } = scanPanel(signal, { prompt: "Scan, or type to find", search, take });
 
   function draw() {
     const bookings = shown.flatMap((each) => bookingWithId(each) ?? []);
@@ -124,7 +127,8 @@ export default async function checkIn({ id, query, signal }) {
   async function take(code) {
     const { unit, person } = await identify(code);
     if (!unit) return person ? showPerson(person) : report(unknown(code));
-    const [title, holder] = [`${unit.tag} · ${modelName(unit.model)}`, holderOf(unit)];
+    const title = `${unit.tag} · ${modelName(unit.model)}`;
+    const holder = holderOf(unit);
     if (holder) return receive(unit, holder, report);
     // With no connection, another desk may have lent it since this one last heard.
     const update = report({
@@ -132,7 +136,7 @@ export default async function checkIn({ id, query, signal }) {
       title,
       detail: joined("It is not out", unit.location && `it belongs at ${unit.location}`),
       actions:
-        !link.isUp &&
+        !connection.isUp &&
         button(
           "Note it as back",
           () => receive(unit, undefined, (result) => (update(result), update)),
@@ -150,9 +154,10 @@ export default async function checkIn({ id, query, signal }) {
   function receive(unit, holder, say) {
     const title = `${unit.tag} · ${modelName(unit.model)}`;
     const isLate = holder && isOverdue(holder);
-    [count, shown] = [count + 1, [...new Set([holder?.id ?? "", ...shown])].slice(0, LOANS_SHOWN)];
-    const sent = takeBack(unit, holder);
-    const detail = joined(isLate && "Late", standing(holder), unit.location && `to ${unit.location}`);
+    count = count + 1;
+    shown = [...new Set([holder?.id ?? "", ...shown])].slice(0, LOANS_SHOWN);
+    const sent = returnUnit(unit, holder);
+    const detail = joined(isLate && "Late", returnSummary(holder), unit.location && `to ${unit.location}`);
     const update = say({ tone: isLate ? "warn" : "good", title, detail });
     sent.then(
       (result) => {
@@ -182,7 +187,7 @@ export default async function checkIn({ id, query, signal }) {
           );
         const owed =
           booking && countAt(booking.lines, "out") === 0
-            ? joined(isLate && "Late", standing(booking), unit.location && `to ${unit.location}`)
+            ? joined(isLate && "Late", returnSummary(booking), unit.location && `to ${unit.location}`)
             : detail;
         update({
           tone: isLate || missing ? "warn" : "good",
@@ -205,6 +210,6 @@ export default async function checkIn({ id, query, signal }) {
   const code = query.get("code");
   history.replaceState(null, "", "#/in");
   // The scan that led here comes before those that are waiting behind it.
-  if (code) await take(code).catch(complain);
+  if (code) await take(code).catch(showError);
   return [heading("Check in", tally), h("div.counter", h("div", bar, log), loans)];
 }

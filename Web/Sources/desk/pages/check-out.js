@@ -1,51 +1,56 @@
 // Check-out: scan or find the person, scan the gear, sign.
-import { call, link } from "../data/api.js";
-import { bookingWithId, holderOf, openBookings } from "../data/books.js";
+import { isLendable, isStock } from "../rules.js";
+import { call, connection } from "../data/api.js";
 import { copy, keep, modelName, unitsPackedIn } from "../data/copy.js";
 import { announce, listen } from "../data/events.js";
+import { identify } from "../data/identify.js";
+import { bookingWithId, holderOf, openBookings } from "../data/open-bookings.js";
+import { findModels, findPeople } from "../data/search.js";
 import { may, room } from "../data/session.js";
 import { setUnlockCode, unlockCodeName } from "../data/unlock.js";
+import { lastOffer, setActiveOffer } from "../counter/active-offer.js";
 import {
   currentDraft,
   handBack,
   hasGear,
-  loanOf,
   newDraft,
-  offerOf,
   park,
   parkedDrafts,
   saveDraft,
   unpark,
 } from "../counter/draft.js";
-import { hold, lastOffer } from "../counter/held.js";
 import { loanPanel } from "../counter/loan-panel.js";
-import { takeBack } from "../counter/returns.js";
+import { loanOf, offerOf } from "../counter/offer.js";
+import { returnUnit } from "../counter/returns.js";
+import { findUnits, scanPanel, unknown } from "../counter/scan-panel.js";
 import { deliver } from "../counter/scanner.js";
 import { conclude } from "../counter/signing.js";
-import { findUnits, identify, station, unknown } from "../counter/station.js";
 import { fill, h } from "../ui/dom.js";
+import { download } from "../ui/downloads.js";
 import { text } from "../ui/fields.js";
-import { findModels, findPeople } from "../ui/finder.js";
-import { ask, askToOverride, overridable } from "../ui/forms.js";
-import { afterPaint } from "../ui/live.js";
-import { button, complain, heading, linkTo, notice } from "../ui/parts.js";
-import { download, share } from "../ui/sharing.js";
-import { goesOutToday, isLendable, isOverdue, isStock, requestedLines } from "../values/bookings.js";
+import { ask } from "../ui/forms.js";
+import { askToOverride, overridable } from "../ui/override.js";
+import { button, heading, linkTo, notice, showError } from "../ui/parts.js";
+import { afterPaint } from "../ui/redraw.js";
+import { share } from "../ui/sharing.js";
+import { goesOutToday, isOverdue, requestedLines } from "../values/bookings.js";
 import { counted, inWords, joined } from "../values/text.js";
 import { now } from "../values/time.js";
-import { editPerson } from "./people/edit.js";
+import { editPerson } from "./people/person-form.js";
 
 /** @param {View} view */
 export default async function checkOut({ id, query, signal }) {
   let draft = currentDraft();
   const drawSoon = afterPaint(draw);
-  const [outcome, waiting] = [h("div"), h("div.actions.parked")];
+  const outcome = h("div");
+  const waiting = h("div.actions.parked");
   const panel = loanPanel({ draft: () => draft, change, finish, setAside, start });
-  const { bar, log, report } = station(signal, { prompt: "Scan, or type to find", search, take });
+  const { bar, log, report } = scanPanel(signal, { prompt: "Scan, or type to find", search, take });
 
   /** @param {Partial<Draft>} changes */
   function change(changes) {
-    saveDraft((draft = { ...draft, ...changes }));
+    draft = { ...draft, ...changes };
+    saveDraft(draft);
     drawSoon();
   }
 
@@ -68,7 +73,8 @@ export default async function checkOut({ id, query, signal }) {
     unpark(next);
     fill(log);
     forgetOutcome();
-    saveDraft((draft = next));
+    draft = next;
+    saveDraft(draft);
     draw();
   }
 
@@ -127,7 +133,9 @@ export default async function checkOut({ id, query, signal }) {
         ? void finish().catch(refuse)
         : choose(person);
     if (!unit) return report(unknown(code));
-    const [title, holder, before] = [`${unit.tag} · ${modelName(unit.model)}`, holderOf(unit), loanOf(draft)];
+    const title = `${unit.tag} · ${modelName(unit.model)}`;
+    const holder = holderOf(unit);
+    const before = loanOf(draft);
     if (before.units.includes(unit))
       return report({ tone: "warn", title, detail: "It is on this loan already." });
     if (!isLendable(unit))
@@ -137,14 +145,14 @@ export default async function checkOut({ id, query, signal }) {
         detail: joined(`It cannot be lent: ${inWords(unit.condition).toLowerCase()}`, unit.conditionNote),
       });
     if (holder) {
-      const actions = button("Take it back first", () => takeBack(unit, holder).then(() => deliver(code)));
+      const actions = button("Take it back first", () => returnUnit(unit, holder).then(() => deliver(code)));
       return report({ tone: "bad", title, detail: `It is still out to ${holder.personName}.`, actions });
     }
     forgetOutcome();
     change({ tags: [...draft.tags, unit.tag] });
-    const { quote, due } = loanOf(draft);
-    const added = quote.added.get(unit.model) ?? 0;
-    const isExtra = Boolean(draft.booking) && added > (before.quote.added.get(unit.model) ?? 0);
+    const after = loanOf(draft);
+    const added = after.added.get(unit.model) ?? 0;
+    const isExtra = Boolean(draft.booking) && added > (before.added.get(unit.model) ?? 0);
     const packed = unitsPackedIn(unit.id).length;
     const detail = joined(
       isExtra && "Not booked, so it is added",
@@ -152,9 +160,13 @@ export default async function checkOut({ id, query, signal }) {
       unit.conditionNote,
     );
     const update = report({ tone: isExtra || unit.conditionNote ? "warn" : "good", title, detail });
-    if (added === 0 || !link.isUp) return;
+    if (added === 0 || !connection.isUp) return;
     // Better to hear of a clash now than after the signature.
-    call("inventory.availability", { from: new Date(now()).toISOString(), to: due, model: unit.model }).then(
+    call("inventory.availability", {
+      from: new Date(now()).toISOString(),
+      to: after.due,
+      model: unit.model,
+    }).then(
       ({ models }) => {
         if (models[0].free < added)
           update({
@@ -171,16 +183,16 @@ export default async function checkOut({ id, query, signal }) {
   const refuse = (error) => report({ tone: "bad", title: "Not ready to hand over", detail: error.message });
 
   async function finish() {
-    const { booking, quote, due } = loanOf(draft);
+    const { booking, quote, added } = loanOf(draft);
     if (draft.booking && !booking) throw new Error("That booking is no longer open. Make it a walk-up loan.");
-    if (!booking && due && Date.parse(offerOf(draft).step.loan?.to ?? "") <= now())
+    if (!booking && Date.parse(quote.to ?? "") <= now())
       throw new Error("The time that it is due has passed. Choose a later one.");
-    if (booking && quote.added.size > 0 && link.isUp) await addToBooking(booking, quote.added);
+    if (booking && added.size > 0 && connection.isUp) await addToBooking(booking, added);
     const offer = offerOf(draft);
     if (!room().signatures) return conclude(offer).then(() => settle(offer));
     if (!unlockCodeName() && !(await chooseUnlockCode())) return;
     saveDraft(null);
-    hold(offer);
+    setActiveOffer(offer);
   }
 
   /** @param {Offer} offer */
@@ -214,7 +226,7 @@ export default async function checkOut({ id, query, signal }) {
           await conclude(offer).then(() => settle(offer));
         }),
       );
-    const papers =
+    const documents =
       booking &&
       h(
         "div.actions",
@@ -228,7 +240,7 @@ export default async function checkOut({ id, query, signal }) {
         joined(message, isQueued && "It is kept here, and is sent when the room is back."),
         isRefused ? "bad" : "good",
         override,
-        papers,
+        documents,
       ),
     );
   }
@@ -240,17 +252,15 @@ export default async function checkOut({ id, query, signal }) {
   );
   draw();
   showOutcome();
-  const [booked, code, person] = [
-    bookingWithId(id),
-    query.get("code"),
-    copy.person.get(query.get("person") ?? ""),
-  ];
+  const booked = bookingWithId(id);
+  const code = query.get("code");
+  const person = copy.person.get(query.get("person") ?? "");
   if (booked)
     choose(copy.person.get(booked.person) ?? { id: booked.person, name: booked.personName }, booked);
   if (person) choose(person);
   history.replaceState(null, "", "#/out");
   // The scan that led here comes before those that are waiting behind it.
-  if (code) await take(code).catch(complain);
+  if (code) await take(code).catch(showError);
   const newPerson = button("New person", async () => {
     const added = await editPerson();
     if (added) (keep("person", added.id, added), choose(added));

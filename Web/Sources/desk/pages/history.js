@@ -1,8 +1,8 @@
 // What happened, to everything or to one thing.
-import { choice } from "../ui/fields.js";
-import { listing } from "../ui/live.js";
-import { empty, heading, linkTo, stacked } from "../ui/parts.js";
 import { copy } from "../data/copy.js";
+import { choice } from "../ui/fields.js";
+import { listing } from "../ui/listing.js";
+import { empty, heading, linkTo, stacked } from "../ui/parts.js";
 import { inWords } from "../values/text.js";
 import { when } from "../values/time.js";
 
@@ -22,7 +22,8 @@ const worded = (action) => WORDS.get(action) ?? inWords(action);
 
 /** @param {HistoryEvent} event */
 function subjects({ booking, number, unit, tag, person, model }) {
-  const [borrower, gear] = [copy.person.get(person ?? ""), copy.model.get(model ?? "")];
+  const borrower = copy.person.get(person ?? "");
+  const gear = copy.model.get(model ?? "");
   const links = [
     unit && linkTo(tag, `/unit/${unit}`),
     booking && linkTo(`No. ${number}`, `/booking/${booking}`),

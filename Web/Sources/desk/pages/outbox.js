@@ -1,13 +1,14 @@
 // What this device has not sent yet, and what the room refused.
-import { link } from "../data/api.js";
+import { connection } from "../data/api.js";
 import { discard, retry, settle, steps, unsettledSteps, waitingSteps } from "../data/outbox.js";
 import { may } from "../data/session.js";
 import { h } from "../ui/dom.js";
+import { saveFile } from "../ui/downloads.js";
 import { text } from "../ui/fields.js";
-import { ask, askFirst, askToOverride } from "../ui/forms.js";
+import { ask, askFirst } from "../ui/forms.js";
 import { live } from "../ui/live.js";
+import { askToOverride } from "../ui/override.js";
 import { button, card, empty, heading, linkTo, notice, stacked } from "../ui/parts.js";
-import { saveFile } from "../ui/sharing.js";
 import { explain, joined } from "../values/text.js";
 import { when } from "../values/time.js";
 
@@ -44,7 +45,7 @@ function unsettled(step) {
       {
         intro: booking
           ? "The agreement has the total that was signed for. The booking's price is yours to keep or change."
-          : "The room will not be told of this step. Put its books right first.",
+          : "The room will not be told of this step. Put its records right first.",
       },
     );
   return h(
@@ -86,7 +87,9 @@ export default function outbox({ signal }) {
   return [
     heading("Outbox"),
     live(signal, ["outbox", "connection"], () => {
-      const [open, waiting, done] = [unsettledSteps(), waitingSteps(), steps.filter((step) => step.settled)];
+      const open = unsettledSteps();
+      const waiting = waitingSteps();
+      const done = steps.filter((step) => step.settled);
       return [
         open.length + waiting.length === 0 &&
           h(
@@ -101,7 +104,7 @@ export default function outbox({ signal }) {
           card("Waiting to be sent", [
             h(
               "p.quiet",
-              link.isUp
+              connection.isUp
                 ? "They are being sent."
                 : "They go by themselves once the room can be reached. A reload or a sign-out does not lose them.",
             ),

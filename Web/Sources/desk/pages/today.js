@@ -1,19 +1,22 @@
 // What goes out and comes back today, what is late, and what waits for a decision.
-import { call, link } from "../data/api.js";
-import { openBookings } from "../data/books.js";
+import { countAt } from "../rules.js";
+import { call, connection } from "../data/api.js";
 import { copy, keep } from "../data/copy.js";
 import { announce } from "../data/events.js";
+import { openBookings } from "../data/open-bookings.js";
 import { may } from "../data/session.js";
 import { periodOf } from "../ui/bookings.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
-import { ask, overridable } from "../ui/forms.js";
+import { ask } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { live } from "../ui/live.js";
+import { overridable } from "../ui/override.js";
 import { badge, button, card, empty, heading, linkTo, notice, stacked, toast } from "../ui/parts.js";
-import { countAt, gearOf, goesOutToday, isOverdue } from "../values/bookings.js";
+import { gearOf, goesOutToday, isOverdue } from "../values/bookings.js";
+import { written } from "../values/clock.js";
 import { counted, explain, joined } from "../values/text.js";
-import { dayOf, when, written } from "../values/time.js";
+import { dayOf, when } from "../values/time.js";
 
 const ROWS = 25;
 
@@ -83,10 +86,11 @@ function about(booking, time) {
 /** @param {View} view */
 export default function today({ signal }) {
   /** The requests that are ticked, and the lists that are shown whole. */
-  const [ticked, whole] = [new Set(), new Set()];
+  const ticked = new Set();
+  const whole = new Set();
   const lists = live(signal, ["copy", "outbox", "minute", "connection"], (again) => {
     if (!copy.has.has("booking"))
-      return link.isUp
+      return connection.isUp
         ? h("p.quiet.loading", "Loading…")
         : empty("This device has no copy of the room yet. It needs a connection once.");
     const open = openBookings();

@@ -1,10 +1,11 @@
 // How bookings, prices and units look wherever they are shown.
-import { h } from "./dom.js";
-import { badge, linkTo, stacked } from "./parts.js";
-import { gearOf, isLendable, isOverdue } from "../values/bookings.js";
+import { isLendable } from "../rules.js";
+import { gearOf, isOverdue } from "../values/bookings.js";
 import { money } from "../values/money.js";
 import { counted, inWords } from "../values/text.js";
 import { when } from "../values/time.js";
+import { h } from "./dom.js";
+import { badge, linkTo, stacked } from "./parts.js";
 
 /** @param {Booking} booking */
 export function statusOf(booking) {

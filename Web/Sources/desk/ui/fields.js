@@ -1,7 +1,7 @@
 // A form's fields. Each has its label, and reads as the value that the API takes.
-import { h } from "./dom.js";
 import { decimals } from "../values/money.js";
 import { inWords, randomId } from "../values/text.js";
+import { h } from "./dom.js";
 
 /** @typedef {{hint?: string, suggestions?: string[]} & Record<string, unknown>} Options The rest are the control's properties. */
 
@@ -162,3 +162,7 @@ export const emptied = (values) =>
   Object.entries(values)
     .filter(([, value]) => value === null)
     .map(([name]) => name);
+
+/** @param {string} label */
+export const tagsField = (label) =>
+  paragraph(label, "", { className: "takes-scans", hint: "One on each line. Scan them, or type them." });

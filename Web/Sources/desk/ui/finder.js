@@ -1,12 +1,10 @@
 // A search box with a list of what it finds, for the pointer and the keyboard alike.
-import { copy } from "../data/copy.js";
+import { MOST_FOUND } from "../data/search.js";
+import { randomId } from "../values/text.js";
 import { fill, h } from "./dom.js";
-import { complain, iconButton, stacked, stepper } from "./parts.js";
-import { joined, randomId, searchKey } from "../values/text.js";
+import { showError, stacked } from "./parts.js";
 
-/** @typedef {{title: string, detail?: string, choose: () => unknown}} Found */
-
-const SHOWN = 8;
+/** @typedef {import("../data/search.js").Found} Found */
 
 /**
  * @param {string} label
@@ -28,11 +26,13 @@ export function finder(label, search, enter) {
     "aria-expanded": "false",
     "aria-autocomplete": "list",
   });
-  let [found, active] = [/** @type {Found[]} */ ([]), -1];
+  let found = /** @type {Found[]} */ ([]);
+  let active = -1;
 
   /** @param {Found[]} matches */
   function show(matches, chosen = -1) {
-    [found, active] = [matches.slice(0, SHOWN), chosen];
+    found = matches.slice(0, MOST_FOUND);
+    active = chosen;
     list.hidden = found.length === 0;
     input.setAttribute("aria-expanded", String(!list.hidden));
     if (active < 0) input.removeAttribute("aria-activedescendant");
@@ -58,7 +58,7 @@ export function finder(label, search, enter) {
   function choose(match) {
     input.value = "";
     show([]);
-    Promise.resolve(match?.choose()).catch(complain);
+    Promise.resolve(match?.choose()).catch(showError);
   }
 
   // A scanner types far faster than this, so its keys start no search.
@@ -83,108 +83,4 @@ export function finder(label, search, enter) {
     event.preventDefault();
   });
   return h("div.finder", input, list);
-}
-
-/** @type {WeakMap<object, string>} */
-const keys = new WeakMap();
-
-/**
- * The first few things that have every word of a text.
- * @template {object} Item
- * @param {Iterable<Item>} items
- * @param {string} text
- * @param {(item: Item) => (string | null | undefined)[]} names
- * @param {(item: Item) => boolean} [isWanted]
- */
-export function matching(items, text, names, isWanted = () => true) {
-  const [words, found] = [searchKey(text).split(" "), /** @type {Item[]} */ ([])];
-  for (const item of items) {
-    const key = keys.get(item) ?? searchKey(names(item).join(" "));
-    keys.set(item, key);
-    if (words.every((word) => key.includes(word)) && isWanted(item) && found.push(item) === SHOWN) break;
-  }
-  return found;
-}
-
-/**
- * @param {string} text
- * @param {(person: Person) => unknown} choose
- * @returns {Found[]}
- */
-export function findPeople(text, choose) {
-  return matching(
-    copy.person.values(),
-    text,
-    (person) => [person.name, person.number, person.email],
-    (person) => !person.archived,
-  ).map((person) => ({
-    title: person.name,
-    detail: joined(person.number, person.email),
-    choose: () => choose(person),
-  }));
-}
-
-/**
- * @param {string} text
- * @param {(model: Model) => unknown} choose
- * @param {(model: Model) => boolean} [isWanted]
- * @returns {Found[]}
- */
-export function findModels(text, choose, isWanted = () => true) {
-  return matching(
-    copy.model.values(),
-    text,
-    (model) => [model.name, model.category],
-    (model) => !model.archived && isWanted(model),
-  ).map((model) => ({ title: model.name, detail: model.category ?? "", choose: () => choose(model) }));
-}
-
-/**
- * A field for choosing people or models. It reads as their quantities by id, in the order chosen.
- * @param {string} label
- * @param {"person" | "model"} kind
- * @param {{chosen?: [string, number][], isSingle?: boolean, hasCounts?: boolean, isWanted?: (model: Model) => boolean}} options
- * @returns {Field<Map<string, number>>}
- */
-export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted } = {}) {
-  const [counts, list] = [new Map(chosen), h("ul.rows")];
-  /** @param {string} id @param {number} count */
-  function set(id, count) {
-    if (isSingle) counts.clear();
-    if (count > 0) counts.set(id, count);
-    else counts.delete(id);
-    draw();
-    node.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  function draw() {
-    fill(
-      list,
-      [...counts].map(([id, count]) => {
-        const name = copy[kind].get(id)?.name ?? "Archived";
-        const control = hasCounts
-          ? stepper(name, count, 1e6, (value) => set(id, value))
-          : iconButton("cross", `Remove ${name}`, () => set(id, 0));
-        return h("li", h("span.grow", name), control);
-      }),
-    );
-  }
-  /** @param {{id: string}} thing */
-  const add = ({ id }) => set(id, (counts.get(id) ?? 0) + 1);
-  const box = finder(kind === "person" ? "Find a person" : "Find a model", (text) =>
-    kind === "person" ? findPeople(text, add) : findModels(text, add, isWanted),
-  );
-  const node = h("fieldset.field.whole", h("legend", label), box, list);
-  draw();
-  return { node, label, read: () => counts };
-}
-
-/**
- * The one thing that a picker has.
- * @param {Map<string, number>} chosen
- * @param {string} noun
- */
-export function only(chosen, noun) {
-  const [id] = chosen.keys();
-  if (!id) throw new Error(`Find and choose a ${noun} first.`);
-  return id;
 }

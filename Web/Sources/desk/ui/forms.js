@@ -1,10 +1,8 @@
 // Forms, on a page or in a dialog.
 import { Failure } from "../data/api.js";
-import { may } from "../data/session.js";
-import { h } from "./dom.js";
-import { text } from "./fields.js";
-import { button, iconButton } from "./parts.js";
 import { explain, randomId } from "../values/text.js";
+import { h } from "./dom.js";
+import { button, iconButton } from "./parts.js";
 
 /** @typedef {{submit?: string, dismiss?: string, intro?: Child, more?: Child, isRisky?: boolean}} FormOptions */
 
@@ -62,9 +60,10 @@ export function form(fields, work, { submit = "Save", intro, more, isRisky } = {
  * @returns {Promise<void>}
  */
 export function dialog(title, content) {
-  const [id, life] = [`title-${randomId()}`, new AbortController()];
+  const id = `title-${randomId()}`;
+  const lifetime = new AbortController();
   // The browser's own close event comes a frame later, by when the user may have gone elsewhere.
-  const close = () => life.abort();
+  const close = () => lifetime.abort();
   const body = h("div.dialog-body");
   const element = h(
     "dialog",
@@ -74,13 +73,13 @@ export function dialog(title, content) {
   );
   document.body.append(element);
   element.showModal();
-  body.append(h("div", content(close, life.signal)));
+  body.append(h("div", content(close, lifetime.signal)));
   if (!body.querySelector(".alert")) body.append(h("p.alert", { role: "alert" }));
   /** @type {HTMLElement | null} */ (body.querySelector("input, select, textarea, button"))?.focus();
-  addEventListener("hashchange", close, { signal: life.signal });
+  addEventListener("hashchange", close, { signal: lifetime.signal });
   element.addEventListener("close", close);
   return new Promise((resolve) => {
-    life.signal.addEventListener("abort", () => {
+    lifetime.signal.addEventListener("abort", () => {
       element.close();
       element.remove();
       resolve();
@@ -124,41 +123,4 @@ export async function ask(title, fields, work, options = {}) {
  */
 export function askFirst(question, consequence, submit, work) {
   return ask(question, {}, work, { intro: consequence, submit, isRisky: true });
-}
-
-/**
- * Asks staff for a reason to go against a room rule.
- * @template Result
- * @param {string} refusal
- * @param {(reason: string) => Result} work
- */
-export function askToOverride(refusal, work) {
-  const reason = text("Why is it all right this time?", "", {
-    required: true,
-    hint: "It goes into the booking's history.",
-  });
-  return ask("This goes against a room rule", { reason }, (values) => work(values.reason), {
-    intro: explain(refusal),
-    submit: "Override",
-  });
-}
-
-/**
- * Sends a request, and if a room rule refuses it, lets staff send it again with a reason.
- * @template Reply
- * @param {(override?: string) => Promise<Reply>} send
- * @returns {Promise<Reply>}
- */
-export async function overridable(send) {
-  try {
-    return await send();
-  } catch (error) {
-    const reply =
-      error instanceof Failure &&
-      error.details.rule &&
-      may("staff") &&
-      (await askToOverride(error.message, send));
-    if (!reply) throw error;
-    return reply;
-  }
 }

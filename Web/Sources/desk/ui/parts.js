@@ -1,7 +1,7 @@
 // The small pieces that pages are made of.
+import { explain } from "../values/text.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { explain } from "../values/text.js";
 
 /**
  * A passing message. One about a failure stays until it is closed.
@@ -24,7 +24,7 @@ export function toast(message, { isBad = false, action, stays = isBad } = {}) {
 }
 
 /** @param {unknown} error */
-export function complain(error) {
+export function showError(error) {
   const alert = [...document.querySelectorAll("dialog[open] .alert")].pop();
   if (alert) alert.textContent = explain(error);
   else toast(explain(error), { isBad: true });
@@ -43,7 +43,7 @@ export function button(label, work, classes) {
   element.addEventListener("click", async () => {
     if (element.hasAttribute("aria-busy")) return;
     element.setAttribute("aria-busy", "true");
-    await Promise.resolve().then(work).catch(complain);
+    await Promise.resolve().then(work).catch(showError);
     element.removeAttribute("aria-busy");
   });
   return element;
@@ -184,6 +184,7 @@ export function stepper(name, value, most, change) {
   });
   const less = iconButton("minus", `One less of ${name}`, () => change(value - 1));
   const more = iconButton("plus", `One more of ${name}`, () => change(value + 1));
-  [less.disabled, more.disabled] = [value <= 0, value >= most];
+  less.disabled = value <= 0;
+  more.disabled = value >= most;
   return h("div.stepper", less, input, more);
 }

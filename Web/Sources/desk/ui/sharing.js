@@ -1,74 +1,13 @@
-// Getting things out of the desk: files, links, and the room's other channels.
-import { call, fetchFile } from "../data/api.js";
+// Sharing something through the room's channels.
+import { call } from "../data/api.js";
+import { fetchFile } from "../data/files.js";
 import { may } from "../data/session.js";
-import { fill, h, svg } from "./dom.js";
+import { addressPanel, shareSheet } from "./address-panel.js";
+import { fill, h } from "./dom.js";
+import { download } from "./downloads.js";
 import { choice, text } from "./fields.js";
 import { ask, dialog } from "./forms.js";
 import { button, toast } from "./parts.js";
-
-/** @param {File} file */
-export function saveFile(file) {
-  const href = URL.createObjectURL(file);
-  h("a", { href, download: file.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
-/**
- * @template {Operation} Name
- * @param {Name} operation
- * @param {RequestOf<Name>} fields
- */
-export const download = async (operation, fields) => saveFile(await fetchFile(operation, fields));
-
-/** @param {ShareData} data */
-function shareSheet(data) {
-  return navigator.share(data).catch((error) => {
-    if (error.name !== "AbortError") throw error;
-  });
-}
-
-/**
- * An address to copy, to scan, or to hand to the device's share sheet.
- * @param {string} url
- * @param {string} title
- * @param {Child[]} more
- */
-function addressPanel(url, title, ...more) {
-  const field = text("Link", url, { readOnly: true });
-  const code = h("div.qr");
-  call("sharing.qrCode", { text: url }).then(
-    ({ rows }) => {
-      const d = rows
-        .flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")))
-        .join("");
-      const side = rows.length + 8;
-      fill(
-        code,
-        svg(
-          "svg",
-          { "viewBox": `-4 -4 ${side} ${side}`, "role": "img", "aria-label": "The link as a QR code" },
-          svg("path", { d }),
-        ),
-      );
-    },
-    () => code.remove(),
-  );
-  const copy = button("Copy", async () => {
-    field.node.querySelector("input")?.select();
-    await (navigator.clipboard?.writeText(url) ?? document.execCommand("copy"));
-    copy.textContent = "Copied";
-  });
-  return [
-    code,
-    field.node,
-    h(
-      "div.actions",
-      "share" in navigator && button("Share…", () => shareSheet({ title, url }), "primary"),
-      copy,
-      more,
-    ),
-  ];
-}
 
 /**
  * Offers every way in which the room lets this be shared.
@@ -138,20 +77,4 @@ export async function share(title, content) {
     );
     return ways;
   });
-}
-
-/**
- * Shows invitation or reset links, which the room cannot show again.
- * @param {AccountLink[]} links
- */
-export async function showAccountLinks(links) {
-  const { url } = await call("sharing.address", {}).catch(() => ({ url: location.origin }));
-  const print = button("Print as cards", () => download("sharing.accountCards", { links }));
-  await dialog(links.length === 1 ? `Link for ${links[0].username}` : `${links.length} links`, () =>
-    h(
-      "div.choices",
-      h("p", "Each link works once, and lets its holder choose a password. It is shown only now."),
-      links.length === 1 ? addressPanel(url + links[0].path, "Choose your password", print) : print,
-    ),
-  );
 }

@@ -1,34 +1,16 @@
 // What can be told from a booking itself.
+import { countAt, WAITING } from "../rules.js";
 import { dayOf, now } from "./time.js";
-
-export const WAITING = ["held", "prepped"];
 
 /** @param {Booking} booking */
 export const isOpen = (booking) => ["requested", "confirmed", "out"].includes(booking.status);
 /** @param {Booking} booking */
 export const isOverdue = (booking) => booking.status === "out" && Date.parse(booking.to ?? "") <= now();
 /**
- * Whether it crosses the desk by the count.
- * @param {{kind?: string | null}} thing A line or a model.
- */
-export const isStock = (thing) => thing.kind === "counted" || thing.kind === "consumable";
-/** @param {{condition: string}} unit */
-export const isLendable = (unit) => ["ok", "noted", "minor-fault"].includes(unit.condition);
-/**
  * A loan that waits in the outbox has no number yet.
  * @param {Booking} booking
  */
 export const titleOf = (booking) => (booking.number > 0 ? `Booking ${booking.number}` : "Loan, not sent yet");
-
-/**
- * @param {Line[]} lines
- * @param {string[]} stages
- */
-export function countAt(lines, ...stages) {
-  return lines
-    .flatMap((line) => line.pieces)
-    .reduce((sum, piece) => sum + (stages.includes(piece.stage) ? piece.quantity : 0), 0);
-}
 
 /**
  * Whether it has gear to hand over. A space is never collected.

@@ -30,12 +30,3 @@ export function money(amount, currency = room().currency) {
   formats.set(currency, format);
   return typeof amount === "number" ? format.format(amount / 10 ** digits) : "";
 }
-
-/**
- * To four decimals of a percent, with halves rounded up, as the room does it.
- * @param {number} amount
- * @param {number} percent
- */
-export function share(amount, percent) {
-  return Number((BigInt(amount) * BigInt(Math.round(percent * 10000)) + BigInt(500000)) / BigInt(1000000));
-}

@@ -1,12 +1,15 @@
 // What can be done to a booking.
+import { countAt } from "../../rules.js";
 import { all, call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { amount, choice, moment, number, paragraph, text, tick } from "../../ui/fields.js";
-import { picker } from "../../ui/finder.js";
-import { ask, askFirst, overridable } from "../../ui/forms.js";
+import { ask, askFirst } from "../../ui/forms.js";
+import { overridable } from "../../ui/override.js";
 import { button, go, linkTo, toast } from "../../ui/parts.js";
-import { canGoOut, countAt, isOpen, isOverdue, requestedLines } from "../../values/bookings.js";
-import { addDays, nextOpen, now, wall } from "../../values/time.js";
+import { picker } from "../../ui/picker.js";
+import { canGoOut, isOpen, isOverdue, requestedLines } from "../../values/bookings.js";
+import { addDays } from "../../values/clock.js";
+import { nextOpen, now, wall } from "../../values/time.js";
 
 /** @param {Booking} booking */
 function changeTimes({ id, from, to, status, version, notes }) {
@@ -133,7 +136,8 @@ export async function nameCrew({ id }) {
 /** @param {Booking} booking */
 export function actionsOn(booking) {
   const { id, version, status } = booking;
-  const [isDesk, isOut] = [may("desk"), status === "out"];
+  const isDesk = may("desk");
+  const isOut = status === "out";
   const lost = () =>
     askFirst(
       "Declare all that is out lost?",

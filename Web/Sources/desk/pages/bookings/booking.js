@@ -3,17 +3,18 @@ import { all, call, one } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { bill, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { text } from "../../ui/fields.js";
 import { ask } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
 import { badge, button, card, facts, heading, linkTo, notice, stacked } from "../../ui/parts.js";
-import { download, share } from "../../ui/sharing.js";
+import { share } from "../../ui/sharing.js";
 import { isOpen } from "../../values/bookings.js";
 import { money } from "../../values/money.js";
 import { inWords, joined } from "../../values/text.js";
 import { when } from "../../values/time.js";
 import { historyOf } from "../history.js";
-import { recordEntry, voidEntry } from "../money/payments.js";
+import { recordEntry, voidEntry } from "../money/entry-forms.js";
 import { actionsOn, changePrice, nameCrew } from "./actions.js";
 
 /** @param {Line} line */

@@ -4,7 +4,8 @@ import { may } from "../../data/session.js";
 import { bookingColumns, periodOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { choice, number } from "../../ui/fields.js";
-import { listing, live } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
+import { live } from "../../ui/live.js";
 import { button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { share } from "../../ui/sharing.js";
 import { gearOf, isOpen } from "../../values/bookings.js";
@@ -30,7 +31,8 @@ function own(signal) {
     heading("Your bookings", calendar()),
     live(signal, ["booking"], async (again) => {
       const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
-      const [open, past] = [items.filter(isOpen).reverse(), items.filter((each) => !isOpen(each))];
+      const open = items.filter(isOpen).reverse();
+      const past = items.filter((each) => !isOpen(each));
       return [
         card(
           "Now and next",

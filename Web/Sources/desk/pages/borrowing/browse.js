@@ -10,7 +10,8 @@ import { badge, button, empty, heading, linkTo, stepper } from "../../ui/parts.j
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
 import { counted, joined, searchKey } from "../../values/text.js";
-import { basket, basketLines, dates, setCount } from "./basket.js";
+import { cartContents, cartLines, setCount } from "./cart-contents.js";
+import { dates } from "./dates.js";
 
 const TILES = 60;
 
@@ -35,15 +36,14 @@ export default async function browse({ signal }) {
   let models = new Map();
   /** @type {Map<string, number>} */
   let free = new Map();
-  let [isStale, shown] = [true, TILES];
+  let isStale = true;
+  let shown = TILES;
   const readModels = async () =>
     (models = new Map((await all("inventory.listModels", {})).map((model) => [model.id, model])));
   await readModels();
   const categories = [...new Set([...models.values()].flatMap((model) => model.category ?? []))].sort();
-  const [search, category] = [
-    text("Search", "", { type: "search" }),
-    choice("Category", [["", "All"], ...categories.map((name) => [name, name])]),
-  ];
+  const search = text("Search", "", { type: "search" });
+  const category = choice("Category", [["", "All"], ...categories.map((name) => [name, name])]);
   const cartBar = h("div.cart-bar");
 
   /** @param {Model} model */
@@ -65,7 +65,8 @@ export default async function browse({ signal }) {
 
   /** @param {Model} model */
   function tile(model) {
-    const [count, most] = [basket().counts[model.id] ?? 0, free.get(model.id) ?? 0];
+    const count = cartContents().counts[model.id] ?? 0;
+    const most = free.get(model.id) ?? 0;
     /** @param {number} quantity */
     const set = (quantity) => (setCount(model.id, quantity), tiles.refresh());
     const add = button("Add", () => set(1));
@@ -94,7 +95,7 @@ export default async function browse({ signal }) {
   listen(["booking", "unit", "repair", "model", "all", "minute"], () => (isStale = true), signal);
   const tiles = live(signal, ["booking", "unit", "repair", "model", "minute"], async (again) => {
     if (isStale) {
-      const { from, to } = basket();
+      const { from, to } = cartContents();
       isStale = false;
       try {
         free = new Map(
@@ -106,7 +107,7 @@ export default async function browse({ signal }) {
         throw error;
       }
     }
-    const pieces = basketLines().reduce((sum, line) => sum + line.quantity, 0);
+    const pieces = cartLines().reduce((sum, line) => sum + line.quantity, 0);
     fill(
       cartBar,
       pieces > 0 && linkTo(`See the cart: ${counted(pieces, "piece")}`, "/cart", "button primary"),

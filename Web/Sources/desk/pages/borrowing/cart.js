@@ -4,17 +4,19 @@ import { may, room } from "../../data/session.js";
 import { bill } from "../../ui/bookings.js";
 import { fill, h } from "../../ui/dom.js";
 import { number, paragraph } from "../../ui/fields.js";
-import { only, picker } from "../../ui/finder.js";
-import { form, overridable } from "../../ui/forms.js";
+import { form } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
+import { overridable } from "../../ui/override.js";
 import { badge, button, card, empty, go, heading, linkTo, notice, stepper, toast } from "../../ui/parts.js";
+import { only, picker } from "../../ui/picker.js";
 import { explain } from "../../values/text.js";
 import { wall, when } from "../../values/time.js";
-import { basket, basketLines, dates, emptyBasket, setCount, setPeriod } from "./basket.js";
+import { cartContents, cartLines, emptyCart, setCount, setPeriod } from "./cart-contents.js";
+import { dates } from "./dates.js";
 
 /** @param {View} view */
 export default async function cart({ signal }) {
-  if (basketLines().length === 0)
+  if (cartLines().length === 0)
     return [
       heading("Cart"),
       h(
@@ -29,7 +31,8 @@ export default async function cart({ signal }) {
   const borrower = picker("Borrower", "person", { isSingle: true, chosen: self ? [[self.id, 1]] : [] });
   const weeks = number("Weeks in a row", 1, { min: 1, max: 52, hint: "More than one repeats it each week." });
   borrower.node.hidden = weeks.node.hidden = !may("desk");
-  const [period, suggestion] = [h("div"), h("div")];
+  const period = h("div");
+  const suggestion = h("div");
   const drawDates = () =>
     fill(
       period,
@@ -37,17 +40,17 @@ export default async function cart({ signal }) {
     );
 
   const gear = live(signal, ["booking", "model", "unit"], async (again) => {
-    const [{ from, to }, lines, [person]] = [basket(), basketLines(), borrower.read().keys()];
+    const { from, to } = cartContents();
+    const lines = cartLines();
+    const [person] = borrower.read().keys();
     if (lines.length === 0) return empty("The cart is empty.", linkTo("Find gear", "/browse", "button"));
     const offered = new Map(
       (await call("inventory.availability", { from, to })).models.map((entry) => [entry.id, entry]),
     );
     /** @param {string} model */
     const control = (model) => {
-      const [count, { name, free }] = [
-        basket().counts[model],
-        offered.get(model) ?? { name: "this", free: 0 },
-      ];
+      const count = cartContents().counts[model];
+      const { name, free } = offered.get(model) ?? { name: "this", free: 0 };
       return h(
         "div.actions",
         stepper(name, count, free, (quantity) => (setCount(model, quantity), again())),
@@ -91,19 +94,19 @@ export default async function cart({ signal }) {
   const request = form(
     { person: borrower, notes: paragraph("Notes for the desk"), weeks },
     async (values) => {
-      const { from, to } = basket();
+      const { from, to } = cartContents();
       const fields = {
         person: only(values.person, "borrower"),
         from,
         to,
-        lines: basketLines(),
+        lines: cartLines(),
         notes: values.notes || undefined,
         weeks: values.weeks,
       };
       const booking = await overridable((override) =>
         call("inventory.createBooking", { ...fields, override }),
       ).catch(offerNextFit);
-      emptyBasket();
+      emptyCart();
       go(`/booking/${booking.id}`);
       toast(booking.status === "requested" ? "Your request is with the staff." : "It is booked.");
     },
@@ -114,7 +117,7 @@ export default async function cart({ signal }) {
     heading(
       "Cart",
       linkTo("Add more", "/browse", "button"),
-      button("Empty it", () => (emptyBasket(), go("/browse"))),
+      button("Empty it", () => (emptyCart(), go("/browse"))),
     ),
     h(
       "div.columns",

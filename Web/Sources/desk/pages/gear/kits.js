@@ -2,10 +2,10 @@
 import { modelName } from "../../data/copy.js";
 import { may } from "../../data/session.js";
 import { text } from "../../ui/fields.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { money } from "../../values/money.js";
-import { editModel } from "./edit.js";
+import { editModel } from "./model-form.js";
 
 /** @param {View} view */
 export default function kits({ signal }) {

@@ -1,13 +1,12 @@
 // Sheets and rolls of QR labels.
 import { setting } from "../../data/storage.js";
 import { h } from "../../ui/dom.js";
-import { choice, number } from "../../ui/fields.js";
-import { picker } from "../../ui/finder.js";
+import { download } from "../../ui/downloads.js";
+import { choice, number, tagsField } from "../../ui/fields.js";
 import { form } from "../../ui/forms.js";
 import { heading, toast } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
+import { picker } from "../../ui/picker.js";
 import { linesIn } from "../../values/text.js";
-import { tagsField } from "./edit.js";
 
 const SHEETS = [
   ["avery-5160", "Letter, 30 labels (Avery 5160)"],
@@ -22,7 +21,8 @@ const lastSheet = setting("labelSheet", SHEETS[0][0]);
 
 /** @param {View} view */
 export default function labels({ query }) {
-  const [model, tags] = [query.get("model"), tagsField("Or for these tags")];
+  const model = query.get("model");
+  const tags = tagsField("Or for these tags");
   /** @type {HTMLTextAreaElement} */ (tags.node.querySelector("textarea")).value = query.get("tag") ?? "";
   const fields = {
     model: picker("For the units of a model", "model", {

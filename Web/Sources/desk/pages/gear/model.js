@@ -3,16 +3,18 @@ import { call, one } from "../../data/api.js";
 import { modelName } from "../../data/copy.js";
 import { may } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
-import { file } from "../../ui/fields.js";
-import { only, picker } from "../../ui/finder.js";
+import { file, tagsField } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
 import { badge, button, card, facts, go, heading, linkTo } from "../../ui/parts.js";
-import { asJPEG, photo, readPicture } from "../../ui/photos.js";
+import { photo } from "../../ui/photos.js";
+import { only, picker } from "../../ui/picker.js";
+import { asJPEG, readPicture } from "../../ui/pictures.js";
 import { money } from "../../values/money.js";
 import { linesIn } from "../../values/text.js";
 import { historyOf } from "../history.js";
-import { editModel, editPrices, KINDS, tagsField } from "./edit.js";
+import { DETAILS, KINDS, PRICES, rowsFor } from "./model-fields.js";
+import { editModel, editPrices } from "./model-form.js";
 import { unitList } from "./units.js";
 
 /** @param {Model} model */
@@ -106,8 +108,6 @@ export default async function model({ id, signal }) {
             "Details",
             facts([
               ["Kind", KINDS.get(model.kind)],
-              ["Category", model.category],
-              ["Maker", model.manufacturer],
               ["To lend", model.kind !== "kit" && String(model.stock ?? model.units)],
               [
                 "In the kit",
@@ -117,21 +117,13 @@ export default async function model({ id, signal }) {
                   ),
               ],
               ["Only for", model.renterTypes.join(", ")],
+              ...rowsFor(DETAILS, model),
               ...Object.entries(model.custom),
-              ["Description", model.description && h("span.words", model.description)],
             ]),
           ),
           card(
             "Prices",
-            facts([
-              ["Day rate", money(model.dayRate) || "None"],
-              ["Week rate", money(model.weekRate)],
-              ["Once", money(model.price)],
-              ["Deposit", money(model.deposit)],
-              ["Late fee", money(model.lateFee)],
-              ["Replacement", money(model.replacementValue)],
-              ...classRates,
-            ]),
+            facts([...rowsFor(PRICES, model), ...classRates]),
             may("staff") && button("Edit prices", () => editPrices(model)),
           ),
           photos(model),

@@ -1,12 +1,14 @@
 // The catalogue.
+import { groupNames } from "../../data/groups.js";
 import { may } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { choice, text, tick } from "../../ui/fields.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
-import { editModel, groupNames, KINDS } from "./edit.js";
+import { KINDS } from "./model-fields.js";
+import { editModel } from "./model-form.js";
 
 /** @param {View} view */
 export default async function models({ signal }) {

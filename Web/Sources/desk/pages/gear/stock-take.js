@@ -1,22 +1,23 @@
 // Counting the shelves by scanning them.
 import { all, call } from "../../data/api.js";
 import { modelName, unitTagged } from "../../data/copy.js";
+import { groupNames } from "../../data/groups.js";
 import { may } from "../../data/session.js";
-import { findUnits, station } from "../../counter/station.js";
+import { findUnits, scanPanel } from "../../counter/scan-panel.js";
 import { h } from "../../ui/dom.js";
 import { choice, number, text, tick } from "../../ui/fields.js";
 import { ask } from "../../ui/forms.js";
-import { listing, live } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
+import { live } from "../../ui/live.js";
 import { badge, button, card, empty, go, heading, linkTo, stacked } from "../../ui/parts.js";
 import { counted, explain, inWords, joined } from "../../values/text.js";
 import { when } from "../../values/time.js";
-import { groupNames } from "./edit.js";
 
 /** @param {StockTake} count */
 const scopeOf = ({ location, category }) => joined(location, category) || "The whole room";
 /** @param {Finding} finding */
 const difference = ({ expected, found }) =>
-  joined(expected && `by the books: ${expected}`, found && `found: ${found}`);
+  joined(expected && `by the records: ${expected}`, found && `found: ${found}`);
 
 async function start() {
   const categories = (await groupNames("category")).map((name) => [name, name]);
@@ -54,7 +55,7 @@ function overview(signal) {
       ],
       none: () =>
         empty(
-          "A stock-take compares the shelves with the books. Start one, and scan what is there. Several people can scan at once.",
+          "A stock-take compares the shelves with the records. Start one, and scan what is there. Several people can scan at once.",
         ),
     }),
   ];
@@ -68,7 +69,7 @@ function scanning(signal, { id }) {
   const place = text("Where you are scanning", "", {
     hint: "A unit that belongs elsewhere is then listed as misplaced.",
   });
-  const { bar, log, report } = station(signal, {
+  const { bar, log, report } = scanPanel(signal, {
     prompt: "Scan, or type a tag",
     search: findUnits,
     async take(code) {
@@ -105,7 +106,9 @@ export default async function stockTake({ id, signal }) {
       ({ quantity }) =>
         call("inventory.scanStockTake", { id, stock: [{ model: model ?? "", quantity: quantity ?? 0 }] }),
     );
-  const correct = tick("Correct the books: locations and counted stock", false, { disabled: !may("staff") });
+  const correct = tick("Correct the records: locations and counted stock", false, {
+    disabled: !may("staff"),
+  });
   const finish = () =>
     ask(
       "Finish the stock-take",
@@ -147,7 +150,7 @@ export default async function stockTake({ id, signal }) {
             ),
         ],
       ],
-      none: () => empty("The shelves and the books agree."),
+      none: () => empty("The shelves and the records agree."),
     }),
   );
   const progress = live(signal, ["stock-take"], async () =>

@@ -6,14 +6,15 @@ import { reportDamage } from "../../counter/damage.js";
 import { conditionOf, periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { moment, text } from "../../ui/fields.js";
-import { ask, askFirst, dialog, overridable } from "../../ui/forms.js";
+import { ask, askFirst, dialog } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
+import { overridable } from "../../ui/override.js";
 import { button, card, facts, go, heading, linkTo, stacked } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
 import { dayText, now } from "../../values/time.js";
 import { historyOf } from "../history.js";
-import { editUnit } from "./edit.js";
+import { editUnit } from "./unit-form.js";
 import { whereabouts } from "./units.js";
 
 /** @param {Unit} unit */
@@ -127,7 +128,8 @@ export default function unit({ id, signal }) {
   return [
     live(signal, ["unit", "repair"], async () => {
       const unit = await one("inventory.listUnits", { id, include: ["booking", "repairs"] });
-      const [box, packed] = [copy.unit.get(unit.packedIn ?? ""), unitsPackedIn(id)];
+      const box = copy.unit.get(unit.packedIn ?? "");
+      const packed = unitsPackedIn(id);
       return [
         heading([unit.tag, " ", conditionOf(unit)], actions(unit)),
         h(

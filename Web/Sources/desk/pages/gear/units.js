@@ -1,11 +1,11 @@
 // Tagged units.
 import { may } from "../../data/session.js";
 import { conditionOf } from "../../ui/bookings.js";
+import { download } from "../../ui/downloads.js";
 import { choice, text } from "../../ui/fields.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
-import { CONDITIONS, editUnit } from "./edit.js";
+import { CONDITIONS, editUnit } from "./unit-form.js";
 
 /** @param {Unit} unit */
 export function whereabouts({ included, location }) {

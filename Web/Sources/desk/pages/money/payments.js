@@ -1,49 +1,14 @@
 // The ledger, and who still owes or is owed.
-import { call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { bookingColumns } from "../../ui/bookings.js";
-import { amount, choice, text } from "../../ui/fields.js";
-import { ask } from "../../ui/forms.js";
-import { listing } from "../../ui/live.js";
+import { download } from "../../ui/downloads.js";
+import { choice } from "../../ui/fields.js";
+import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked, tabs } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
 import { money } from "../../values/money.js";
 import { inWords, joined } from "../../values/text.js";
 import { when } from "../../values/time.js";
-
-/** @param {Booking} booking */
-export function recordEntry({ id, number, currency, balance }) {
-  const kinds = ["payment", "deposit", ...(may("staff") ? ["refund", "deposit-refund", "charge"] : [])];
-  const fields = {
-    kind: choice("What", kinds, balance < 0 ? "refund" : "payment"),
-    amount: amount("Amount", Math.abs(balance) || null, { currency, required: true }),
-    method: text("Method", "", { suggestions: ["Cash", "Card", "Transfer"] }),
-    note: text("Note"),
-  };
-  return ask(
-    `Money on booking ${number}`,
-    fields,
-    ({ kind, amount, method, note }) =>
-      call("inventory.createEntry", {
-        booking: id,
-        kind,
-        amount: amount ?? 0,
-        method: method || undefined,
-        note: note || undefined,
-      }),
-    { submit: "Record" },
-  );
-}
-
-/** @param {Entry} entry */
-export function voidEntry({ id, amount, currency }) {
-  return ask(
-    `Void ${money(amount, currency)}`,
-    { reason: text("Why?", "", { required: true }) },
-    ({ reason }) => call("inventory.voidEntry", { id, reason }),
-    { intro: "The entry stays, and another reverses it.", submit: "Void", isRisky: true },
-  );
-}
+import { recordEntry } from "./entry-forms.js";
 
 /** @param {AbortSignal} signal */
 const owing = (signal) =>

@@ -2,10 +2,10 @@
 import { may, room } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { text } from "../../ui/fields.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { money } from "../../values/money.js";
-import { editPrices } from "../gear/edit.js";
+import { editPrices } from "../gear/model-form.js";
 
 /** @param {View} view */
 export default function prices({ signal }) {

@@ -1,14 +1,15 @@
 // The room's reports, each as a chart over its table.
 import { call } from "../../data/api.js";
 import { h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { moment } from "../../ui/fields.js";
 import { live } from "../../ui/live.js";
 import { button, card, empty, heading, table, tabs } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
 import { money } from "../../values/money.js";
 import { dayText, when } from "../../values/time.js";
 
-const [BARS, ROWS] = [12, 200];
+const BARS = 12;
+const ROWS = 200;
 /** Each report's title, the column that names a bar, and those that it shows. */
 const REPORTS = {
   "use": ["Use", "model", "use"],
@@ -88,7 +89,8 @@ function chart(report, label, series) {
 export default function reports({ id, signal }) {
   const [kind, [, label, ...series]] =
     Object.entries(REPORTS).find(([name]) => name === id) ?? Object.entries(REPORTS)[0];
-  const [from, to] = [moment("From", "date"), moment("To", "date")];
+  const from = moment("From", "date");
+  const to = moment("To", "date");
   const period = () => ({ from: from.read(), to: to.read() });
   const filters = h(
     "div.filters",

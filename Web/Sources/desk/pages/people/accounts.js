@@ -1,13 +1,13 @@
 // Who can sign in, and as what.
 import { call } from "../../data/api.js";
 import { may, room, session } from "../../data/session.js";
+import { showAccountLinks } from "../../ui/account-links.js";
 import { h } from "../../ui/dom.js";
 import { choice, text } from "../../ui/fields.js";
-import { picker } from "../../ui/finder.js";
 import { ask, dialog } from "../../ui/forms.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { badge, button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
-import { showAccountLinks } from "../../ui/sharing.js";
+import { picker } from "../../ui/picker.js";
 import { inWords, joined } from "../../values/text.js";
 
 const ROLES = [

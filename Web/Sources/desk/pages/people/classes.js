@@ -4,13 +4,14 @@ import { copy, modelName } from "../../data/copy.js";
 import { may } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { emptied, moment, text, tick } from "../../ui/fields.js";
-import { picker } from "../../ui/finder.js";
 import { ask, askFirst } from "../../ui/forms.js";
-import { listing, live } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
+import { live } from "../../ui/live.js";
 import { badge, button, card, empty, facts, go, heading, linkTo, stacked } from "../../ui/parts.js";
+import { picker } from "../../ui/picker.js";
 import { joined } from "../../values/text.js";
 import { dayText } from "../../values/time.js";
-import { invite } from "./edit.js";
+import { invite } from "./invite.js";
 import { PERSON_COLUMNS } from "./people.js";
 
 /** @param {RoomClass} [old] */

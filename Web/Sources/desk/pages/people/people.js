@@ -1,9 +1,9 @@
 // Borrowers.
 import { may } from "../../data/session.js";
 import { choice, text } from "../../ui/fields.js";
-import { listing } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
 import { badge, button, empty, go, heading, linkTo, stacked } from "../../ui/parts.js";
-import { editPerson } from "./edit.js";
+import { editPerson } from "./person-form.js";
 
 /** @type {Column<Person>[]} */
 export const PERSON_COLUMNS = [

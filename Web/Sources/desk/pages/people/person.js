@@ -3,14 +3,16 @@ import { call, one } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { bookingColumns } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { text } from "../../ui/fields.js";
-import { only, picker } from "../../ui/finder.js";
 import { ask, askFirst } from "../../ui/forms.js";
-import { listing, live } from "../../ui/live.js";
+import { listing } from "../../ui/listing.js";
+import { live } from "../../ui/live.js";
 import { badge, button, card, empty, facts, go, heading, linkTo, notice } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
+import { only, picker } from "../../ui/picker.js";
 import { historyOf } from "../history.js";
-import { editPerson, invite } from "./edit.js";
+import { invite } from "./invite.js";
+import { editPerson } from "./person-form.js";
 
 /** @param {Person} person */
 function records({ id, name, block, archived }) {

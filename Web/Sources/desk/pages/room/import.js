@@ -1,10 +1,11 @@
 // Importing a spreadsheet: a dry run shows what would happen, and each column's meaning can be changed.
-import { call, upload } from "../../data/api.js";
+import { call } from "../../data/api.js";
+import { upload } from "../../data/files.js";
 import { fill, h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { choice, file, text } from "../../ui/fields.js";
 import { live } from "../../ui/live.js";
 import { button, card, heading, notice, stacked, table } from "../../ui/parts.js";
-import { download } from "../../ui/sharing.js";
 import { counted, explain, inWords, joined, randomId } from "../../values/text.js";
 
 const BYTE_LIMIT = 64 * 2 ** 20;
@@ -144,10 +145,8 @@ function preview(signal, id, done) {
 
   const result = live(signal, [], async () => {
     const report = await call("inventory.import", { ...request(), dryRun: true }, { timeout });
-    const [progress, isClean] = [
-      h("progress", { "hidden": true, "aria-label": "Importing" }),
-      report.errors.length === 0,
-    ];
+    const progress = h("progress", { "hidden": true, "aria-label": "Importing" });
+    const isClean = report.errors.length === 0;
     return [
       isClean
         ? notice(
@@ -185,12 +184,14 @@ export function importer(signal, imported) {
     accept: ".csv,.tsv,.txt,.xlsx",
     hint: "Gear, people, class lists, loans or payments. You see what would change before anything does.",
   });
-  const [place, input] = [h("div"), /** @type {HTMLInputElement} */ (chooser.node.querySelector("input"))];
+  const place = h("div");
+  const input = /** @type {HTMLInputElement} */ (chooser.node.querySelector("input"));
   let latest = "";
   // A file that was mended has the same name, and choosing it again has to count as a change.
   input.addEventListener("click", () => (input.value = ""));
   input.addEventListener("change", async () => {
-    const [chosen, turn] = [chooser.read(), (latest = randomId())];
+    const chosen = chooser.read();
+    const turn = (latest = randomId());
     if (!chosen) return;
     fill(place, h("p.quiet.loading", "Reading the file…"));
     try {

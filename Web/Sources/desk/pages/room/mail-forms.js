@@ -1,17 +1,15 @@
-// The address, the mail server, and how documents and mails look.
+// The room's public address and its mail server.
 import { call } from "../../data/api.js";
 import { account } from "../../data/session.js";
 import { fill, h } from "../../ui/dom.js";
-import { choice, file, number, paragraph, text, tick } from "../../ui/fields.js";
+import { text, tick } from "../../ui/fields.js";
 import { ask, form } from "../../ui/forms.js";
-import { listing, live } from "../../ui/live.js";
-import { badge, button, card, empty, notice, stacked, toast } from "../../ui/parts.js";
-import { inWords, joined } from "../../values/text.js";
+import { button, notice } from "../../ui/parts.js";
 
-/** @typedef {import("./room-forms.js").Ending} Ending */
+/** @typedef {import("./room-forms.js").Submission} Submission */
 
-/** @param {Ending} ending */
-export async function addressForm(ending) {
+/** @param {Submission} submission */
+export async function addressForm(submission) {
   const { publicAddress } = await call("sharing.settings", {});
   const isLocal = /\/\/(127\.0\.0\.1|localhost)\b/.test(publicAddress);
   const hint =
@@ -24,13 +22,13 @@ export async function addressForm(ending) {
         hint,
       }),
     },
-    (values) => call("sharing.updateSettings", values).then(ending.done),
-    ending,
+    (values) => call("sharing.updateSettings", values).then(submission.done),
+    submission,
   );
 }
 
-/** @param {Ending} ending */
-export async function mailForm(ending) {
+/** @param {Submission} submission */
+export async function mailForm(submission) {
   const old = await call("sharing.settings", {});
   const fields = {
     mailServer: text("Mail server", old.mailServer, {
@@ -67,96 +65,10 @@ export async function mailForm(ending) {
       { submit: "Send" },
     );
   return [
-    form(fields, () => save().then(ending.done), { ...ending, more: button("Send a test message", test) }),
+    form(fields, () => save().then(submission.done), {
+      ...submission,
+      more: button("Send a test message", test),
+    }),
     answer,
   ];
-}
-
-/** @param {AbortSignal} signal */
-export function deliveries(signal) {
-  /** @type {ReturnType<typeof listing>} */
-  const list = listing(signal, {
-    operation: "sharing.listDeliveries",
-    kinds: ["minute"],
-    size: 15,
-    filters: { failing: tick("Only those that fail") },
-    request: ({ failing }) => ({ failing: failing || undefined }),
-    columns: [
-      ["Message", (each) => stacked(each.subject, joined(each.to, each.error))],
-      [
-        "Status",
-        ({ status, error }) => badge(inWords(status), status === "sent" ? "good" : error ? "bad" : ""),
-      ],
-      [
-        "",
-        ({ id, status }) =>
-          ["retrying", "failed"].includes(status) &&
-          h(
-            "div.actions",
-            button("Retry", () => call("sharing.retryDelivery", { id }).then(list.refresh), "small"),
-            button("Give up", () => call("sharing.dropDelivery", { id }).then(list.refresh), "small"),
-          ),
-      ],
-    ],
-    none: () => empty("Nothing has been sent in the last 30 days."),
-  });
-  return card("What was sent", list);
-}
-
-/** @param {AbortSignal} signal */
-export function stationery(signal) {
-  return live(signal, [], async (again) => {
-    const old = await call("sharing.stationery", {});
-    const fields = {
-      paper: choice("Paper", [["a4", "A4"], "letter"], old.paper),
-      replyTo: text("Answers to mails go to", old.replyTo, { type: "email" }),
-      dueSoonHours: number("Remind borrowers, in hours before gear is due", old.dueSoonHours, {
-        required: true,
-      }),
-      logo: file("Logo, as a PNG or JPEG", { accept: "image/png,image/jpeg" }),
-    };
-    /** @param {Stationery["texts"][number]} mail */
-    const edit = ({ kind, subject, body, enabled }) =>
-      ask(
-        `The ${inWords(kind).toLowerCase()} mail`,
-        {
-          subject: text("Subject", subject),
-          enabled: tick("Send it", enabled),
-          body: paragraph("Text", body, {
-            rows: 8,
-            hint: "{name}, {room}, {number}, {from}, {to}, {gear}, {total} and {status} are filled in. Empty brings back the standard words.",
-          }),
-        },
-        (values) => call("sharing.updateStationery", { texts: [{ ...values, kind }] }).then(again),
-      );
-    return h(
-      "div.columns",
-      card(
-        "Documents",
-        form(
-          fields,
-          async ({ logo, ...values }) => {
-            await call("sharing.updateStationery", values);
-            if (logo) await call("sharing.setLogo", {}, { attachment: logo });
-            toast("Saved.");
-            await again();
-          },
-          { more: old.hasLogo && button("Remove the logo", () => call("sharing.setLogo", {}).then(again)) },
-        ),
-      ),
-      card(
-        "Mails",
-        h(
-          "ul.rows",
-          old.texts.map((mail) =>
-            h(
-              "li",
-              h("div.grow", stacked([inWords(mail.kind), " ", !mail.enabled && badge("Off")], mail.subject)),
-              button("Edit", () => edit(mail), "small"),
-            ),
-          ),
-        ),
-      ),
-    );
-  });
 }

@@ -4,22 +4,23 @@ import { refreshSession, room } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { amount, choice, emptied, number, paragraph, text, tick } from "../../ui/fields.js";
 import { form } from "../../ui/forms.js";
+import { spansIn } from "../../values/opening-hours.js";
 import { inWords, linesIn } from "../../values/text.js";
 import { WEEKDAYS } from "../../values/time.js";
 
-/** @typedef {{submit?: string, done: () => unknown}} Ending */
+/** @typedef {{submit?: string, done: () => unknown}} Submission */
 
 /**
  * @param {RequestOf<"inventory.updateRoom">} changes
- * @param {Ending} ending
+ * @param {Submission} submission
  */
 const save = (changes, { done }) => call("inventory.updateRoom", changes).then(refreshSession).then(done);
 
 /**
- * @param {Ending} ending
+ * @param {Submission} submission
  * @param {boolean} [isNew] Then the zone that is offered is this device's.
  */
-export function roomForm(ending, isNew = false) {
+export function roomForm(submission, isNew = false) {
   const { name, currency, terms, signatures } = room();
   const zone = isNew ? Intl.DateTimeFormat().resolvedOptions().timeZone : room().timeZone;
   const zones = [...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])]
@@ -38,15 +39,16 @@ export function roomForm(ending, isNew = false) {
       terms: paragraph("Terms that borrowers sign", terms, { rows: 5 }),
       signatures: tick("A hand-over needs a signature", signatures),
     },
-    (values) => save({ ...values, currency: values.currency.toUpperCase() }, ending),
-    ending,
+    (values) => save({ ...values, currency: values.currency.toUpperCase() }, submission),
+    submission,
   );
 }
 
-/** @param {Ending} ending */
-export function rulesForm(ending) {
+/** @param {Submission} submission */
+export function rulesForm(submission) {
   const old = room();
-  const [required, unlimited] = [{ required: true }, { hint: "Empty for no limit." }];
+  const required = { required: true };
+  const unlimited = { hint: "Empty for no limit." };
   return form(
     {
       autoConfirm: tick("Confirm members' bookings without staff", old.autoConfirm),
@@ -70,30 +72,13 @@ export function rulesForm(ending) {
       }),
       depositCap: amount("Largest deposit", old.depositCap, unlimited),
     },
-    (values) => save({ ...values, clear: emptied(values) }, ending),
-    ending,
+    (values) => save({ ...values, clear: emptied(values) }, submission),
+    submission,
   );
 }
 
-/**
- * @param {string} day
- * @param {string} typed Such as `9-12:30, 14:00-17:00`.
- */
-function spansIn(day, typed) {
-  return typed
-    .split(",")
-    .filter((span) => span.trim())
-    .map((span) => {
-      const times = span.split(/[-–]/).map((time) => time.trim().match(/^(\d\d?)(?:[:.](\d\d))?$/));
-      const [from, to] = times.map((time) => time && `${time[1].padStart(2, "0")}:${time[2] ?? "00"}`);
-      if (!from || !to || times.length > 2 || from >= to)
-        throw new Error(`${inWords(day)}: write its hours on the 24-hour clock, such as 9:00-17:00.`);
-      return { day, from, to };
-    });
-}
-
-/** @param {Ending} ending */
-export function hoursForm(ending) {
+/** @param {Submission} submission */
+export function hoursForm(submission) {
   const { openingHours, closedDays } = room();
   const days = Object.fromEntries(
     WEEKDAYS.map((day) => [
@@ -124,8 +109,8 @@ export function hoursForm(ending) {
           openingHours: WEEKDAYS.flatMap((day) => spansIn(day, days[day].read())),
           closedDays: linesIn(values.closedDays),
         },
-        ending,
+        submission,
       ),
-    { ...ending, intro },
+    { ...submission, intro },
   );
 }

@@ -54,7 +54,8 @@ export default function services({ signal }) {
   let before = { at: 0, readings: /** @type {Map<string, Reading>} */ (new Map()) };
   const map = live(signal, [], async () => {
     const [{ instances }, readings] = await Promise.all([call("registry.resolve", {}), readMetrics()]);
-    const [earlier, seconds] = [before.readings, (performance.now() - before.at) / 1000];
+    const earlier = before.readings;
+    const seconds = (performance.now() - before.at) / 1000;
     before = { at: performance.now(), readings };
     const running = (/** @type {string} */ name) =>
       [...readings].filter(([, reading]) => reading.service === name);

@@ -20,13 +20,13 @@ export default async function setUp({ id, signal }) {
     STEPS.findIndex(([name]) => name === id),
   );
   const next = step + 1 < STEPS.length ? `/set-up/${STEPS[step + 1][0]}` : "/today";
-  const ending = { submit: "Save and go on", done: () => go(next) };
+  const submission = { submit: "Save and go on", done: () => go(next) };
   const onward = linkTo(step < 3 ? "Skip this step" : "Skip, and open the desk", next, "button plain");
   const imported = () => Object.assign(onward, { textContent: "Open the desk", className: "button primary" });
   const forms = [
-    () => roomForm(ending, room().version === 1),
-    () => addressForm(ending),
-    () => mailForm(ending),
+    () => roomForm(submission, room().version === 1),
+    () => addressForm(submission),
+    () => mailForm(submission),
   ];
   return h(
     "div.narrow",

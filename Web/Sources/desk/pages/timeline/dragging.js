@@ -1,12 +1,13 @@
 // Moves or extends a booking by whole days, so that its times of day stay as they are.
 import { call, one } from "../../data/api.js";
 import { periodOf } from "../../ui/bookings.js";
-import { overridable } from "../../ui/forms.js";
-import { complain, toast } from "../../ui/parts.js";
-import { addDays, wall } from "../../values/time.js";
+import { overridable } from "../../ui/override.js";
+import { showError, toast } from "../../ui/parts.js";
+import { addDays } from "../../values/clock.js";
+import { wall } from "../../values/time.js";
 
 /** How far a press may wander and still be a click. */
-const SLOP = 6;
+const CLICK_TOLERANCE = 6;
 
 /**
  * @param {string} id
@@ -44,7 +45,8 @@ async function shift(id, days, isEndOnly) {
 export function enableDragging(grid, dayWidth, settled) {
   /** @type {{bar: HTMLElement, x: number, days: number, isEndOnly: boolean, hasMoved: boolean} | undefined} */
   let drag;
-  let [isSaving, wasDragged] = [false, false];
+  let isSaving = false;
+  let wasDragged = false;
   /** @param {Event} event */
   const barOf = ({ target }) =>
     /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest("[data-moves]") : null);
@@ -67,7 +69,7 @@ export function enableDragging(grid, dayWidth, settled) {
     if (!isKept) preview(0);
     drag = undefined;
     isSaving = isKept && days !== 0;
-    if (isSaving) await shift(bar.dataset.booking ?? "", days, isEndOnly).catch(complain);
+    if (isSaving) await shift(bar.dataset.booking ?? "", days, isEndOnly).catch(showError);
     isSaving = false;
     if (days !== 0) settled();
   }
@@ -81,7 +83,7 @@ export function enableDragging(grid, dayWidth, settled) {
   });
   grid.addEventListener("pointermove", (event) => {
     if (!drag || !drag.bar.hasPointerCapture(event.pointerId)) return;
-    drag.hasMoved = drag.hasMoved || Math.abs(event.clientX - drag.x) > SLOP;
+    drag.hasMoved = drag.hasMoved || Math.abs(event.clientX - drag.x) > CLICK_TOLERANCE;
     preview(Math.round((event.clientX - drag.x) / dayWidth()));
   });
   grid.addEventListener("pointerup", () => {
@@ -93,7 +95,8 @@ export function enableDragging(grid, dayWidth, settled) {
   grid.addEventListener("pointercancel", () => drop(false));
   grid.addEventListener("focusout", (event) => event.target === drag?.bar && drop(false));
   grid.addEventListener("keydown", (event) => {
-    const [bar, step] = [barOf(event), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    const bar = barOf(event);
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (bar && step && !isSaving) {
       drag = drag ?? {
         bar,

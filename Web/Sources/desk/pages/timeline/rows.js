@@ -1,5 +1,5 @@
 // The timeline's rows, from what the room lists.
-import { isLendable } from "../../values/bookings.js";
+import { isLendable } from "../../rules.js";
 
 /** @typedef {TimelineRow["unassigned"][number]} Span */
 /** @typedef {{title: string, path?: string, isModel?: boolean, isOff?: boolean, spans: Span[]}} Row */

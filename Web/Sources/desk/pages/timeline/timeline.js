@@ -1,13 +1,14 @@
 // Units by days. Only the rows in sight exist as elements, however many there are.
 import { call } from "../../data/api.js";
+import { groupNames } from "../../data/groups.js";
 import { periodOf } from "../../ui/bookings.js";
 import { fill, h } from "../../ui/dom.js";
 import { choice, text, tick } from "../../ui/fields.js";
 import { live } from "../../ui/live.js";
 import { button, empty, heading, iconButton, linkTo } from "../../ui/parts.js";
+import { addDays, DAY, onClock, written } from "../../values/clock.js";
 import { joined, searchKey } from "../../values/text.js";
-import { addDays, DAY, dayOf, now, onClock, wall, written } from "../../values/time.js";
-import { groupNames } from "../gear/edit.js";
+import { dayOf, now, wall } from "../../values/time.js";
 import { enableDragging } from "./dragging.js";
 import { rowsOf } from "./rows.js";
 
@@ -19,9 +20,12 @@ const HUES = 8;
 /** @param {View} view */
 export default async function timeline({ signal }) {
   const renterTypes = await groupNames("renter-type");
-  const [search, busy] = [text("Search", "", { type: "search" }), tick("Only what is booked")];
+  const search = text("Search", "", { type: "search" });
+  const busy = tick("Only what is booked");
   const length = choice("Days", ["7", "14", "28"], innerWidth < 700 ? "7" : "14");
-  const [month, days, body] = [h("div.label"), h("div.days"), h("div.tracks")];
+  const month = h("div.label");
+  const days = h("div.days");
+  const body = h("div.tracks");
   const scroller = h(
     "div.timeline",
     { "tabIndex": 0, "role": "region", "aria-label": "Units by days" },
@@ -31,7 +35,8 @@ export default async function timeline({ signal }) {
   let first = addDays(dayOf(), -1);
   /** The window that `models` was read for. */
   let shown = { first, count: 1 };
-  let [models, rows] = [/** @type {TimelineRow[]} */ ([]), /** @type {import("./rows.js").Row[]} */ ([])];
+  let models = /** @type {TimelineRow[]} */ ([]);
+  let rows = /** @type {import("./rows.js").Row[]} */ ([]);
   /** @type {Map<number, HTMLElement>} */
   const drawn = new Map();
 
@@ -140,7 +145,8 @@ export default async function timeline({ signal }) {
     /** @param {import("./rows.js").Span} span */
     const isInSight = ({ from, to }) =>
       dayOf(from) < addDays(wanted.first, wanted.count) && (!to || wall(to) > `${wanted.first}T00:00`);
-    const [read, isFirst] = [/** @type {TimelineRow[]} */ ([]), models.length === 0];
+    const read = /** @type {TimelineRow[]} */ ([]);
+    const isFirst = models.length === 0;
     let cursor;
     do {
       /** @type {ReplyOf<"inventory.listTimeline">} */

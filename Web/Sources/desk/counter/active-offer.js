@@ -3,19 +3,19 @@
 import { announce } from "../data/events.js";
 import { setting } from "../data/storage.js";
 
-export const heldOffer = setting("held", /** @type {Offer | null} */ (null));
+export const activeOffer = setting("held", /** @type {Offer | null} */ (null));
 
 /** How the last hand-over went, until the worker has moved on. */
 export const lastOffer = setting("lastOffer", /** @type {Offer | null} */ (null), "sessionStorage");
 
 /** @param {Offer | null} offer */
-export function hold(offer) {
-  heldOffer.set(offer);
+export function setActiveOffer(offer) {
+  activeOffer.set(offer);
   // Whatever address the borrower tried, the worker comes back to the loan.
   if (!offer) history.replaceState(null, "", "#/out");
   announce("held");
 }
 
 addEventListener("storage", ({ key, oldValue, newValue }) => {
-  if (key === heldOffer.key && !oldValue !== !newValue) announce("held");
+  if (key === activeOffer.key && !oldValue !== !newValue) announce("held");
 });

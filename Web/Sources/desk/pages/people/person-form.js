@@ -1,11 +1,9 @@
-// The form for a borrower, and inviting them to sign in.
+// The form for a borrower.
 import { call } from "../../data/api.js";
+import { groupNames } from "../../data/groups.js";
 import { may } from "../../data/session.js";
-import { choice, paragraph, text, tick } from "../../ui/fields.js";
+import { choice, paragraph, text } from "../../ui/fields.js";
 import { ask } from "../../ui/forms.js";
-import { toast } from "../../ui/parts.js";
-import { showAccountLinks } from "../../ui/sharing.js";
-import { groupNames } from "../gear/edit.js";
 
 /** @param {Person} [person] Left out for a new one. */
 export async function editPerson(person) {
@@ -34,21 +32,4 @@ export async function editPerson(person) {
           name: values.name,
         }),
   );
-}
-
-/** @param {RequestOf<"inventory.invite">} whom */
-export async function invite(whom) {
-  const reply = await ask(
-    "Invite to sign in",
-    { mail: tick("Also send the link by e-mail", true) },
-    ({ mail }) => call("inventory.invite", { ...whom, mail }),
-    {
-      intro:
-        "Each gets an account, and a link with which to choose its password. They can then book for themselves.",
-      submit: "Invite",
-    },
-  );
-  const links = reply?.invitations.flatMap((invitation) => invitation.link ?? []);
-  if (links?.length) await showAccountLinks(links);
-  else if (reply) toast("There is nobody here who still needs a password.");
 }

@@ -1,0 +1,73 @@
+// The open bookings as the counter should see them: the copy, with the steps that still wait.
+import { addUnbooked, handOver, takeBack } from "../rules.js";
+import { isOpen } from "../values/bookings.js";
+import { connection } from "./api.js";
+import { copy } from "./copy.js";
+import { listen } from "./events.js";
+import { waitingSteps } from "./outbox.js";
+import { room } from "./session.js";
+
+/** @type {{bookings: Map<string, Booking>, holders: Map<string, Booking>} | undefined} */
+let cached;
+listen(["copy", "outbox"], () => (cached = undefined));
+
+export const openBookings = () => [...current().bookings.values()].filter(isOpen);
+/** @param {string | undefined} id */
+export const bookingWithId = (id) => current().bookings.get(id ?? "");
+/**
+ * The booking that a unit is out on.
+ * @param {Tagged} unit
+ */
+export const holderOf = (unit) => current().holders.get(unit.id);
+
+/**
+ * What the rules need to know for a step.
+ * @param {string | undefined} borrower
+ * @param {number} at
+ * @returns {import("../rules.js").Facts}
+ */
+export function factsFor(borrower, at) {
+  return { room: room(), models: copy.model, priceClass: copy.person.get(borrower ?? "")?.priceClass, at };
+}
+
+/** @param {Booking} booking */
+const unitsOut = (booking) =>
+  booking.lines
+    .flatMap((line) => line.pieces)
+    .flatMap(({ unit, stage }) => (unit && stage === "out" ? [unit] : []));
+
+function current() {
+  if (cached) return cached;
+  const bookings = new Map(copy.booking);
+  /** @type {Map<string, Booking>} */
+  const holders = new Map();
+  for (const booking of bookings.values()) for (const unit of unitsOut(booking)) holders.set(unit, booking);
+  for (const step of waitingSteps().filter((each) => each.room === connection.room)) {
+    const named = step.loan ?? bookings.get(step.fields.id ?? step.fields.booking ?? "");
+    const before = named ?? holders.get(step.units[0]?.id);
+    if (!before) continue;
+    const after = afterStep(before, step);
+    for (const unit of unitsOut(before)) if (holders.get(unit)?.id === before.id) holders.delete(unit);
+    for (const unit of unitsOut(after)) holders.set(unit, after);
+    bookings.set(after.id, after);
+  }
+  cached = { bookings, holders };
+  return cached;
+}
+
+/**
+ * @param {Booking} booking
+ * @param {Step} step
+ */
+function afterStep(booking, { operation, units, fields, occasion }) {
+  const facts = factsFor(booking.person, Date.parse(occasion.at));
+  if (operation === "inventory.walkUp") return handOver(booking, units, null, facts);
+  if (operation === "inventory.checkIn" && booking.status === "out")
+    return takeBack(booking, units, fields.stock, facts);
+  // The copy may have heard of the step before its answer arrived.
+  const out = unitsOut(booking);
+  if (operation !== "inventory.checkOut" || units.some((unit) => out.includes(unit.id))) return booking;
+  // The units have left the desk, so they get a place even if the booking has lost theirs since.
+  const counts = fields.add ? (fields.stock ?? []) : [];
+  return handOver(addUnbooked(booking, units, counts, facts).booking, units, fields.stock, facts);
+}
