@@ -4,97 +4,54 @@ import Testing
 
 @testable import GearbusGateway
 
-/// What the routes make of a request, with no socket. The system tests have the rest.
+/// Where a request is from, where it is sent, and how much one address may ask.
 @Suite struct RouteTests {
-  private struct WhereFrom: ServiceRequest {
-    typealias Reply = [String: String]
-    static let route = Route("auth.whereFrom", access: .anyone, effect: .read)
-    static let example = WhereFrom()
-  }
-
-  private func send(
-    _ path: String, method: String = "GET", from peer: String = "127.0.0.1",
-    headers: [String: String] = [:], settings: [String: String] = [:], down: String? = nil
-  ) async throws -> (code: Int, body: JSONValue?, headers: [String: String]) {
-    let bus = InProcessBus()
-    for name in coreServices where name != down {
-      try await bus.start(
-        ServiceDefinition(name) {
-          if name == "auth" {
-            $0.handle(WhereFrom.self) { _, call in
-              ["address": call.caller.address ?? "", "service": call.caller.service ?? ""]
-            }
-          }
-        })
+  @Test func aPathIsServedByItsOwnMethodOrNotAtAll() async throws {
+    let gateway = try await TestGateway(running: [])
+    #expect(try await gateway.get("/").text == "front page")
+    #expect(try await gateway.send("HEAD", "/").status == 200)
+    #expect(try await gateway.get("/.well-known/gearbus").value?["version"] == "1")
+    for path in ["/other", "/assets/../index.html", "/trust"] {
+      #expect(try await gateway.get(path).value?["status"] == "not-found")
     }
-    let settings = try GatewaySettings(.init(settings: settings))
-    let routes = try Routes(
-      bus: Bus(client: bus.client(asService: "gateway")), settings: settings,
-      files: WebFiles(folder: settings.webFolder), authority: nil, notice: RelayNotice(version: "1")
-    )
-    let response = try await routes.respond(
-      to: HTTPRequest(
-        method: method, path: path, headers: headers, peer: #require(NetworkAddress(peer))))
-    await bus.stop()
-    return (
-      response.status, try? JSON.decode(JSONValue.self, from: response.body),
-      Dictionary(response.allHeaders.map { ($0, $1) }) { $1 }
-    )
+    let refusal = try await gateway.send("POST", "/healthz")
+    #expect(refusal.status == 405 && refusal["Allow"] == "GET, HEAD")
   }
 
-  @Test(
-    arguments: [(nil, 200, "ok"), ("sharing", 200, "degraded"), ("inventory", 503, "unavailable")]
-      as [(String?, Int, String)])
-  func healthSaysWhetherGearCanBeLent(down: String?, code: Int, status: String) async throws {
-    var health = try await send("/healthz", down: down)
-    // Beside the other tests, a service that is up can miss the check's short deadline.
-    _ = try await eventually(within: .seconds(240)) {
-      if health.body?["status"]?.string == status { return true }
-      health = try await send("/healthz", down: down)
-      return false
-    }
-    #expect((health.code, health.body?["status"]?.string) == (code, status))
-    #expect(health.body?["services"]?[down ?? "auth"] == (down == nil ? "ok" : "unavailable"))
-  }
-
-  @Test func whatIsNotThereIsToldFromWhatIsDown() async throws {
-    #expect(
-      try await [
-        send("/other").code, send("/assets/../index.html").code,
-        send("/healthz", method: "POST").code,
-      ] == [404, 404, 405])
-    #expect(
-      try await send("/api/v1/auth.pnig", method: "POST").body?["message"]?.string?.contains(
-        "Did you mean auth.ping?") == true)
-    #expect(
-      try await [
-        send("/api/v1/other.ping", method: "POST").code,
-        send("/api/v1/sharing.ping", method: "POST", down: "sharing").code,
-      ] == [404, 503])
-  }
-
-  @Test(arguments: [("192.0.2.7", "192.0.2.7"), ("10.0.0.1", "198.51.100.2")])
-  func onlyATrustedProxyCanSayWhereACallIsFrom(peer: String, address: String) async throws {
-    let reply = try await send(
-      "/api/v1/auth.whereFrom", method: "POST", from: peer,
-      headers: ["x-forwarded-for": "203.0.113.1, 198.51.100.2, 10.0.0.2"],
-      settings: ["GEAR_TRUSTED_PROXIES": "10.0.0.0/24"])
-    #expect(reply.body == ["address": .string(address), "service": ""])
+  @Test(arguments: [
+    ("192.0.2.7", "198.51.100.2", "192.0.2.7"),
+    ("10.0.0.1", "203.0.113.1, 198.51.100.2, 10.0.0.2", "198.51.100.2"),
+    ("10.0.0.1", "203.0.113.1, unknown", "10.0.0.1"),
+  ])
+  func onlyATrustedProxyCanSayWhereACallIsFrom(peer: String, forwarded: String, address: String)
+    async throws
+  {
+    let gateway = try await TestGateway(settings: ["GEAR_TRUSTED_PROXIES": "10.0.0.0/24"])
+    let response = try await gateway.call(
+      "inventory.echo", headers: ["x-forwarded-for": forwarded], from: peer)
+    #expect(response.echo == Echo.Reply(address: address))
   }
 
   @Test func aPlainRequestFromAnotherMachineIsSentToHTTPS() async throws {
-    let settings = ["GEAR_PUBLIC_URL": "https://cage.example.edu:7443"]
-    let host = ["host": "cage.example.edu:7410"]
+    let gateway = try await TestGateway(
+      settings: ["GEAR_PUBLIC_URL": "https://gear.example:7443"], authority: "c2FtcGxl")
+    let host = ["host": "gear.example:7410"]
     #expect(
-      try await send("/s/a b", headers: host, settings: settings).headers["Location"]
-        == "https://cage.example.edu:7443/s/a%20b")
+      try await gateway.get("/s/a b?c=d", headers: host)["Location"]
+        == "https://gear.example:7443/s/a%20b?c=d")
+    #expect(try await gateway.get("/", headers: host)["Location"] == "/trust")
+    #expect(try await gateway.get("/trust", headers: host).status == 200)
+    #expect(try await gateway.call("inventory.ping", headers: host).status == 403)
     #expect(
-      try await send("/api/v1/auth.ping", method: "POST", headers: host, settings: settings).code
-        == 403)
-    #expect(
-      try await send(
-        "/api/v1/auth.ping", method: "POST", headers: ["host": "127.0.0.1:7410"], settings: settings
-      ).code == 200)
+      try await gateway.call("inventory.ping", headers: ["host": "127.0.0.1:7410"]).status == 200)
+  }
+
+  @Test func anAddressThatAsksTooOftenIsRefusedAndNoOtherIs() async throws {
+    let gateway = try await TestGateway(running: [], settings: ["GEAR_HTTP_RATE": "1"])
+    var codes: [Int] = []
+    while codes.last != 429, codes.count < 1000 { codes.append(try await gateway.get("/").status) }
+    #expect(codes.count > 10 && codes.last == 429)
+    #expect(try await gateway.send("GET", "/", from: "192.0.2.7").status == 200)
   }
 
   @Test(arguments: [
@@ -125,11 +82,11 @@ import Testing
   @Test func oneAddressCannotTakeEveryConnection() throws {
     let limits = try ConnectionLimits(settings: GatewaySettings(.init()))
     let peer = try #require(NetworkAddress("192.0.2.7"))
-    let lines = (0..<ConnectionLimits.connectionsPerAddress).map { _ in
+    let clients = (0..<ConnectionLimits.connectionsPerAddress).map { _ in
       limits.open(peer: peer, descriptor: -1)
     }
     #expect(try !limits.admits(peer) && limits.admits(#require(NetworkAddress("192.0.2.8"))))
-    limits.close(lines[0])
+    limits.close(clients[0])
     #expect(limits.admits(peer))
   }
 }

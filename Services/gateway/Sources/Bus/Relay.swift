@@ -7,8 +7,10 @@ struct Relay: Sendable {
   let notice: RelayNotice
   private let server: BusServer
 
-  init(listeningOn endpoint: String, bus: Bus, settings: GatewaySettings) async throws {
-    guard let transport = bus.client.transport as? ZeroMQTransport else {
+  init(listeningOn endpoint: String, catalog: ServiceCatalog, settings: GatewaySettings)
+    async throws
+  {
+    guard let transport = catalog.client.transport as? ZeroMQTransport else {
       throw ServiceError(.invalid, "GEAR_RELAY needs a gateway that runs on the real bus.")
     }
     guard let port = settings.publicRelayPort ?? WebAddress(endpoint, schemes: "tcp")?.port else {
@@ -26,7 +28,7 @@ struct Relay: Sendable {
         message.headers["caller-address"] = incoming.peerAddress ?? "unknown"
         // A client gives its registry less time than it can take to gather the descriptions.
         let isResolve = message.operation == Resolve.route.name
-        let effect = isResolve ? .read : try await bus.operation(message.operation).effect
+        let effect = isResolve ? .read : try await catalog.operation(message.operation).effect
         let isRepeatable = effect == .read || message.headers.idempotencyKey != nil
         let reply = try await transport.send(
           message, Delivery(deadline: incoming.deadline, isRepeatable: isRepeatable))

@@ -11,7 +11,7 @@ struct ListStream: Sendable {
     ]
   }
 
-  let visitor: Visitor
+  let context: RequestContext
   let message: RequestMessage
   let options: CallOptions
   let format: Format
@@ -26,7 +26,7 @@ struct ListStream: Sendable {
     let fields = given
     let first = try await page(given)
     let names = fields["fields"]?.array?.compactMap(\.string) ?? columns
-    visitor.isStreaming.withLock { $0 = true }
+    context.beginStreaming()
     return HTTPResponse(contentType: type + "; charset=utf-8") { write in
       var page = first
       var fields = fields
@@ -52,7 +52,8 @@ struct ListStream: Sendable {
       body: try JSON.encode(JSONValue.object(fields)))
     return try await JSON.decode(
       Page<JSONValue>.self,
-      from: visitor.calling { try await $0.exchange(request, writes: false, options: options) }.body
+      from: context.withClient { try await $0.exchange(request, writes: false, options: options) }
+        .body
     )
   }
 

@@ -4,7 +4,7 @@ import GearbusServiceHost
 /// `POST /api/v1/SERVICE.OPERATION`.
 struct OperationRoute {
   /// What a reply says of its attachment.
-  private struct Described: Decodable {
+  private struct AttachmentDescription: Decodable {
     var fileName: String?
     var name: String?
     var contentType: String?
@@ -15,10 +15,10 @@ struct OperationRoute {
     "", HTTPResponse.json, "application/x-www-form-urlencoded", "text/plain",
   ]
 
-  let visitor: Visitor
+  let context: RequestContext
   let operation: OperationDescription
 
-  private var request: HTTPRequest { visitor.request }
+  private var request: HTTPRequest { context.request }
 
   func respond() async throws -> HTTPResponse {
     let message = try message()
@@ -28,10 +28,10 @@ struct OperationRoute {
     if let format, let style = ListStream.Format.byType[format], let columns = operation.itemFields
     {
       return try await ListStream(
-        visitor: visitor, message: message, options: options, format: style, columns: columns
+        context: context, message: message, options: options, format: style, columns: columns
       ).open(as: format)
     }
-    let reply = try await visitor.calling {
+    let reply = try await context.withClient {
       try await $0.exchange(message, writes: operation.effect != .read, options: options)
     }
     if format == MessageFrames.contentType {
@@ -49,8 +49,8 @@ struct OperationRoute {
       )
     }
     let about =
-      (try? JSON.decode([String: [Described]?].self, from: reply.body)["files"]??.first)
-      ?? (try? JSON.decode(Described.self, from: reply.body))
+      (try? JSON.decode([String: [AttachmentDescription]?].self, from: reply.body)["files"]??.first)
+      ?? (try? JSON.decode(AttachmentDescription.self, from: reply.body))
     let response = HTTPResponse(
       file: about?.fileName ?? about?.name, type: about?.contentType, body: Array(attachment))
     return reply.body.count <= 4096
@@ -85,36 +85,5 @@ struct OperationRoute {
         "The header Gearbus-Timeout-Ms must be a number of milliseconds, not \(text.quoted).")
     }
     return CallOptions(timeout: .milliseconds(milliseconds))
-  }
-}
-
-extension Schema {
-  /// A request from a query's parameters. A field that is no string is written as JSON there.
-  func object(from parameters: [String: String]) throws -> JSONValue {
-    .object(
-      try parameters.reduce(into: [:]) { members, parameter in
-        guard let field = fields?.first(where: { $0.name == parameter.key }) else { return }
-        guard
-          let value = field.schema.type == .string
-            ? .string(parameter.value)
-            : try? JSON.decode(JSONValue.self, from: Array(parameter.value.utf8))
-        else {
-          throw ServiceError.invalid(
-            field: field.name,
-            "must be JSON for \(field.schema.type == .integer || field.schema.type == .array || field.schema.type == .object ? "an" : "a") \(field.schema.type)"
-          )
-        }
-        members[field.name] = value
-      })
-  }
-}
-
-extension OperationDescription {
-  /// The fields of a list's items. Nil for an operation that is no list.
-  var itemFields: [String]? {
-    guard reply.fields?.map(\.name) == ["items", "next"],
-      request.fields?.contains(where: { $0.name == "fields" }) == true
-    else { return nil }
-    return reply.fields?[0].schema.items?.fields?.map(\.name)
   }
 }

@@ -5,19 +5,20 @@ struct Routes: HTTPApplication {
   private static let api = "/api/v1/"
   private static let filesPath = api + "files/"
 
-  let bus: Bus
+  let catalog: ServiceCatalog
   let settings: GatewaySettings
   let files: WebFiles
   /// The local authority's certificate, if there is one.
   let authority: String?
   let notice: RelayNotice
   private let rate: RateLimit
-  private let keys = KeyTokens()
+  private let keys = APIKeyTokens()
 
   init(
-    bus: Bus, settings: GatewaySettings, files: WebFiles, authority: String?, notice: RelayNotice
+    catalog: ServiceCatalog, settings: GatewaySettings, files: WebFiles, authority: String?,
+    notice: RelayNotice
   ) {
-    self.bus = bus
+    self.catalog = catalog
     self.settings = settings
     self.files = files
     self.authority = authority
@@ -25,70 +26,74 @@ struct Routes: HTTPApplication {
     rate = RateLimit(perSecond: settings.rate ?? RateLimit.standardRate)
   }
 
-  var executor: (any TaskExecutor)? { bus.executor }
+  var executor: (any TaskExecutor)? { catalog.executor }
 
   func streamsBody(of request: HTTPRequest) -> Bool {
     request.method == "PUT" && request.path.hasPrefix(Self.filesPath)
   }
 
   func respond(to request: HTTPRequest) async -> HTTPResponse {
-    let visitor = Visitor(request, bus: bus, settings: settings, keys: keys)
+    let context = RequestContext(request, catalog: catalog, settings: settings, keys: keys)
     var response: HTTPResponse
     do {
       guard
-        (visitor.isLocal && settings.rate == nil)
-          || rate.admits(NetworkAddress.source(visitor.address))
+        (context.isLocal && settings.rate == nil)
+          || rate.admits(NetworkAddress.source(context.address))
       else {
         throw ServiceError(
           .rateLimited, "There are too many requests from this address. Try again soon.")
       }
-      response = try await route(request, for: visitor)
+      response = try await route(request, for: context)
     } catch {
       let failure = error as? ServiceError ?? ServiceError(.timeout, "The request was given up.")
       let wantsPage = request.method == "GET" && request.preferred(among: ["text/html"]) != nil
-      response = wantsPage ? Pages.failure(failure) : HTTPResponse(failure)
+      response = wantsPage ? HTTPResponse(pageFor: failure) : HTTPResponse(failure)
     }
-    response.headers += visitor.cookiesToSet.map { ("Set-Cookie", $0) }
+    response.headers += context.cookiesToSet.map { ("Set-Cookie", $0) }
     return response
   }
 
-  private func route(_ request: HTTPRequest, for visitor: Visitor) async throws -> HTTPResponse {
+  private func route(_ request: HTTPRequest, for context: RequestContext) async throws
+    -> HTTPResponse
+  {
     let path = request.path
-    if let place = secureAddress(for: request, visitor) {
+    if let place = secureAddress(for: request, context) {
       guard request.method == "GET" else {
         throw ServiceError(.forbidden, "This has to be sent over HTTPS, to \(place).")
       }
       return HTTPResponse(
-        redirectTo: path == "/" && authority != nil ? "/trust" : place + Pages.target(of: request))
+        redirectTo: path == "/" && authority != nil ? "/trust" : place + request.target)
     }
     if path.hasPrefix(Self.filesPath) {
       let parts = path.dropFirst(Self.filesPath.count).split(separator: "/").map(String.init)
-      let transfers = FileRoutes(bus: bus, visitor: visitor, service: parts.first ?? "")
+      let transfers = FileRoutes(catalog: catalog, context: context, service: parts.first ?? "")
       return try await parts.count == 2
         ? only("GET", request) { try await transfers.download(.init(parts[1])) }
         : only("PUT", request, transfers.upload)
     }
     if path.hasPrefix(Self.api) {
-      let operation = try await bus.operation(String(path.dropFirst(Self.api.count)))
+      let operation = try await catalog.operation(String(path.dropFirst(Self.api.count)))
       if request.method == "GET", operation.name.hasSuffix(".changes") {
-        return try await EventStream(visitor: visitor, operation: operation).open()
+        return try await EventStream(context: context, operation: operation).open()
       }
       return try await only(
-        "POST", request, OperationRoute(visitor: visitor, operation: operation).respond)
+        "POST", request, OperationRoute(context: context, operation: operation).respond)
     }
     if path.hasPrefix("/session") {
-      return try await SessionRoutes(bus: bus, visitor: visitor, settings: settings).respond()
+      return try await SessionRoutes(catalog: catalog, context: context, settings: settings)
+        .respond()
     }
     return try await only("GET", request) {
       switch path {
-      case "/healthz": return try await Health(client: bus.client).respond()
-      case "/metrics": return try await Metrics(bus: bus, visitor: visitor).respond()
+      case "/healthz": return try await Health(client: catalog.client).respond()
+      case "/metrics": return try await Metrics(catalog: catalog, context: context).respond()
       case "/openapi.json":
-        return try HTTPResponse(json: OpenAPI(services: await bus.descriptions()).document)
+        return try HTTPResponse(json: OpenAPI(services: await catalog.descriptions()).document)
       case RelayNotice.path: return try HTTPResponse(json: notice)
       case "/trust", "/trust/authority.crt":
-        return try Pages.trust(authority, at: settings.publicAddress, asFile: path != "/trust")
-      case _ where path.hasPrefix("/s/"): return try await LinkRoute(visitor: visitor).respond()
+        return try TrustPage.respond(
+          authority: authority, address: settings.publicAddress, asFile: path != "/trust")
+      case _ where path.hasPrefix("/s/"): return try await LinkRoute(context: context).respond()
       default: return try files.respond(to: request)
       }
     }
@@ -97,8 +102,8 @@ struct Routes: HTTPApplication {
   /// Where a plain request from another machine belongs instead, when the gateway speaks TLS. A
   /// client that names this machine as its host is taken at its word: a container cannot tell
   /// otherwise, and one that lies exposes only itself.
-  private func secureAddress(for request: HTTPRequest, _ visitor: Visitor) -> String? {
-    guard settings.https != nil, !visitor.isSecure, let address = settings.publicAddress,
+  private func secureAddress(for request: HTTPRequest, _ context: RequestContext) -> String? {
+    guard settings.https != nil, !context.isSecure, let address = settings.publicAddress,
       address.scheme == "https",
       !NetworkAddress.isLoopback(
         host: WebAddress("http://\(request.headers["host"] ?? "")", schemes: "http")?.host ?? ""),

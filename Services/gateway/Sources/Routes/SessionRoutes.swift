@@ -3,7 +3,7 @@ import GearbusServiceHost
 /// `/session`: a browser's sign-in, whose tokens stay in cookies that no script can read.
 struct SessionRoutes: Sendable {
   /// A username and password, a link and password, a username and PIN, or a badge.
-  private struct Proof: Decodable {
+  private struct Credentials: Decodable {
     var username: String?
     var password: String?
     var link: String?
@@ -19,17 +19,17 @@ struct SessionRoutes: Sendable {
     var desk: ListWorkers.Reply?
   }
 
-  let bus: Bus
-  let visitor: Visitor
+  let catalog: ServiceCatalog
+  let context: RequestContext
   let settings: GatewaySettings
 
-  private var request: HTTPRequest { visitor.request }
+  private var request: HTTPRequest { context.request }
   private var browser: String? {
     request.headers["user-agent"].map { String($0.filter(\.isASCII).prefix(200)) }
   }
 
   func respond() async throws -> HTTPResponse {
-    if request.method != "GET", request.method != "HEAD" { try visitor.requireOwnPage() }
+    if request.method != "GET", request.method != "HEAD" { try context.checkCSRF() }
     switch (request.path, request.method) {
     case ("/session", "POST"): return try await signIn()
     case ("/session", "DELETE"): return try await signOut()
@@ -42,11 +42,11 @@ struct SessionRoutes: Sendable {
 
   private func show() async throws -> HTTPResponse {
     let account = try await unlessRefused {
-      try await visitor.calling { try await $0.call(GetProfile()) }
+      try await context.withClient { try await $0.call(GetProfile()) }
     }
     let desk = try await unlessRefused {
-      try await visitor[.device].asyncMap {
-        try await visitor.stranger.call(ListWorkers(device: $0))
+      try await context[.device].asyncMap {
+        try await context.anonymousClient.call(ListWorkers(device: $0))
       }
     }
     return try HTTPResponse(
@@ -54,37 +54,39 @@ struct SessionRoutes: Sendable {
   }
 
   private func signIn() async throws -> HTTPResponse {
-    let proof = try JSON.decode(Proof.self, from: request.body)
-    let auth = visitor.stranger
+    let credentials = try JSON.decode(Credentials.self, from: request.body)
+    let auth = context.anonymousClient
     let signIn =
-      if let link = proof.link {
+      if let link = credentials.link {
         try await auth.call(
-          UseAccountLink(link: link, password: proof.password ?? "", client: browser))
-      } else if let password = proof.password {
+          UseAccountLink(link: link, password: credentials.password ?? "", client: browser))
+      } else if let password = credentials.password {
         try await auth.call(
           Login(
-            username: proof.username ?? "", password: password, client: browser,
-            clientKey: visitor[.client]))
+            username: credentials.username ?? "", password: password, client: browser,
+            clientKey: context[.client]))
       } else {
         try await auth.call(
           SwitchWorker(
-            device: visitor[.device] ?? "", username: proof.username, pin: proof.pin,
-            badge: proof.badge))
+            device: context[.device] ?? "", username: credentials.username, pin: credentials.pin,
+            badge: credentials.badge))
       }
-    visitor.keep(signIn)
+    context.store(signIn)
     return try HTTPResponse(json: ["user": signIn.user])
   }
 
   private func signOut() async throws -> HTTPResponse {
-    defer { for cookie in [Visitor.Cookie.token, .refresh] { visitor.set(cookie, to: nil) } }
-    _ = try await unlessRefused { try await visitor.calling { try await $0.call(Logout()) } }
+    defer {
+      for cookie in [RequestContext.Cookie.token, .refresh] { context.set(cookie, to: nil) }
+    }
+    _ = try await unlessRefused { try await context.withClient { try await $0.call(Logout()) } }
     return try HTTPResponse(json: NoReply())
   }
 
   private func enrol() async throws -> HTTPResponse {
     let enrol = try JSON.decode(EnrolDevice.self, from: request.body)
-    var device = try await visitor.calling { try await $0.call(enrol) }
-    visitor.set(.device, to: device.secret)
+    var device = try await context.withClient { try await $0.call(enrol) }
+    context.set(.device, to: device.secret)
     device.secret = nil
     return try HTTPResponse(json: device)
   }
@@ -95,17 +97,17 @@ struct SessionRoutes: Sendable {
       throw ServiceError(.notFound, "This room has no campus sign-in.")
     }
     // A header that was sent twice arrives joined, and one of the two is the client's own.
-    guard visitor.isFromProxy, let name = request.headers[header]?.trimmed.nonEmpty,
+    guard context.isFromProxy, let name = request.headers[header]?.trimmed.nonEmpty,
       !name.contains(",")
     else {
       throw ServiceError(.unauthenticated, "The campus's sign-on did not say who you are.")
     }
-    let login = CampusLogin(campusId: name, client: browser, address: visitor.address)
+    let login = CampusLogin(campusId: name, client: browser, address: context.address)
     do {
-      visitor.keep(try await bus.client.call(login))
+      context.store(try await catalog.client.call(login))
     } catch let error as ServiceError where error.status == .notFound {
-      try await bus.client.call(MatchCampusUser(campusId: name))
-      visitor.keep(try await bus.client.call(login))
+      try await catalog.client.call(MatchCampusUser(campusId: name))
+      context.store(try await catalog.client.call(login))
     }
     return HTTPResponse(redirectTo: "/")
   }

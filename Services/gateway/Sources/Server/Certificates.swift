@@ -55,8 +55,10 @@ struct Certificates: Sendable {
   /// With no issuer it is the authority itself. Apple's systems want a server's certificate to
   /// have its name among the alternative names, the server purpose, and a short life.
   private static func issue(for host: String, by issuer: Pair?) throws -> Pair {
-    var (certificate, signer): (gnutls_x509_crt_t?, gnutls_x509_crt_t?)
-    var (key, signerKey): (gnutls_x509_privkey_t?, gnutls_x509_privkey_t?)
+    var certificate: gnutls_x509_crt_t?
+    var key: gnutls_x509_privkey_t?
+    var signer: gnutls_x509_crt_t?
+    var signerKey: gnutls_x509_privkey_t?
     var constraints: gnutls_x509_name_constraints_t?
     try check(
       gnutls_x509_crt_init(&certificate), gnutls_x509_crt_init(&signer),

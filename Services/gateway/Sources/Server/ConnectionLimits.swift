@@ -1,14 +1,14 @@
 import Foundation
 import GearbusServiceHost
 
-/// Counts connections and buffered bytes across the listeners, and cuts off clients that dawdle.
+/// Counts connections and buffered bytes across the listeners, and cuts off clients that send too slowly.
 final class ConnectionLimits: Sendable {
-  /// One open connection.
-  final class Line: Sendable {
+  /// The far end of one open connection.
+  final class Client: Sendable {
     let peer: NetworkAddress
     fileprivate let descriptor: Int32
     fileprivate let source: String?
-    /// By when the client has to have sent what is waited for. Nil while the waiting is the client's.
+    /// By when the client has to have sent what is waited for. Nil while it is the client that waits.
     let deadline: Locked<MonotonicTime?>
 
     fileprivate init(
@@ -22,7 +22,7 @@ final class ConnectionLimits: Sendable {
   }
 
   private struct State {
-    var lines: [ObjectIdentifier: Line] = [:]
+    var clients: [ObjectIdentifier: Client] = [:]
     var countsBySource: [String: Int] = [:]
     var bufferedBytes = 0
   }
@@ -33,16 +33,17 @@ final class ConnectionLimits: Sendable {
   static let connectionsPerAddress = 1000
   /// Of the request bodies that are held in memory.
   static let bufferLimit = 256 << 20
-  /// The slowest that a body may come, once the patience is used up.
+  /// The slowest that a body may come, once `readTimeout` is used up.
   static let slowestBytesPerSecond = 4096
 
-  let patience: Duration
+  /// How long a client has for a request's header.
+  let readTimeout: Duration
   private let settings: GatewaySettings
   private let state = Locked(State())
 
   init(settings: GatewaySettings) {
     self.settings = settings
-    patience = settings.patience
+    readTimeout = settings.patience
     var files = rlimit()
     #if os(Linux)
       let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
@@ -60,31 +61,31 @@ final class ConnectionLimits: Sendable {
     } ?? true
   }
 
-  func open(peer: NetworkAddress, descriptor: Int32) -> Line {
-    let line = Line(
-      peer: peer, descriptor: descriptor, source: source(of: peer), deadline: .now + patience)
+  func open(peer: NetworkAddress, descriptor: Int32) -> Client {
+    let client = Client(
+      peer: peer, descriptor: descriptor, source: source(of: peer), deadline: .now + readTimeout)
     state.withLock { state in
-      state.lines[ObjectIdentifier(line)] = line
-      if let source = line.source { state.countsBySource[source, default: 0] += 1 }
+      state.clients[ObjectIdentifier(client)] = client
+      if let source = client.source { state.countsBySource[source, default: 0] += 1 }
     }
-    return line
+    return client
   }
 
   /// Before its descriptor is closed, so that the number cannot be another's when it is shut down.
-  func close(_ line: Line) {
+  func close(_ client: Client) {
     state.withLock { state in
-      state.lines[ObjectIdentifier(line)] = nil
-      guard let source = line.source, let count = state.countsBySource[source] else { return }
+      state.clients[ObjectIdentifier(client)] = nil
+      guard let source = client.source, let count = state.countsBySource[source] else { return }
       state.countsBySource[source] = count > 1 ? count - 1 : nil
     }
   }
 
   /// A client that sends a byte now and then is never idle, so libmicrohttpd's timeout would not end it.
-  func cutOffLateClients() {
+  func closeLateConnections() {
     let now = MonotonicTime.now
     state.withLock { state in
-      for line in state.lines.values where line.deadline.value.map({ $0 < now }) == true {
-        shutdown(line.descriptor, Int32(SHUT_RDWR))
+      for client in state.clients.values where client.deadline.value.map({ $0 < now }) == true {
+        shutdown(client.descriptor, Int32(SHUT_RDWR))
       }
     }
   }
@@ -101,29 +102,5 @@ final class ConnectionLimits: Sendable {
 
   private func source(of peer: NetworkAddress) -> String? {
     peer.isLoopback || settings.trusts(peer) ? nil : NetworkAddress.source(peer.description)
-  }
-}
-
-/// How many requests each address may make: a bucket that holds ten seconds' worth.
-final class RateLimit: Sendable {
-  static let standardRate = 500
-  private static let sourceLimit = 100_000
-
-  private let interval: Duration
-  /// For each source, when its bucket will be full again.
-  private let fullAt = Locked<[String: MonotonicTime]>([:])
-
-  init(perSecond rate: Int) { interval = .seconds(1) / rate }
-
-  func admits(_ source: String, at now: MonotonicTime = .now) -> Bool {
-    fullAt.withLock { fullAt in
-      if fullAt.count >= Self.sourceLimit {
-        fullAt = fullAt.filter { $0.value > now + .seconds(1) }
-      }
-      let next = max(fullAt[source] ?? now, now) + interval
-      guard next - now <= .seconds(10) else { return false }
-      fullAt[source] = next
-      return true
-    }
   }
 }

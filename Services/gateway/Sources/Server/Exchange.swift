@@ -30,16 +30,17 @@ final class Exchange: @unchecked Sendable {
 
   private let target: String
   private let connection: OpaquePointer
-  private let line: ConnectionLimits.Line
+  private let client: ConnectionLimits.Client
   private let server: HTTPServer
   private let state = Locked(State())
 
   init(
-    target: String, on connection: OpaquePointer, line: ConnectionLimits.Line, server: HTTPServer
+    target: String, on connection: OpaquePointer, client: ConnectionLimits.Client,
+    server: HTTPServer
   ) {
     self.target = target
     self.connection = connection
-    self.line = line
+    self.client = client
     self.server = server
   }
 
@@ -61,7 +62,7 @@ final class Exchange: @unchecked Sendable {
       case .new:
         return begin(
           HTTPRequest(
-            method: String(cString: method), path: String(cString: path), peer: line.peer,
+            method: String(cString: method), path: String(cString: path), peer: client.peer,
             isSecure: server.isSecure), &state)
       case .askingForBody:
         guard state.response == nil else { return send(&state) }
@@ -72,7 +73,7 @@ final class Exchange: @unchecked Sendable {
         return take(UnsafeRawBufferPointer(start: part, count: count.pointee), &state)
       case .reading:
         state.phase = .answering
-        line.deadline.withLock { $0 = nil }
+        client.deadline.withLock { $0 = nil }
         if state.response != nil { return send(&state) }
         if state.streamsBody { wakeTask(&state) } else { start(&state) }
         return suspend(&state)
@@ -82,10 +83,10 @@ final class Exchange: @unchecked Sendable {
     }
   }
 
-  /// The connection is done with it, for good or ill.
+  /// The connection is done with it, whether or not it was answered.
   func end() {
     abandon()
-    line.deadline.withLock { $0 = .now + server.limits.patience }
+    client.deadline.withLock { $0 = .now + server.limits.readTimeout }
   }
 
   func abandon() {
@@ -130,7 +131,7 @@ final class Exchange: @unchecked Sendable {
     state.request = request
     state.streamsBody = server.application.streamsBody(of: request)
     state.phase = .reading
-    line.deadline.withLock { $0 = .now + server.limits.patience }
+    client.deadline.withLock { $0 = .now + server.limits.readTimeout }
     guard request.headers["content-length"].flatMap({ Int($0) }) ?? 0 <= limit(state) else {
       state.response = HTTPResponse(tooLarge(state))
       return send(&state)
@@ -153,8 +154,8 @@ final class Exchange: @unchecked Sendable {
   private func take(_ part: UnsafeRawBufferPointer, _ state: inout State) -> Bool {
     state.bodyBytes += part.count
     let credit = Duration.seconds(1) * part.count / ConnectionLimits.slowestBytesPerSecond
-    line.deadline.withLock {
-      $0 = min(($0 ?? .now + server.limits.patience) + credit, .now + server.limits.patience)
+    client.deadline.withLock {
+      $0 = min(($0 ?? .now + server.limits.readTimeout) + credit, .now + server.limits.readTimeout)
     }
     guard state.response == nil else {
       return state.bodyBytes <= limit(state) + Limits.messageBytes
@@ -171,7 +172,7 @@ final class Exchange: @unchecked Sendable {
     state.incoming += part
     if !state.streamsBody { state.reservedBytes += part.count }
     guard state.streamsBody, state.incoming.count >= Self.bufferBytes else { return true }
-    line.deadline.withLock { $0 = nil }
+    client.deadline.withLock { $0 = nil }
     wakeTask(&state)
     return suspend(&state)
   }
@@ -217,7 +218,7 @@ final class Exchange: @unchecked Sendable {
   private func send(_ state: inout State) -> Bool {
     guard let response = state.response else { return suspend(&state) }
     state.phase = .sending
-    line.deadline.withLock { $0 = nil }
+    client.deadline.withLock { $0 = nil }
     let reply =
       response.stream == nil
       ? gearbus_response(response.body, response.body.count)

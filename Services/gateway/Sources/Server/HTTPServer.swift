@@ -3,7 +3,7 @@ import Foundation
 import GearbusServiceHost
 
 /// libmicrohttpd, with an asynchronous application: a connection is suspended while it waits.
-// Unchecked: `daemon` and `watch` are set once before any request, and the library's calls are thread-safe.
+// Unchecked: `daemon` and `timeoutTask` are set once before any request, and the library's calls are thread-safe.
 final class HTTPServer: @unchecked Sendable {
   private static let drainLimit = Duration.seconds(3)
 
@@ -11,7 +11,7 @@ final class HTTPServer: @unchecked Sendable {
   let limits: ConnectionLimits
   let isSecure: Bool
   private var daemon: OpaquePointer?
-  private var watch: Task<Void, any Error>?
+  private var timeoutTask: Task<Void, any Error>?
   private let state = Locked((exchanges: [ObjectIdentifier: Exchange](), isStopping: false))
 
   /// `address` is `HOST:PORT` or `[HOST]:PORT`. With `sharesPort`, replicas can listen there too.
@@ -46,7 +46,7 @@ final class HTTPServer: @unchecked Sendable {
           address: place.baseAddress?.assumingMemoryBound(to: sockaddr.self),
           shares_port: sharesPort ? 1 : 0,
           connection_limit: UInt32(ConnectionLimits.connectionLimit),
-          idle_seconds: UInt32(limits.patience.components.seconds) + 1,
+          idle_seconds: UInt32(limits.readTimeout.components.seconds) + 1,
           certificate: pem?[0], key: pem?[1],
           accept: { context, peer, _ in
             gearbus_result(
@@ -81,17 +81,17 @@ final class HTTPServer: @unchecked Sendable {
         ? String(cString: strerror(errno)) : "the certificate or its key cannot be used"
       throw ServiceError(.unavailable, "Cannot listen on \(address): \(cause).")
     }
-    watch = Task {
+    timeoutTask = Task {
       while true {
         try await Task.sleep(for: .seconds(1))
-        limits.cutOffLateClients()
+        limits.closeLateConnections()
       }
     }
   }
 
   /// Answers the calls that have begun, ends the streams, and closes.
   func stop() async {
-    watch?.cancel()
+    timeoutTask?.cancel()
     state.withLock { $0.isStopping = true }
     let limit = MonotonicTime.now + Self.drainLimit
     while .now < limit, state.value.exchanges.values.contains(where: \.isAnswering) {
@@ -110,16 +110,17 @@ final class HTTPServer: @unchecked Sendable {
       slot?.pointee = Unmanaged.passUnretained(
         limits.open(peer: peer, descriptor: gearbus_descriptor(connection))
       ).toOpaque()
-    } else if let line = slot?.pointee {
-      limits.close(object(line, ConnectionLimits.Line.self))
+    } else if let client = slot?.pointee {
+      limits.close(object(client, ConnectionLimits.Client.self))
     }
   }
 
   /// The exchange is kept by `exchanges` until it ends.
   private func begin(_ target: String, on connection: OpaquePointer?) -> UnsafeMutableRawPointer? {
-    guard let connection, let line = gearbus_connection_context(connection) else { return nil }
+    guard let connection, let client = gearbus_connection_context(connection) else { return nil }
     let exchange = Exchange(
-      target: target, on: connection, line: object(line, ConnectionLimits.Line.self), server: self)
+      target: target, on: connection, client: object(client, ConnectionLimits.Client.self),
+      server: self)
     return state.withLock { state in
       guard !state.isStopping else { return nil }
       state.exchanges[ObjectIdentifier(exchange)] = exchange

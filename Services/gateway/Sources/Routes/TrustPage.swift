@@ -2,26 +2,9 @@ import Foundation
 import GearbusCrypto
 import GearbusServiceHost
 
-/// The pages that the gateway writes itself.
-enum Pages {
-  static func failure(_ error: ServiceError) -> HTTPResponse {
-    let title =
-      error.status == .notFound
-      ? "Nothing here" : error.status.isInDoubt ? "Try again in a moment" : "That did not work"
-    return HTTPResponse(
-      page: HTML.page(title: title, "<p>\(error.message)</p>").markup.utf8,
-      status: error.status.httpCode)
-  }
-
-  /// A request's path and query, fit for a `Location`.
-  static func target(of request: HTTPRequest) -> String {
-    let path = request.path.addingPercentEncoding(withAllowedCharacters: .urlPathAllowed) ?? "/"
-    return (path.hasPrefix("/") ? path : "/") + (request.query.isEmpty ? "" : "?" + request.query)
-  }
-
-  /// How to make a device trust the local authority, or its certificate.
-  static func trust(_ authority: String?, at address: WebAddress?, asFile: Bool) throws
-    -> HTTPResponse
+/// `/trust`: how to make a device trust the local authority, or that authority's certificate.
+enum TrustPage {
+  static func respond(authority: String?, address: WebAddress?, asFile: Bool) throws -> HTTPResponse
   {
     guard let authority, let address,
       let certificate = Data(

@@ -2,12 +2,12 @@ import GearbusServiceHost
 import GearbusZeroMQ
 
 /// The room's services, as the gateway knows them from their own `describe` replies.
-final class Bus: Sendable {
+final class ServiceCatalog: Sendable {
   private struct State {
     var services: [String: ServiceDescription] = [:]
     var operations: [String: OperationDescription] = [:]
-    var askedAt = MonotonicTime.longAgo
-    var asking: Task<Void, Never>?
+    var refreshedAt = MonotonicTime.longAgo
+    var refreshing: Task<Void, Never>?
   }
 
   /// How old the descriptions may get while calls are made.
@@ -34,7 +34,7 @@ final class Bus: Sendable {
 
   /// A public operation, or why there is none.
   func operation(_ name: String) async throws -> OperationDescription {
-    let (known, age) = state.withLock { ($0.operations[name], .now - $0.askedAt) }
+    let (known, age) = state.withLock { ($0.operations[name], .now - $0.refreshedAt) }
     if let known {
       if age > Self.lifetime { refresh() }
       return known
@@ -59,9 +59,9 @@ final class Bus: Sendable {
   @discardableResult
   private func refresh() -> Task<Void, Never> {
     state.withLock { state in
-      if let asking = state.asking { return asking }
-      let pause = state.askedAt + .milliseconds(200) - .now
-      let asking = Task.detached { [self] in
+      if let refreshing = state.refreshing { return refreshing }
+      let pause = state.refreshedAt + .milliseconds(200) - .now
+      let refreshing = Task.detached { [self] in
         try? await Task.sleep(for: pause)
         let found = await describeAll()
         self.state.withLock { state in
@@ -69,12 +69,12 @@ final class Bus: Sendable {
           state.operations = Dictionary(
             state.services.values.flatMap(\.operations).map { ($0.name, $0) }
           ) { $1 }
-          state.askedAt = .now
-          state.asking = nil
+          state.refreshedAt = .now
+          state.refreshing = nil
         }
       }
-      state.asking = asking
-      return asking
+      state.refreshing = refreshing
+      return refreshing
     }
   }
 

@@ -1,56 +1,6 @@
 import Foundation
 import GearbusServiceHost
 
-struct HTTPRequest: Sendable {
-  var method: String
-  /// With its escapes undone.
-  var path: String
-  /// As it was sent, without its `?`.
-  var query = ""
-  /// By their names in lower case.
-  var headers: [String: String] = [:]
-  var peer: NetworkAddress
-  var isSecure = false
-  /// Empty where the body streams.
-  var body: [UInt8] = []
-  /// Gives the next part of a body that streams, or nil at its end.
-  var nextPart: @Sendable () async throws -> [UInt8]? = { nil }
-
-  var parameters: [String: String] {
-    query.split(separator: "&").reduce(into: [:]) { parameters, pair in
-      let parts = pair.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map {
-        $0.replacing("+", with: " ").removingPercentEncoding ?? ""
-      }
-      parameters[parts[0]] = parts.dropFirst().first ?? ""
-    }
-  }
-
-  var mediaType: String {
-    headers["content-type"].map { String($0.prefix { $0 != ";" }).matchKey } ?? ""
-  }
-
-  /// The one of these types that `Accept` likes best. Nil if it names none of them.
-  func preferred(among types: [String]) -> String? {
-    guard let accept = headers["accept"], accept != "*/*" else { return nil }
-    let wishes = accept.split(separator: ",").map { entry in
-      let parts = entry.split(separator: ";").map { String($0).matchKey }
-      return (
-        type: parts.first ?? "",
-        weight: parts.first { $0.hasPrefix("q=") }.flatMap { Double($0.dropFirst(2)) } ?? 1
-      )
-    }
-    return wishes.filter { $0.weight > 0 && types.contains($0.type) }.max { $0.weight < $1.weight }?
-      .type
-  }
-
-  func cookie(_ name: String) -> String? {
-    headers["cookie"]?.split(separator: ";").lazy.map { $0.drop { $0 == " " } }.first {
-      $0.hasPrefix(name + "=")
-    }
-    .flatMap { String($0.dropFirst(name.utf8.count + 1)).nonEmpty }
-  }
-}
-
 struct HTTPResponse: Sendable {
   typealias Write = @Sendable ([UInt8]) async throws -> Void
 
@@ -111,6 +61,16 @@ extension HTTPResponse {
       body: Array(page))
   }
 
+  /// A failure as a person's browser shows it.
+  init(pageFor error: ServiceError) {
+    let title =
+      error.status == .notFound
+      ? "Nothing here" : error.status.isInDoubt ? "Try again in a moment" : "That did not work"
+    self.init(
+      page: HTML.page(title: title, "<p>\(error.message)</p>").markup.utf8,
+      status: error.status.httpCode)
+  }
+
   init(redirectTo place: String) {
     self.init(status: 303, contentType: "text/plain", headers: [("Location", place)])
   }
@@ -140,13 +100,4 @@ extension HTTPResponse {
       )
     }
   }
-}
-
-/// What a server asks of whatever answers its requests.
-protocol HTTPApplication: Sendable {
-  /// Where its tasks should run.
-  var executor: (any TaskExecutor)? { get }
-  /// Whether a request is answered while its body is still coming.
-  func streamsBody(of request: HTTPRequest) -> Bool
-  func respond(to request: HTTPRequest) async -> HTTPResponse
 }

@@ -1,23 +1,8 @@
 import Foundation
 import GearbusServiceHost
 
-/// The tokens that API keys have been traded for, so that a program can send its key as it is.
-final class KeyTokens: Sendable {
-  private let tokens = Locked<[String: String]>([:])
-
-  subscript(key: String) -> String? {
-    get { tokens.withLock { $0[key] } }
-    set {
-      tokens.withLock { tokens in
-        if tokens.count >= 10_000 { tokens = [:] }
-        tokens[key] = newValue
-      }
-    }
-  }
-}
-
-/// Whoever sent a request: where they are, and the sign-in that their calls go on with.
-final class Visitor: Sendable {
+/// One request's caller: their address, their cookies, and the sign-in that their calls go with.
+final class RequestContext: Sendable {
   /// The browser's cookies. Scripts can read none of them.
   enum Cookie: String {
     case token = "gear_token"
@@ -35,12 +20,14 @@ final class Visitor: Sendable {
   /// Whether it comes from this machine, and not by way of a proxy on it.
   let isLocal: Bool
   let isFromProxy: Bool
-  /// Calls as nobody, from the visitor's address.
-  let stranger: ServiceClient
-  private let keys: KeyTokens
-  private let state = Locked((token: String?.none, cookies: [String]()))
+  /// Calls as nobody, from the caller's address.
+  let anonymousClient: ServiceClient
+  private let keys: APIKeyTokens
+  private let state = Locked((token: String?.none, cookies: [String](), isStreaming: false))
 
-  init(_ request: HTTPRequest, bus: Bus, settings: GatewaySettings, keys: KeyTokens) {
+  init(
+    _ request: HTTPRequest, catalog: ServiceCatalog, settings: GatewaySettings, keys: APIKeyTokens
+  ) {
     self.request = request
     self.keys = keys
     isFromProxy = settings.trusts(request.peer)
@@ -55,7 +42,7 @@ final class Visitor: Sendable {
     address = client.description
     isLocal = client.isLoopback
     isSecure = request.isSecure || (isFromProxy && request.headers["x-forwarded-proto"] == "https")
-    stranger = bus.client(for: address)
+    anonymousClient = catalog.client(for: address)
   }
 
   var cookiesToSet: [String] { state.withLock { $0.cookies } }
@@ -70,14 +57,14 @@ final class Visitor: Sendable {
     state.withLock { $0.cookies.append(line) }
   }
 
-  func keep(_ signIn: SignIn) {
+  func store(_ signIn: SignIn) {
     state.withLock { $0.token = signIn.token }
     set(.token, to: signIn.token)
     set(.refresh, to: signIn.refreshToken)
     if let key = signIn.clientKey { set(.client, to: key) }
   }
 
-  func requireOwnPage() throws {
+  func checkCSRF() throws {
     let origin = request.headers["origin"].map { $0.drop { $0 != "/" }.dropFirst(2) }
     let hosts = [request.headers["host"], isFromProxy ? request.headers["x-forwarded-host"] : nil]
       .compactMap { $0?[...] }
@@ -89,27 +76,29 @@ final class Visitor: Sendable {
     }
   }
 
-  /// Makes calls as the visitor. A token from a cookie or an API key is renewed when it is refused.
-  func calling<Value>(_ work: (ServiceClient) async throws -> Value) async throws -> Value {
+  /// Makes calls as the caller. A token from a cookie or an API key is renewed when it is refused.
+  func withClient<Value>(_ work: (ServiceClient) async throws -> Value) async throws -> Value {
     let bearer = try bearer()
     let key = bearer?.hasPrefix(ExchangeKey.prefix) == true ? bearer : nil
     let refresh = bearer == nil ? self[.refresh] : nil
-    guard key != nil || refresh != nil else { return try await work(stranger.withToken(bearer)) }
-    if refresh != nil, request.method != "GET", request.method != "HEAD" { try requireOwnPage() }
+    guard key != nil || refresh != nil else {
+      return try await work(anonymousClient.withToken(bearer))
+    }
+    if refresh != nil, request.method != "GET", request.method != "HEAD" { try checkCSRF() }
     if let token = state.withLock({ $0.token }) ?? (key == nil ? self[.token] : keys[key ?? ""]) {
       do {
-        return try await work(stranger.withToken(token))
+        return try await work(anonymousClient.withToken(token))
       } catch let error as ServiceError where error.details["refusedToken"] == true {
         // A stream has sent its header, so a new cookie could not reach the browser.
-        guard key != nil || !isStreaming.value else { throw error }
+        guard key != nil || !state.value.isStreaming else { throw error }
       }
     }
     return try await work(
-      stranger.withToken(key == nil ? renew(with: refresh ?? "") : trade(key ?? "")))
+      anonymousClient.withToken(key == nil ? renew(with: refresh ?? "") : exchange(key ?? "")))
   }
 
-  /// Set once the response's header has been decided.
-  let isStreaming = Locked(false)
+  /// Says that the response's header is decided, so that no cookie can be set any more.
+  func beginStreaming() { state.withLock { $0.isStreaming = true } }
 
   private func bearer() throws -> String? {
     guard let header = request.headers["authorization"] else { return nil }
@@ -123,8 +112,8 @@ final class Visitor: Sendable {
     return String(Substring(header.utf8.dropFirst(7))).trimmed
   }
 
-  private func trade(_ key: String) async throws -> String {
-    let token = try await stranger.call(ExchangeKey(key: key)).token
+  private func exchange(_ key: String) async throws -> String {
+    let token = try await anonymousClient.call(ExchangeKey(key: key)).token
     keys[key] = token
     return token
   }
@@ -132,8 +121,8 @@ final class Visitor: Sendable {
   /// Nil when the sign-in has ended.
   private func renew(with refreshToken: String) async throws -> String? {
     do {
-      let signIn = try await stranger.call(Refresh(refreshToken: refreshToken))
-      keep(signIn)
+      let signIn = try await anonymousClient.call(Refresh(refreshToken: refreshToken))
+      store(signIn)
       return signIn.token
     } catch let error as ServiceError
       where error.status == .unauthenticated || error.status == .invalid

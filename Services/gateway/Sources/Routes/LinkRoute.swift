@@ -1,0 +1,40 @@
+import Foundation
+import GearbusServiceHost
+
+/// `/s/SECRET`: a shared link. A browser gets its page, and any other client its first item.
+/// `/s/SECRET/N` is an item.
+struct LinkRoute: Sendable {
+  let context: RequestContext
+
+  func respond() async throws -> HTTPResponse {
+    let request = context.request
+    let parts = request.path.split(separator: "/").dropFirst().map(String.init)
+    let item =
+      parts.count > 1
+      ? Int(parts[1]) ?? -1 : request.preferred(among: ["text/html"]) == nil ? 0 : nil
+    // What the page itself loads or leads to is no further view.
+    let open = OpenLink(
+      secret: parts.first ?? "", item: item,
+      counts: request.method == "GET" && request.headers["sec-fetch-site"] != "same-origin")
+    let first = try await context.anonymousClient.send(open)
+    let document = first.reply.document
+    let bytes = Array(first.attachments.first ?? Data())
+    var response =
+      first.reply.isPage
+      ? HTTPResponse(page: bytes)
+      : HTTPResponse(file: document.fileName, type: document.contentType, body: bytes)
+    response.headers += [("X-Robots-Tag", "noindex"), ("Vary", "Accept")]
+    guard let rest = first.reply.next else { return response }
+    response.stream = { write in
+      var open = open
+      open.offset = rest
+      try await write(bytes)
+      while open.offset != nil {
+        let part = try await context.anonymousClient.send(open)
+        try await write(Array(part.attachments.first ?? Data()))
+        open.offset = part.reply.next
+      }
+    }
+    return response
+  }
+}
