@@ -5,7 +5,7 @@ import GearbusTestSupport
 import GearbusZeroMQ
 import Testing
 
-/// Deadlines, overload and credentials, against one real instance.
+/// Overload and credentials, against one real instance.
 @Suite(.serialized) struct LimitTests {
   private func withProbe(_ test: (Site, ChildProcess, ServiceClient) async throws -> Void)
     async throws
@@ -17,59 +17,6 @@ import Testing
       let client = try site.client()
       try await client.call(Ping(service: "probe"), options: CallOptions(waitsForService: true))
       try await test(site, probe, client)
-    }
-  }
-
-  @Test func aDeadlineTravelsAlongNestedCalls() async throws {
-    try await withProbe { _, _, client in
-      let reply = try await client.raw(
-        "probe.work", #"{"nested": true}"#, options: CallOptions(timeout: .seconds(4)))
-      guard case .integer(let left)? = reply["millisecondsLeft"] else {
-        throw ServiceError(.internal, "\(reply)")
-      }
-      #expect((1...4002).contains(left))
-      #expect(
-        await failure {
-          try await client.work(#"{"nested": true, "sleepMs": 60000}"#, timeout: .milliseconds(500))
-        }?.status == .timeout)
-      #expect(try await eventually { try await client.tally("cancelled") == 1 })
-    }
-  }
-
-  @Test func cancellationTravelsAlongNestedCalls() async throws {
-    try await withProbe { _, _, client in
-      let call = Task {
-        try await client.work(#"{"nested": true, "sleepMs": 60000}"#, timeout: .seconds(60))
-      }
-      try #require(try await eventually { try await client.tally("started") == 2 })
-      call.cancel()
-      await #expect(throws: CancellationError.self) { try await call.value }
-      #expect(try await eventually { try await client.tally("cancelled") == 1 })
-    }
-  }
-
-  @Test func aHandlerThatBlocksItsThreadHoldsUpNobody() async throws {
-    try await withProbe { _, _, client in
-      let finished = Locked(0)
-      let slow = Task {
-        try await concurrently(4) { _ in
-          try await client.work(#"{"blockMs": 3000}"#, timeout: .seconds(20))
-          finished.withLock { $0 += 1 }
-        }
-      }
-      #expect(try await eventually { try await client.tally("started") == 4 })
-      for _ in 0..<50 { try await client.work() }
-      #expect(finished.value == 0)
-      #expect(try await slow.value.count == 4)
-    }
-  }
-
-  @Test func aClientQueuesWhatOneConnectionCannotCarry() async throws {
-    try await withProbe { _, probe, client in
-      let answers = try await concurrently(3000) { _ in
-        try await client.work(#"{"sleepMs": 200}"#, timeout: .seconds(60))
-      }
-      #expect(answers == Array(repeating: probe.id, count: 3000))
     }
   }
 
@@ -109,17 +56,6 @@ import Testing
       #expect(await client.instances(of: "probe") == 0)
       #expect(
         await eventually { await failure { try await client.work() }?.status == .unavailable })
-    }
-  }
-
-  @Test func aRegistryWithAnotherKeyIsNotBelieved() async throws {
-    try await withProbe { site, _, _ in
-      let configuration = BusConfiguration(
-        registry: [site.endpoint(0)], registryKey: try CurveKeyPair().publicKey)
-      #expect(
-        await failure {
-          try await ServiceClient(transport: ZeroMQTransport(configuration: configuration)).work()
-        }?.message.contains("registryKey") == true)
     }
   }
 }

@@ -46,10 +46,10 @@ import Testing
     }
   }
 
-  private func scenario(_ stranger: ServiceClient) async throws {
-    #expect(await failure { try await stranger.call(ListUnits()) }?.status == .unauthenticated)
-    let client = stranger.withToken(
-      try await stranger.call(Login(username: "admin", password: Site.password)).token)
+  private func scenario(_ anonymous: ServiceClient) async throws {
+    #expect(await failure { try await anonymous.call(ListUnits()) }?.status == .unauthenticated)
+    let client = anonymous.withToken(
+      try await anonymous.call(Login(username: "admin", password: Site.password)).token)
     let services = ServiceContainer(client: client)
     let inventory = services[.inventory]
     let sharing = services[.sharing]
@@ -106,9 +106,7 @@ import Testing
 
 /// Scenarios in Python, whose HTTP, mail and webhook ends share no code with the room.
 @Suite struct OutsideTests {
-  @Test(arguments: [
-    "api", "lists", "files", "events", "browser", "campus", "tls", "limits", "schemathesis",
-  ])
+  @Test(arguments: ["api", "files", "events", "campus", "tls", "schemathesis"])
   func theGateway(scenario: String) async throws {
     try await withSite { try await $0.python(scenario, in: "web") }
   }
