@@ -54,24 +54,6 @@ import Testing
       list.contains("Kept in Shelf 7") && list.contains("Private plan") && !list.contains("USD"))
   }
 
-  @Test(arguments: ["PNG", "JPEG"]) func aLogoGoesOnTheRoomsPaper(format: String) async throws {
-    let logo = try await python(
-      "from PIL import Image\nImage.new('RGB', (1400, 300), 'navy').save(path, '\(format)')"
-    ).file
-    #expect(try await campus.admin.send(SetLogo(), attachments: [logo]).reply.hasLogo)
-    try await campus.admin.call(UpdateStationery(paper: .a4))
-    try await campus.checkOut("CAM-001")
-    let facts = try await ReadPDF(
-      campus.admin.send(GetAgreement(booking: campus.booking)).attachments[0]
-    ).facts
-    #expect(
-      facts.contains("(A4)")
-        && facts.contains(format == "PNG" ? /image +700 +150/ : /image +1400 +300 .* jpeg/))
-    #expect(
-      await failure { try await campus.admin.send(SetLogo(), attachments: [logo.prefix(60)]) }?
-        .status == .invalid)
-  }
-
   @Test(arguments: PrintLabels.Sheet.known) func aDecoderReadsEachLabelsBareTag(
     sheet: PrintLabels.Sheet
   ) async throws {

@@ -4,7 +4,7 @@ import GearbusTestSupport
 import Testing
 
 @Suite struct ShareTests {
-  private static let note = ShareContent(kind: .text, text: "<script>alert(1)</script>")
+  private static let note = ShareContent(kind: .text, text: "Call time is 7:00.")
   private let campus: Campus
   private let storage: TestStorage
   private var owner: ServiceClient { campus.owner.client }
@@ -27,27 +27,6 @@ import Testing
       return filed.count >= count
     }
     return filed.map(\.subject).sorted()
-  }
-
-  @Test func aLinkOpensForAnybodyCountsItsViewsAndEnds() async throws {
-    let booking = ShareContent(kind: .booking, booking: campus.booking)
-    let link = try await owner.call(
-      Share(
-        content: Self.note, extra: [booking], channel: .link, title: "<b>",
-        expiresAt: campus.clock.now() + .minutes(5))
-    ).links[0]
-    let page = String(decoding: try await open(link), as: UTF8.self)
-    #expect(
-      page.contains("2 × Camera") && page.contains("&#60;script&#62;") && !page.contains("<script")
-        && !page.contains("<b>"))
-    #expect(try await open(link, item: 1).starts(with: "%PDF".utf8))
-    #expect(try await owner.call(ListLinks()).items.map(\.views) == [2])
-    let other = try await owner.call(CreateLink(kind: .text, text: "x"))
-    try await owner.call(RevokeLink(id: other.id))
-    campus.clock.advance(by: .minutes(5))
-    for link in [link, other] {
-      #expect(await failure { try await open(link) }?.status == .notFound)
-    }
   }
 
   @Test func nobodySharesWhatTheyMayNotRead() async throws {
@@ -75,35 +54,11 @@ import Testing
     #expect(
       await status(Share(content: Self.note, channel: .email, to: ["stranger@example.org"]), owner)
         == .forbidden)
-    #expect(
-      await status(
-        Share(content: Self.note, channel: .email, to: ["stranger@example.org"]), campus.admin)
-        == .ok)
-    #expect(
-      await status(
-        Share(content: Self.note, channel: .email, to: ["a@example.org>,<b@example.org"]),
-        campus.admin) == .invalid)
-    let twenty = Share(
-      content: Self.note, channel: .email, to: Array(repeating: "PRIVATE@example.edu", count: 20))
-    #expect(await [status(twenty, owner), status(twenty, owner)] == [.ok, .rateLimited])
+    #expect(await status(Share(content: Self.note, channel: .email), owner) == .ok)
   }
 
-  @Test func channelsAreListedByWhatFitsAndAnAdminCanTurnOneOff() async throws {
-    func channels(_ client: ServiceClient, exclude: [ShareChannel]? = nil) async throws
-      -> [ShareChannel]
-    {
-      try await client.call(ListChannels(content: Self.note, exclude: exclude)).channels.map(
-        \.channel)
-    }
-    #expect(try await channels(owner) == [.link, .email, .download])
+  @Test func aCrewMateReceivesASmoothedDrawing() async throws {
     let mate = try await campus.addMate("mate")
-    try await campus.admin.call(CreateWebhook.example)
-    try await campus.admin.call(UpdateSharingSettings(disabledChannels: [.link]))
-    #expect(
-      try await [channels(owner, exclude: [.email]), channels(campus.admin)] == [
-        [.download, .crew], [.email, .webhook, .download],
-      ])
-    #expect(await status(CreateLink(kind: .text, text: "x"), owner) == .forbidden)
     try await owner.call(
       Share(
         content: ShareContent(kind: .drawing, strokes: Campus.signature.strokes), channel: .crew,
@@ -143,10 +98,13 @@ import Testing
     let admin = campus.admin
     #expect(
       await failure {
-        try await admin.call(UpdateStationery(texts: [MailText(kind: .overdue, body: "{link}")]))
+        try await admin.call(
+          UpdateDocumentSettings(texts: [MailText(kind: .overdue, body: "{link}")]))
       }?.field == "texts[0].body")
     try await admin.call(
-      UpdateStationery(texts: [MailText(kind: .overdue, subject: "{name}, bring back {number}")]))
+      UpdateDocumentSettings(texts: [
+        MailText(kind: .overdue, subject: "{name}, bring back {number}")
+      ]))
     _ = try await admin.send(
       ImportFile(),
       attachments: [

@@ -66,14 +66,14 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
 
   @Test(arguments: ["Пример Имени", "示例姓名", "نموذج", "Odd \u{FFFF} name"])
   func aNameInAnyScriptCanBeExtracted(name: String) async throws {
-    let text = try await ReadPDF(agreement(of: handOver(name: name)).attachments[0]).text
+    let text = try await pdfText(agreement(of: handOver(name: name)).attachments[0])
     #expect(
       text.unicodeScalars.firstRange(
         of: name.replacing("\u{FFFF}", with: "\u{FFFD}").unicodeScalars) != nil)
   }
 
   @Test func threeHundredLinesRunOverNumberedPages() async throws {
-    let text = try await ReadPDF(agreement(of: handOver(lines: 300)).attachments[0]).text
+    let text = try await pdfText(agreement(of: handOver(lines: 300)).attachments[0])
     let pages = text.count { $0 == "\u{C}" }
     #expect(
       pages > 10 && text.contains("Page \(pages) of \(pages)") && text.contains("13650.00 USD"))
@@ -85,11 +85,11 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
   ) async throws {
     var signed = try handOver()
     signed.room.currency = try Currency(parsing: currency)
-    #expect(try await ReadPDF(agreement(of: signed).attachments[0]).facts.contains(size))
+    #expect(try await pdfFacts(agreement(of: signed).attachments[0]).contains(size))
   }
 
   @Test func aRoomWithoutPricesShowsNoMoney() async throws {
-    let text = try await ReadPDF(agreement(of: handOver(price: 0)).attachments[0]).text
+    let text = try await pdfText(agreement(of: handOver(price: 0)).attachments[0])
     #expect(!text.contains("USD") && !text.contains("Amount") && text.contains("Camera 2"))
   }
 
@@ -101,8 +101,7 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     priced.booking.tax = 727
     priced.booking.total = 8917
     priced.booking.deposit = 5000
-    let text = try await ReadPDF(agreement(of: priced).attachments[0]).text.replacing(
-      /[ ]+/, with: " ")
+    let text = try await pdfText(agreement(of: priced).attachments[0])
     for row in [
       "Subtotal 91.00", "Discount -9.10", "Tax, 8.875% 7.27", "Total 4 89.17",
       "Deposit, refundable 50.00",

@@ -4,61 +4,114 @@ extension ServiceDefinition {
   /// Documents, links, calendars, mail and webhooks: all that leaves the room.
   package static let sharing = ServiceDefinition("sharing", version: gearbusVersion) { service in
     let database = try await service.openDatabase(migrations: .sharing)
-    let office = try Office(database: database, service: service)
-    let settings = Settings(office: office)
-    let agreements = Agreements(office: office)
-    let documents = Documents(office: office)
-    let sharer = Sharer(office: office)
-    let links = Links(office: office)
-    let webhooks = Webhooks(office: office)
+    let environment = service.environment
+    let now = environment.now
+    let peers = ServiceContainer(client: service.client)
+    let inventory = peers[.inventory]
+    let auth = peers[.authentication]
+    let smoothing = peers[.smoothing]
 
+    let settings = try SettingsStore(database: database, environment: environment)
+    let jobs = JobQueue()
+    let links = LinkStore(settings: settings)
+    let renderer = DocumentRenderer(database: database)
+    let bookingMails = BookingMails(settings: settings, jobs: jobs)
+    let webhookEvents = WebhookEvents(settings: settings, jobs: jobs)
+    let addressRule = try AddressRule(allowing: environment.settings["GEAR_WEBHOOK_NETWORKS"])
+
+    let agreements = Agreements(
+      database: database, inventory: inventory, smoothing: smoothing, renderer: renderer)
     service.handleWithAttachments(GetAgreement.self, agreements.agreement)
+
+    let documents = Documents(
+      inventory: inventory, settings: settings, renderer: renderer, now: now)
     service.handleWithAttachments(GetDocument.self, documents.document)
     service.handleWithAttachments(PrintLabels.self, documents.labels)
     service.handleWithAttachments(PrintAccountLinks.self, documents.accountCards)
-    service.handle(DrawQRCode.self) { request, _ in
-      .init(rows: try QRCode(request.text).modules.map { String($0.map { $0 ? "1" : "0" }) })
-    }
+    service.handle(DrawQRCode.self) { request, _ in .init(rows: try QRCode(request.text).rows) }
 
-    service.serveFiles(from: database, keptFor: Links.fileLifetime, bytesPerCaller: 256 << 20)
-    service.handleWithAttachments(Share.self, sharer.share)
-    service.handle(ListChannels.self, sharer.listChannels)
-    service.handle(CreateLink.self) { request, call in
-      try await sharer.share(request.share, call).reply.links[0]
-    }
-    service.handle(RevokeLink.self, links.revoke)
-    service.handle(ListLinks.self, links.list)
-    service.handle(ListReceived.self, links.listReceived)
-    service.handleWithAttachments(OpenLink.self, links.open)
+    let itemFiles = ItemFiles(
+      database: database, smoothing: smoothing, agreements: agreements, documents: documents,
+      calendars: CalendarFeeds(inventory: inventory, now: now))
+    let shares = ShareHandlers(
+      settings: settings, resolver: ContentResolver(database: database, inventory: inventory),
+      channels: [
+        .link: LinkChannel(database: database, links: links),
+        .email: MailChannel(
+          database: database, inventory: inventory, settings: settings, jobs: jobs),
+        .webhook: WebhookChannel(database: database, links: links, events: webhookEvents),
+        .download: DownloadChannel(files: itemFiles),
+        .crew: CrewChannel(database: database, auth: auth, links: links),
+      ])
+    service.serveFiles(from: database, keptFor: LinkStore.fileLifetime, bytesPerCaller: 256 << 20)
+    service.handleWithAttachments(Share.self, shares.share)
+    service.handle(ListChannels.self, shares.listChannels)
+    service.handle(CreateLink.self, shares.createLink)
 
-    service.handle(GetPublicAddress.self) { _, _ in .init(url: try await office.site().address) }
-    service.handle(GetSharingSettings.self, settings.show)
-    service.handle(UpdateSharingSettings.self, settings.update)
-    service.handle(SendTestMail.self, Mailer(office: office).test)
-    service.handle(GetStationery.self, settings.showStationery)
-    service.handle(UpdateStationery.self, settings.updateStationery)
-    service.handle(SetLogo.self, settings.setLogo)
+    let linkHandlers = LinkHandlers(database: database, links: links)
+    service.handle(RevokeLink.self, linkHandlers.revoke)
+    service.handle(ListLinks.self, linkHandlers.list)
+    service.handle(ListReceived.self, linkHandlers.listReceived)
+    let opener = LinkOpener(
+      database: database, auth: auth, links: links, page: LinkPage(inventory: inventory),
+      files: itemFiles)
+    service.handleWithAttachments(OpenLink.self, opener.open)
 
+    let global = GlobalSettingsHandlers(database: database, settings: settings, jobs: jobs)
+    service.handle(GetPublicAddress.self, global.publicAddress)
+    service.handle(GetSharingSettings.self, global.show)
+    service.handle(UpdateSharingSettings.self, global.update)
+    let perRoom = DocumentSettingsHandlers(database: database, inventory: inventory)
+    service.handle(GetDocumentSettings.self, perRoom.show)
+    service.handle(UpdateDocumentSettings.self, perRoom.update)
+    service.handle(SetLogo.self, perRoom.setLogo)
+
+    let mailer = Mailer(auth: auth, settings: settings, files: itemFiles, now: now)
+    service.handle(SendTestMail.self, mailer.sendTest)
+
+    let webhooks = WebhookHandlers(
+      database: database, inventory: inventory, jobs: jobs, addressRule: addressRule)
     service.handle(CreateWebhook.self, webhooks.create)
     service.handle(UpdateWebhook.self, webhooks.update)
     service.handle(DeleteWebhook.self, webhooks.delete)
     service.handle(ListWebhooks.self, webhooks.list)
-    let courier = Courier(office: office)
-    service.handle(ListDeliveries.self, courier.list)
-    service.handle(RetryDelivery.self, courier.retry)
-    service.handle(DropDelivery.self, courier.drop)
 
-    let follower = Follower(office: office)
+    let deliveries = DeliveryHandlers(database: database, jobs: jobs)
+    service.handle(ListDeliveries.self, deliveries.list)
+    service.handle(RetryDelivery.self, deliveries.retry)
+    service.handle(DropDelivery.self, deliveries.drop)
+
+    let changes = ChangeConsumer(
+      database: database, inventory: inventory, jobs: jobs, webhookEvents: webhookEvents)
     service.follow(
-      "inventory", in: database, resync: follower.catchUp, apply: follower.takeFromInventory)
-    service.follow("auth", in: database, apply: follower.takeFromAuth)
-    service.background("deliveries", courier.run)
-    service.background("forgetting old deliveries") {
-      while true {
-        try await database.write { try office.queue($0).prune() }
-        try await Task.sleep(for: .hours(1))
+      "inventory", in: database, resync: changes.resync, apply: changes.applyFromInventory)
+    service.follow("auth", in: database, apply: changes.applyFromAuth)
+
+    let webhookSender = WebhookSender(
+      database: database, addressRule: addressRule, authorities: environment.authoritiesFile,
+      now: now)
+    let notices = Notices(inventory: inventory, agreements: agreements, mails: bookingMails)
+    let accountMails = AccountMails(
+      auth: auth, inventory: inventory, settings: settings, jobs: jobs)
+    let erasure = Erasure(
+      inventory: inventory, jobs: jobs, mailFolder: MailFolder(in: environment))
+    let runner = JobRunner(database: database, jobs: jobs, log: service.log) { leased in
+      switch leased.job {
+      case .mail(let mail):
+        let status = try await mailer.send(mail, written: leased.createdAt)
+        return { _ in .delivered(status) }
+      case .webhook(let id, let body):
+        try await webhookSender.send(body, to: id, messageID: leased.id)
+        return { _ in .delivered(.sent) }
+      case .agreement(let id): return try await notices.sendAgreement(of: id)
+      case .examine(let id): return try await notices.examine(id)
+      case .accountLink(let id): return try await accountMails.prepare(link: id)
+      case .erasePerson(let id): return try await erasure.erase(person: id)
+      case .eraseAccount(let id): return try await erasure.erase(account: id)
       }
     }
-    if let warning = try await office.site().mailWarning { service.log.warning(warning) }
+    service.background("deliveries", runner.run)
+    service.background("forgetting old deliveries", runner.prune)
+    if let warning = try await settings.current().mailWarning { service.log.warning(warning) }
   }
 }

@@ -16,12 +16,12 @@ struct AgreementDocument: Sendable {
     "agreement-\(booking.number)\(handOver.sequence > 1 ? "-\(handOver.sequence)" : "").pdf"
   }
 
-  @Sendable func draw(on letterhead: Letterhead) throws -> Data {
+  @Sendable func draw(on setup: PageSetup) throws -> Data {
     let flow = PageFlow(
-      title: "Loan agreement \(booking.number)", created: handOver.at, on: letterhead)
+      title: "Loan agreement \(booking.number)", created: handOver.at, on: setup)
     let part = handOver.sequence > 1 ? ", hand-over \(handOver.sequence)" : ""
-    flow.addHeading("Loan agreement no. \(booking.number)\(part)", on: letterhead)
-    flow.addParticulars(
+    flow.addHeading("Loan agreement no. \(booking.number)\(part)", on: setup)
+    flow.addDetails(
       of: booking, person: handOver.person, in: handOver.room, showsMoney: booking.showsMoney)
     flow.addLines(
       of: booking, showsMoney: booking.showsMoney || handOver.shownTotal != nil,

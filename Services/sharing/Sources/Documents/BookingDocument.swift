@@ -12,11 +12,11 @@ struct BookingDocument: Sendable {
   let places: [GearModel.ID: [String]]
   let now: Timestamp
 
-  @Sendable func draw(on letterhead: Letterhead) throws -> Data {
-    let flow = PageFlow(title: "\(name) \(booking.number)", created: now, on: letterhead)
+  @Sendable func draw(on setup: PageSetup) throws -> Data {
+    let flow = PageFlow(title: "\(name) \(booking.number)", created: now, on: setup)
     let showsMoney = kind != .pickList && booking.showsMoney
-    flow.addHeading("\(name) no. \(booking.number)", on: letterhead)
-    flow.addParticulars(
+    flow.addHeading("\(name) no. \(booking.number)", on: setup)
+    flow.addDetails(
       of: booking, person: booking.included?.person, in: room, showsMoney: showsMoney)
     flow.addLines(of: booking, showsMoney: showsMoney, hasBoxes: kind == .pickList) { line in
       guard kind == .pickList else { return nil }
@@ -30,7 +30,7 @@ struct BookingDocument: Sendable {
       ]
       return parts.compactMap(\.self).joined(separator: " · ").nonEmpty
     }
-    if kind == .receipt, showsMoney { addLedger(to: flow) }
+    if kind == .receipt, showsMoney { addPayments(to: flow) }
     if kind == .pickList { flow.addSection("Notes", booking.notes) }
     return try flow.finish(
       footer:
@@ -38,7 +38,7 @@ struct BookingDocument: Sendable {
     )
   }
 
-  private func addLedger(to flow: PageFlow) {
+  private func addPayments(to flow: PageFlow) {
     let format = booking.currency.format
     flow.keepTogether(80)
     flow.addRow("Fees and payments", "", "", style: .label)

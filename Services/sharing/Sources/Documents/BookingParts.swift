@@ -4,22 +4,24 @@ import GearbusServiceHost
 // What the agreement, the quote, the receipt and the pick list have in common. Every figure is
 // printed as it was stored; none is worked out here.
 extension PageFlow {
-  func addHeading(_ title: String, on letterhead: Letterhead) {
-    let room = letterhead.logo == nil ? width : width - 160
-    if let logo = letterhead.logo {
+  func addHeading(_ title: String, on setup: PageSetup) {
+    let textWidth = setup.logo == nil ? width : width - 160
+    if let logo = setup.logo {
       strip(height: 0) { [canvas] box in
         canvas.draw(logo, in: Box(x: box.x + box.width - 150, y: box.y, width: 150, height: 48))
       }
     }
     row(
-      Cell(text: letterhead.name, style: TextStyle(size: 12, isBold: true, gray: 0.35), width: room)
+      Cell(
+        text: setup.roomName, style: TextStyle(size: 12, isBold: true, gray: 0.35), width: textWidth
+      )
     )
-    row(Cell(text: title, style: TextStyle(size: 22, isBold: true), width: room))
+    row(Cell(text: title, style: TextStyle(size: 22, isBold: true), width: textWidth))
     space(14)
   }
 
   /// Without `person` there is only the borrower's name.
-  func addParticulars(of booking: Booking, person: Person?, in room: Room, showsMoney: Bool) {
+  func addDetails(of booking: Booking, person: Person?, in room: Room, showsMoney: Bool) {
     let columns = [
       [
         ("Borrower", person?.name ?? booking.personName), ("Number", person?.number),

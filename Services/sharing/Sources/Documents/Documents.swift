@@ -1,62 +1,33 @@
-import Foundation
-import GearbusDatabase
+import GearbusServiceHost
 
 /// The documents that are drawn afresh each time.
 struct Documents: Sendable {
-  static let pdf = "application/pdf"
-
-  let office: Office
+  let inventory: any InventoryService
+  let settings: SettingsStore
+  let renderer: DocumentRenderer
+  let now: @Sendable () -> Timestamp
 
   func document(_ request: GetDocument, _ call: Call) async throws -> Response<DrawnDocument> {
-    let booking = try await office.booking(
+    let booking = try await inventory.booking(
       request.booking, for: call, including: ["person", "entries"])
     guard request.kind != .receipt || booking.included?.entries != nil else {
       throw ServiceError(.forbidden, field: "kind", "\"receipt\" is for the borrower and the desk")
     }
+    let isPickList = request.kind == .pickList
     let worksDesk = try call.caller.requireUser().role(in: booking.room).includes(.desk)
-    var places: [GearModel.ID: [String]] = [:]
-    for model in Set(booking.lines.compactMap(\.model)) where request.kind == .pickList && worksDesk
-    {
-      let units = try await office.inventory.call(
-        ListUnits(model: model, out: false, limit: 200), options: call.asCaller
-      ).items
-      let pinned = Set(booking.lines.flatMap(\.pieces).compactMap(\.unit))
-      let likely =
-        units.contains { pinned.contains($0.id) }
-        ? units.filter { pinned.contains($0.id) } : units.filter(\.condition.isLendable)
-      places[model] = Set(likely.compactMap(\.location)).sorted()
-    }
-    let file = try await draw(request.kind, of: booking, places: places)
-    return Response(file.document, attachments: [file.data])
+    return try await draw(
+      request.kind, of: booking, titled: isPickList ? "Pick list" : request.kind.name.capitalized,
+      places: isPickList && worksDesk ? places(of: booking, for: call) : [:]
+    ).response
   }
 
-  func draw(
-    _ kind: GetDocument.Kind, of booking: Booking, titled: String? = nil,
-    places: [GearModel.ID: [String]] = [:]
-  ) async throws -> Attachment {
-    let room = try await office.room(booking.room)
-    let name = titled ?? (kind == .pickList ? "Pick list" : kind.name.capitalized)
-    let document = BookingDocument(
-      kind: kind, name: name, booking: booking, room: room, places: places,
-      now: office.environment.now().in(room.zone))
-    return Attachment(
-      try await office.draw(for: room, document.draw),
-      named: "\(name.lowercased().replacing(" ", with: "-"))-\(booking.number).pdf", type: Self.pdf)
+  /// A booking as it is shared: a quote under a plainer title.
+  func summary(of id: Booking.ID) async throws -> Attachment {
+    try await draw(.quote, of: inventory.booking(id, for: nil), titled: "Booking", places: [:])
   }
 
   func labels(_ request: PrintLabels, _ call: Call) async throws -> Response<DrawnDocument> {
-    var units: [GearUnit] = []
-    for (index, tag) in (request.tags ?? []).enumerated() {
-      units.append(
-        try await office.inventory.call(ListUnits(tag: tag), options: call.asCaller).items.first
-          .orNotFound("tags[\(index)]", "\(tag.quoted) is not the tag of any unit"))
-    }
-    if request.tags == nil {
-      let list = ListUnits(room: request.room, model: request.model, limit: Limits.pageItems)
-      units = try await office.inventory.items(list, options: call.asCaller).filter {
-        $0.condition != .retired
-      }.prefix(PrintLabels.limit + 1).reduce(into: []) { $0.append($1) }
-    }
+    let units = try await units(for: request, call)
     guard let first = units.first else {
       throw ServiceError(.conflict, "There are no units to label.")
     }
@@ -65,19 +36,64 @@ struct Documents: Sendable {
         .tooLarge, "One file holds \(PrintLabels.limit) labels. Name a model, or some tags.")
     }
     let labels = LabelSheets(
-      units: units, sheet: request.sheet, skip: request.skip ?? 0, now: office.environment.now())
-    return Response(
-      .init(fileName: "labels.pdf", contentType: Self.pdf),
-      attachments: [try await office.draw(for: office.room(first.room), labels.draw)])
+      units: units, sheet: request.sheet, skip: request.skip ?? 0, now: now())
+    return try await renderer.pdf(
+      named: "labels.pdf", for: inventory.room(first.room), labels.draw
+    ).response
   }
 
-  func accountCards(_ request: PrintAccountLinks, _ call: Call) async throws -> Response<
-    DrawnDocument
-  > {
+  func accountCards(_ request: PrintAccountLinks, _ call: Call) async throws
+    -> Response<DrawnDocument>
+  {
     let cards = AccountCards(
-      links: request.links, address: try await office.site().address, now: office.environment.now())
-    return Response(
-      .init(fileName: "accounts.pdf", contentType: Self.pdf),
-      attachments: [try await office.draw(for: office.room(request.room), cards.draw)])
+      links: request.links, address: try await settings.current().address, now: now())
+    return try await renderer.pdf(
+      named: "accounts.pdf", for: inventory.room(request.room), cards.draw
+    ).response
+  }
+
+  private func draw(
+    _ kind: GetDocument.Kind, of booking: Booking, titled title: String,
+    places: [GearModel.ID: [String]]
+  ) async throws -> Attachment {
+    let room = try await inventory.room(booking.room)
+    let document = BookingDocument(
+      kind: kind, name: title, booking: booking, room: room, places: places,
+      now: now().in(room.zone))
+    let name = "\(title.lowercased().replacing(" ", with: "-"))-\(booking.number).pdf"
+    return try await renderer.pdf(named: name, for: room, document.draw)
+  }
+
+  /// Where each model's pinned units are kept, or without any, all that can be lent.
+  private func places(of booking: Booking, for call: Call) async throws -> [GearModel.ID: [String]]
+  {
+    let pinned = Set(booking.lines.flatMap(\.pieces).compactMap(\.unit))
+    var places: [GearModel.ID: [String]] = [:]
+    for model in Set(booking.lines.compactMap(\.model)) {
+      let units = try await inventory.call(
+        ListUnits(model: model, out: false, limit: 200), options: call.asCaller
+      ).items
+      let own = units.filter { pinned.contains($0.id) }
+      let likely = own.isEmpty ? units.filter(\.condition.isLendable) : own
+      places[model] = Set(likely.compactMap(\.location)).sorted()
+    }
+    return places
+  }
+
+  /// Stops at one more than a file holds.
+  private func units(for request: PrintLabels, _ call: Call) async throws -> [GearUnit] {
+    guard let tags = request.tags else {
+      let list = ListUnits(room: request.room, model: request.model, limit: Limits.pageItems)
+      return try await inventory.items(list, options: call.asCaller)
+        .filter { $0.condition != .retired }.prefix(PrintLabels.limit + 1)
+        .reduce(into: []) { $0.append($1) }
+    }
+    var units: [GearUnit] = []
+    for (index, tag) in tags.enumerated() {
+      units.append(
+        try await inventory.call(ListUnits(tag: tag), options: call.asCaller).items.first
+          .orNotFound("tags[\(index)]", "\(tag.quoted) is not the tag of any unit"))
+    }
+    return units
   }
 }

@@ -2,41 +2,6 @@ import Foundation
 import GearbusDrawing
 import GearbusServiceHost
 
-/// Where the labels of a sheet are, in points.
-struct SheetLayout {
-  var page: (width: Double, height: Double)
-  var columns = 1
-  var rows = 1
-  var label: (width: Double, height: Double)
-  /// Between two columns. Rows touch, and the whole is centred on the page.
-  var gap = 0.0
-
-  /// Draws each item in its place, starting after `skip` empty ones.
-  func draw<Item>(
-    _ items: [Item], skip: Int = 0, title: String, at now: Timestamp, fonts: FontLibrary,
-    each: (Item, Box, PDFCanvas) throws -> Void
-  ) throws -> Data {
-    let canvas = PDFCanvas(
-      width: page.width, height: page.height, title: title, created: now, fonts: fonts)
-    let perPage = columns * rows
-    let pitch = label.width + gap
-    let left = (page.width - Double(columns) * pitch + gap) / 2
-    let top = (page.height - Double(rows) * label.height) / 2
-    for (index, item) in zip((skip % perPage)..., items) {
-      let place = index % perPage
-      if place == 0, index > 0 { canvas.endPage() }
-      try each(
-        item,
-        Box(
-          x: left + Double(place % columns) * pitch,
-          y: top + Double(place / columns) * label.height, width: label.width, height: label.height),
-        canvas)
-    }
-    canvas.endPage()
-    return try canvas.finish()
-  }
-}
-
 /// Labels for units: a QR code of the bare tag, with the tag, the model and the room beside it.
 struct LabelSheets: Sendable {
   let units: [GearUnit]
@@ -44,9 +9,9 @@ struct LabelSheets: Sendable {
   let skip: Int
   let now: Timestamp
 
-  @Sendable func draw(on letterhead: Letterhead) throws -> Data {
-    try Self.layout(of: sheet ?? (letterhead.paper == .letter ? .letter30 : .a4With21)).draw(
-      units, skip: skip, title: "Labels", at: now, fonts: letterhead.fonts
+  @Sendable func draw(on setup: PageSetup) throws -> Data {
+    try Self.layout(of: sheet ?? (setup.paper == .letter ? .letter30 : .a4With21)).draw(
+      units, skip: skip, title: "Labels", at: now, fonts: setup.fonts
     ) { unit, box, canvas in
       let side = min(box.height, box.width * 0.46)
       try QRCode(unit.tag).draw(
@@ -58,7 +23,7 @@ struct LabelSheets: Sendable {
       let blocks = [
         (unit.tag, TextStyle(size: tagSize, isBold: true, gray: 0), 3),
         (unit.modelName, TextStyle(size: size, gray: 0), 2),
-        (letterhead.name, TextStyle(size: size * 0.8, gray: 0.25), 1),
+        (setup.roomName, TextStyle(size: size * 0.8, gray: 0.25), 1),
       ]
       var lines = [TextBlock.Line]()
       var height = 0.0
@@ -79,8 +44,8 @@ struct LabelSheets: Sendable {
   private static func layout(of sheet: PrintLabels.Sheet) -> SheetLayout {
     let inch = 72.0
     let mm = 72 / 25.4
-    let letter = Stationery.Paper.letter.size
-    let a4 = Stationery.Paper.a4.size
+    let letter = DocumentSettings.Paper.letter.size
+    let a4 = DocumentSettings.Paper.a4.size
     return switch sheet {
     case .letter30:
       SheetLayout(
@@ -97,40 +62,6 @@ struct LabelSheets: Sendable {
       SheetLayout(page: a4, columns: 5, rows: 13, label: (38.1 * mm, 21.2 * mm), gap: 2.54 * mm)
     case .roll62: SheetLayout(page: (62 * mm, 29 * mm), label: (59 * mm, 25 * mm))
     default: SheetLayout(page: (2.25 * inch, 1.25 * inch), label: (54 * mm, 28 * mm))
-    }
-  }
-}
-
-/// Cards to cut out, each with one invitation or reset link.
-struct AccountCards: Sendable {
-  let links: [AccountLink]
-  let address: String
-  let now: Timestamp
-
-  @Sendable func draw(on letterhead: Letterhead) throws -> Data {
-    let layout = SheetLayout(page: letterhead.paper.size, columns: 2, rows: 5, label: (268, 142))
-    return try layout.draw(links, title: "Accounts", at: now, fonts: letterhead.fonts) {
-      link, box, canvas in
-      canvas.frame(box, gray: 0.75)
-      try QRCode(address + link.path).draw(
-        x: box.x + 2, y: box.y + 4, side: 112, margin: 4, on: canvas)
-      func write(_ text: String, _ style: TextStyle, x: Double, y: inout Double, lines: Int) {
-        let width = box.width - x - 8
-        for line in TextBlock(text, style: style, width: width, lineLimit: lines, on: canvas).lines
-        {
-          line.draw(x: box.x + x, y: box.y + y)
-          y += line.height
-        }
-      }
-      var y = 12.0
-      var foot = 117.0
-      write(letterhead.name, .label, x: 116, y: &y, lines: 1)
-      write(link.name ?? link.username, .total, x: 116, y: &y, lines: 2)
-      write("Username: \(link.username)", .small, x: 116, y: &y, lines: 2)
-      write(
-        "Scan to choose your password. It works once, until \(link.expiresAt.day).", .small, x: 116,
-        y: &y, lines: 3)
-      write(address + link.path, TextStyle(size: 6, gray: 0.3), x: 11, y: &foot, lines: 2)
     }
   }
 }

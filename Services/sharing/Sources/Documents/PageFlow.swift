@@ -24,13 +24,13 @@ final class PageFlow {
   private var pages: [[() -> Void]] = [[]]
   private var y = margin
 
-  init(title: String, created: Timestamp, on letterhead: Letterhead) {
-    let page = letterhead.paper.size
+  init(title: String, created: Timestamp, on setup: PageSetup) {
+    let page = setup.paper.size
     width = page.width - 2 * Self.margin
     bottom = page.height - 66
     canvas = PDFCanvas(
       width: page.width, height: page.height, title: title, created: created,
-      fonts: letterhead.fonts)
+      fonts: setup.fonts)
   }
 
   func space(_ height: Double) { y += height }

@@ -18,6 +18,9 @@ struct QRCode: Sendable {
     }
   }
 
+  /// From the top, with 1 for a dark module.
+  var rows: [String] { modules.map { String($0.map { $0 ? "1" : "0" }) } }
+
   /// Draws it in a square, with `margin` modules of that left white on each side.
   func draw(x: Double, y: Double, side: Double, margin: Int, on canvas: PDFCanvas) {
     let step = side / Double(modules.count + 2 * margin)

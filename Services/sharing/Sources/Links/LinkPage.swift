@@ -1,17 +1,14 @@
-import GearbusDatabase
+import GearbusServiceHost
 
 /// The page that a link opens. It has no script.
-struct LinkPage {
-  let office: Office
-  let link: ShareLink
-  let contents: Links.Contents
+struct LinkPage: Sendable {
+  let inventory: any InventoryService
 
-  func html() async throws -> String {
-    var parts: [HTML] = contents.message.map { ["<p class=\"words\" dir=\"auto\">\($0)</p>"] } ?? []
-    for (index, item) in contents.items.enumerated() {
-      parts.append(
-        "<section class=\"card\">\(try await section(for: item, at: "/s/\(link.url.split(separator: "/").last ?? "")/\(index)"))</section>"
-      )
+  func html(of link: ShareLink, showing record: LinkRecord) async throws -> String {
+    var parts: [HTML] = record.message.map { ["<p class=\"words\" dir=\"auto\">\($0)</p>"] } ?? []
+    for (index, item) in record.items.enumerated() {
+      let section = try await section(for: item, at: index, of: link)
+      parts.append("<section class=\"card\">\(section)</section>")
     }
     let ending: HTML? = link.expiresAt.map { " The link works until \($0.day)." }
     return HTML.page(
@@ -19,7 +16,9 @@ struct LinkPage {
     ).markup
   }
 
-  private func section(for item: Item, at path: String) async throws -> HTML {
+  private func section(for item: ItemRecord, at index: Int, of link: ShareLink) async throws -> HTML
+  {
+    let path = "/s/\(link.url.split(separator: "/").last ?? "")/\(index)"
     func button(_ words: String) -> HTML {
       "<a class=\"button primary\" href=\"\(path)\">\(words)</a>"
     }
@@ -35,17 +34,18 @@ struct LinkPage {
       return
         "\(picture)<p dir=\"auto\">\(file.name) <span class=\"quiet\">\(size)</span></p>\(button("Download"))"
     case .booking(let id):
-      return "\(Self.summary(of: try await office.booking(id)))\(button("Open as PDF"))"
+      return
+        "\(Self.summary(of: try await inventory.booking(id, for: nil)))\(button("Open as PDF"))"
     case .agreement(let id, _):
-      let handOver = try await office.inventory.call(ListHandOvers(id: id)).items.first.orNotFound(
-        "secret", "names no agreement")
+      let handOver = try await inventory.handOver(id, for: nil)
+        .orNotFound("secret", "names no agreement")
       let state: HTML =
         handOver.voidedAt.map { "<p class=\"alert\">This hand-over was voided on \($0.day).</p>" }
         ?? "<p>Signed on \(handOver.at.dayAndMinute) at \(handOver.room.name).</p>"
       return
         "\(state)\(Self.summary(of: handOver.booking, showsStatus: false))\(button("Open the signed agreement (PDF)"))"
     case .calendar:
-      let address = link.url + path.suffix(from: path.lastIndex(of: "/") ?? path.endIndex)
+      let address = "\(link.url)/\(index)"
       return """
         <p>Subscribe, and bookings keep themselves up to date in your calendar.</p>
         <a class="button primary" href="webcal\(address.drop { $0 != ":" })">Subscribe</a>

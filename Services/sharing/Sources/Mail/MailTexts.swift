@@ -1,6 +1,14 @@
-import GearbusDatabase
+import GearbusServiceHost
 
-extension [MailText]? {
+/// What has been written for one kind of mail. Nil stands for the standard.
+struct MailTextRecord: Codable, Sendable {
+  var kind: MailText.Kind
+  var subject: String?
+  var body: String?
+  var enabled: Bool?
+}
+
+extension [MailTextRecord]? {
   /// What has been written for a kind of mail, with the standard words where nothing has.
   func text(_ kind: MailText.Kind) -> MailText {
     let own = self?.first { $0.kind == kind }
@@ -12,7 +20,7 @@ extension [MailText]? {
 
   mutating func edit(_ changes: [MailText]?) {
     for change in changes ?? [] {
-      var text = self?.first { $0.kind == change.kind } ?? MailText(kind: change.kind)
+      var text = self?.first { $0.kind == change.kind } ?? MailTextRecord(kind: change.kind)
       text.subject.edit(change.subject)
       text.body.edit(change.body)
       text.enabled = change.enabled ?? text.enabled

@@ -1,0 +1,152 @@
+import GearbusDatabase
+
+/// The table of jobs. One is leased while it runs, so that a killed instance's job is taken up
+/// again, and two replicas do not run it at once.
+struct JobQueue: Sendable {
+  /// How a job is listed. One without a subject is not.
+  struct Label: Sendable {
+    var room: Room.ID?
+    /// Who asked for it.
+    var account: Account.ID?
+    var recipient: String?
+    var subject: String?
+  }
+
+  struct Leased: Sendable {
+    var id: String
+    var job: Job
+    var lease: String
+    /// With this one.
+    var attempts: Int
+    var createdAt: Timestamp
+    /// When the present run of attempts began.
+    var startedAt: Timestamp
+  }
+
+  static let leaseTime = Duration.seconds(60)
+  static let isListed: SQL = "subject IS NOT NULL"
+  static let isFailing: SQL = "status IN ('retrying', 'failed')"
+  /// How long a job that is over stays in the list.
+  private static let retention = Duration.days(30)
+
+  let signal = JobSignal()
+
+  /// Adding a job under an id that is there makes that one due again, even while it runs.
+  @discardableResult
+  func add(
+    _ job: Job, _ label: Label = Label(),
+    id: String = QueuedDelivery.ID.unique(prefix: "dlv").description, in transaction: Transaction
+  ) throws -> QueuedDelivery.ID {
+    let now = transaction.now
+    try transaction.upsert(
+      "jobs", id: id, ["due_at": now, "lease": String?.none],
+      whenNew: [
+        "lane": job.lane, "room": label.room, "account": label.account,
+        "recipient": label.recipient, "subject": label.subject,
+        "job": JSON.text(job), "status": QueuedDelivery.State.waiting.name, "attempts": 0,
+        "created_at": now, "started_at": now,
+      ])
+    signal.send()
+    return QueuedDelivery.ID(id)
+  }
+
+  /// Queues a mail, listed under its address and subject.
+  @discardableResult
+  func add(_ mail: MailRecord, room: Room.ID?, by account: Account.ID?, in transaction: Transaction)
+    throws -> QueuedDelivery.ID
+  {
+    let label = Label(room: room, account: account, recipient: mail.to, subject: mail.subject)
+    return try add(.mail(mail), label, in: transaction)
+  }
+
+  func hasDue(outside busyLanes: Set<String>, in transaction: Transaction) throws -> Bool {
+    try transaction.exists("jobs WHERE \(Self.isDue(at: transaction.now, outside: busyLanes))")
+  }
+
+  /// Leases the job that has been due longest, in each lane that is free.
+  func lease(outside busyLanes: Set<String>, in transaction: Transaction) throws -> [Leased] {
+    let now = transaction.now
+    var busy = busyLanes
+    var all = [Leased]()
+    while let leased = try transaction.first(
+      "SELECT * FROM jobs WHERE \(Self.isDue(at: now, outside: busy)) ORDER BY due_at LIMIT 1",
+      Self.leased)
+    {
+      try transaction.run(
+        """
+        UPDATE jobs SET lease = \(leased.lease), due_at = \(now + Self.leaseTime),
+          attempts = \(leased.attempts) WHERE id = \(leased.id)
+        """)
+      busy.insert(leased.job.lane)
+      all.append(leased)
+    }
+    return all
+  }
+
+  /// Whether nobody has added it again or taken it over since.
+  func isStillLeased(_ leased: Leased, in transaction: Transaction) throws -> Bool {
+    try transaction.exists("jobs WHERE id = \(leased.id) AND lease = \(leased.lease)")
+  }
+
+  /// Ends a lease. Without `next` the job is over.
+  func release(
+    _ leased: Leased, as status: QueuedDelivery.State, next: Timestamp? = nil, error: String? = nil,
+    in transaction: Transaction
+  ) throws {
+    try transaction.run(
+      """
+      UPDATE jobs SET status = \(status.name), due_at = \(next), lease = NULL, error = \(error),
+        attempts = \(status == .waiting ? 0 : leased.attempts) WHERE id = \(leased.id)
+      """)
+  }
+
+  /// Begins a new run of attempts, unless one is under way.
+  func restart(_ id: QueuedDelivery.ID, in transaction: Transaction) throws {
+    try transaction.run(
+      """
+      UPDATE jobs SET status = 'waiting', attempts = 0, due_at = \(transaction.now),
+        started_at = \(transaction.now) WHERE id = \(id) AND lease IS NULL
+      """)
+    signal.send()
+  }
+
+  /// Ends the pause of every job in a lane that is waiting for its next attempt.
+  func makeDue(lane: String, in transaction: Transaction) throws {
+    try transaction.run(
+      """
+      UPDATE jobs SET due_at = \(transaction.now)
+      WHERE lane = \(lane) AND due_at IS NOT NULL AND lease IS NULL
+      """)
+    signal.send()
+  }
+
+  func countFailing(in transaction: Transaction) throws -> Int {
+    try transaction.count("jobs WHERE \(Self.isListed) AND \(Self.isFailing)")
+  }
+
+  func count(by account: Account.ID, within span: Duration, in transaction: Transaction) throws
+    -> Int
+  {
+    try transaction.count(
+      "jobs WHERE account = \(account) AND created_at > \(transaction.now - span)")
+  }
+
+  func delete(where condition: SQL, in transaction: Transaction) throws {
+    try transaction.run("DELETE FROM jobs WHERE \(condition)")
+  }
+
+  func prune(in transaction: Transaction) throws {
+    try delete(
+      where: "due_at IS NULL AND created_at < \(transaction.now - Self.retention)", in: transaction)
+  }
+
+  private static func isDue(at now: Timestamp, outside busyLanes: Set<String>) -> SQL {
+    "due_at <= \(now) AND NOT (\(.oneOf("lane", busyLanes.sorted())))"
+  }
+
+  private static func leased(_ row: Row) throws -> Leased {
+    try Leased(
+      id: row["id"], job: row.json("job"), lease: [UInt8].random(count: 8).hex,
+      attempts: row["attempts"] + 1, createdAt: row["created_at"], startedAt: row["started_at"])
+  }
+}

@@ -1,0 +1,41 @@
+import GearbusDatabase
+
+/// The jobs that decide what a borrower is told about a booking.
+struct Notices: Sendable {
+  let inventory: any InventoryService
+  let agreements: Agreements
+  let mails: BookingMails
+
+  /// Compares a booking with what its borrower was last told, and queues the mails that are due.
+  func examine(_ id: Booking.ID) async throws -> JobCompletion {
+    let booking = try await inventory.booking(id, for: nil, including: ["person"])
+    let room = try await inventory.room(booking.room)
+    return { transaction in
+      var record: NoticeRecord = try transaction.record("notices", id: id) ?? NoticeRecord()
+      let dueSoon = try DocumentSettingsRecord(of: room.id, in: transaction).dueSoon
+      let (kinds, next) = record.update(
+        for: booking, grace: .minutes(room.graceMinutes), dueSoon: dueSoon, now: transaction.now)
+      try transaction.save(record, in: "notices", id: id)
+      for kind in kinds {
+        try mails.queue(
+          kind, about: booking, to: booking.included?.person, of: room, in: transaction)
+      }
+      return next.map { .again($0) } ?? .done
+    }
+  }
+
+  /// Has a check-out's agreement drawn, and mails it. While smoothing is down this fails, and is
+  /// tried again.
+  func sendAgreement(of id: HandOver.ID) async throws -> JobCompletion {
+    let handOver = try await agreements.handOver(id, for: nil)
+    guard handOver.kind == .out else { return { _ in .done } }
+    _ = try await agreements.drawOnce(handOver)
+    return { transaction in
+      guard handOver.voidedAt == nil else { return .done }
+      try mails.queue(
+        .agreement, about: handOver.booking, to: handOver.person, of: handOver.room,
+        items: [.agreement(id, of: handOver.booking.id)], in: transaction)
+      return .done
+    }
+  }
+}
