@@ -18,10 +18,13 @@ public struct QueuedDelivery: Codable, Hashable, Sendable {
     public static let sent = State(name: "sent")
     /// Was written to the mail folder, since no server is set.
     public static let filed = State(name: "filed")
+    /// The values that this release knows. A later release may send others.
     public static let known = [waiting, retrying, failed, sent, filed]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 
@@ -66,12 +69,17 @@ public struct QueuedDelivery: Codable, Hashable, Sendable {
 
 /// Lists the last 30 days' deliveries of the caller's rooms, newest first.
 public struct ListDeliveries: SharingRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = QueuedDelivery
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<QueuedDelivery>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.listDeliveries", access: .staff, effect: .read,
     summary: "Lists mails and webhook calls, and why any failed.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListDeliveries(limit: 20)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["failing": "true for those that are retrying or have failed"]
 
   /// Only those in this state. Nil for all.
@@ -94,15 +102,19 @@ public struct ListDeliveries: SharingRequest, ListRequest {
     self.cursor = cursor
   }
 
+  /// Throws `invalid` for a `status` that this release does not know.
   public func validate() throws { try Check.known(status, field: "status") }
 }
 
 /// Tries a delivery that has not been sent again, now.
 public struct RetryDelivery: SharingRequest {
+  /// The delivery, now waiting for its next attempt.
   public typealias Reply = QueuedDelivery
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.retryDelivery", access: .staff, effect: .write, summary: "Tries a delivery again, now."
   )
+  /// A valid request, which `gear describe` shows.
   public static let example = RetryDelivery(id: "dlv_1")
 
   /// From `ListDeliveries`. One that has been sent is refused with `conflict`.
@@ -116,9 +128,12 @@ public struct RetryDelivery: SharingRequest {
 
 /// Gives a delivery up, and takes it off the list.
 public struct DropDelivery: SharingRequest {
+  /// Success carries no data.
   public typealias Reply = NoReply
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.dropDelivery", access: .staff, effect: .write, summary: "Gives a delivery up.")
+  /// A valid request, which `gear describe` shows.
   public static let example = DropDelivery(id: "dlv_1")
 
   /// From `ListDeliveries` or `Share`.

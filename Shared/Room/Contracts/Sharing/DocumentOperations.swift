@@ -24,17 +24,23 @@ public struct GetDocument: SharingRequest {
     public static let quote = Kind(name: "quote")
     /// With its fees and payments.
     public static let receipt = Kind(name: "receipt")
+    /// The values that this release knows. A later release may send others.
     public static let known = [pickList, quote, receipt]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 
+  /// The name and type of the attached PDF.
   public typealias Reply = DrawnDocument
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.document", access: .member, effect: .read,
     summary: "Draws a booking's pick list, quote or receipt as a PDF.")
+  /// A valid request, which `gear describe` shows.
   public static let example = GetDocument(booking: "bkg_1", kind: .quote)
 
   /// One that the caller may see.
@@ -48,15 +54,19 @@ public struct GetDocument: SharingRequest {
     self.kind = kind
   }
 
+  /// Throws `invalid` for a `kind` that this release does not know.
   public func validate() throws { try Check.known(kind, field: "kind") }
 }
 
 /// Draws invitation or reset links as cards with QR codes, to hand out where there is no mail.
 public struct PrintAccountLinks: SharingRequest {
+  /// The name and type of the attached PDF.
   public typealias Reply = DrawnDocument
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.accountCards", access: .staff, effect: .read,
     summary: "Draws invitation or reset links as a PDF of cards with QR codes.")
+  /// A valid request, which `gear describe` shows.
   public static let example = PrintAccountLinks(links: [
     AccountLink(
       kind: .invitation, account: "usr_1", username: "sample.student", path: "/account#SECRET",
@@ -74,6 +84,7 @@ public struct PrintAccountLinks: SharingRequest {
     self.links = links
   }
 
+  /// Throws `invalid` for no links or too many, or a text in one that is not one short line.
   public func validate() throws {
     try Check.count(links, 1...InvitePeople.limit, field: "links")
     for (index, link) in links.enumerated() {

@@ -8,10 +8,13 @@ public struct DocumentSettings: Codable, Hashable, Sendable {
     public static let a4 = Paper(name: "a4")
     /// 8½ by 11 inches.
     public static let letter = Paper(name: "letter")
+    /// The values that this release knows. A later release may send others.
     public static let known = [a4, letter]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 
@@ -44,10 +47,13 @@ public struct DocumentSettings: Codable, Hashable, Sendable {
 
 /// Gives a room's paper, logo and mail texts.
 public struct GetDocumentSettings: SharingRequest {
+  /// All of the room's settings, as they are now.
   public typealias Reply = DocumentSettings
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.stationery", access: .staff, effect: .read,
     summary: "Gives a room's paper size and mail texts.")
+  /// A valid request, which `gear describe` shows.
   public static let example = GetDocumentSettings()
 
   /// Nil means the oldest room.
@@ -61,10 +67,13 @@ public struct GetDocumentSettings: SharingRequest {
 
 /// Changes the parts of a room's document settings that are given.
 public struct UpdateDocumentSettings: SharingRequest {
+  /// All of the room's settings, as they are now.
   public typealias Reply = DocumentSettings
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.updateStationery", access: .staff, effect: .write,
     summary: "Changes a room's paper size or mail texts.")
+  /// A valid request, which `gear describe` shows.
   public static let example = UpdateDocumentSettings(
     paper: .a4, texts: [MailText(kind: .dueSoon, subject: "Due {to}")])
 
@@ -91,6 +100,7 @@ public struct UpdateDocumentSettings: SharingRequest {
     self.texts = texts
   }
 
+  /// Throws `invalid` for a value out of range, or a text with a name in braces that is unknown.
   public func validate() throws {
     try Check.known(paper, field: "paper")
     try Check.email(replyTo, field: "replyTo")
@@ -99,12 +109,16 @@ public struct UpdateDocumentSettings: SharingRequest {
   }
 }
 
-/// Puts the attached PNG or JPEG on a room's documents from now on. With no attachment it removes the logo.
+/// Puts the attached PNG or JPEG on a room's documents from now on. With no attachment it
+/// removes the logo.
 public struct SetLogo: SharingRequest {
+  /// All of the room's settings, as they are now.
   public typealias Reply = DocumentSettings
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.setLogo", access: .staff, effect: .write,
     summary: "Puts the attached PNG or JPEG on a room's documents.")
+  /// A valid request, which `gear describe` shows.
   public static let example = SetLogo()
   /// The largest attachment that is accepted.
   public static let byteLimit = 2 << 20

@@ -32,10 +32,13 @@ public struct GetAgreement: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.agreement", access: .member, effect: .read,
     summary: "Gives a booking's signed agreement as a PDF.")
+  /// A valid request, which `gear describe` shows.
   public static let example = GetAgreement(booking: "bkg_1")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = [
     "handOver": "for gear that was collected in parts; the latest if left out"
   ]

@@ -44,10 +44,13 @@ public struct ShareLink: Codable, Hashable, Sendable {
 
 /// Shares one thing by a link. `ShareContent` says what each kind needs.
 public struct CreateLink: SharingRequest {
+  /// The link as it is afterwards.
   public typealias Reply = ShareLink
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.createLink", access: .member, effect: .write,
     summary: "Makes a link to an agreement, a booking, a calendar, a file or a text.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CreateLink(kind: .agreement, booking: "bkg_1")
 
   /// For a room's or a member's own calendar. Nil means the oldest room.
@@ -100,6 +103,7 @@ public struct CreateLink: SharingRequest {
     return Share(room: room, content: content, channel: .link, title: title, expiresAt: expiresAt)
   }
 
+  /// Throws `invalid` for a kind without the field that it needs, or a bad title.
   public func validate() throws {
     try share.content.check(prefix: "")
     try Check.name(title, field: "title")
@@ -108,9 +112,12 @@ public struct CreateLink: SharingRequest {
 
 /// Ends a link. Whoever made it can, and so can the staff of its room.
 public struct RevokeLink: SharingRequest {
+  /// The link as it is afterwards.
   public typealias Reply = ShareLink
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.revokeLink", access: .member, effect: .write, summary: "Ends a link.")
+  /// A valid request, which `gear describe` shows.
   public static let example = RevokeLink(id: "lnk_1")
 
   /// Revoking a link a second time changes nothing.
@@ -124,12 +131,17 @@ public struct RevokeLink: SharingRequest {
 
 /// Lists the links that the caller can revoke, newest first.
 public struct ListLinks: SharingRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = ShareLink
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<ShareLink>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.listLinks", access: .member, effect: .read,
     summary: "Lists your links, with how often each was opened.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListLinks()
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["all": "for staff: also others' links about their rooms"]
 
   /// Only links whose first item is of this kind. Nil for all.
@@ -151,16 +163,21 @@ public struct ListLinks: SharingRequest, ListRequest {
     self.cursor = cursor
   }
 
+  /// Throws `invalid` for a `kind` that this release does not know.
   public func validate() throws { try Check.known(kind, field: "kind") }
 }
 
 /// Lists what crew mates have shared with the caller, newest first.
 public struct ListReceived: SharingRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = ShareLink
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<ShareLink>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.listReceived", access: .member, effect: .read,
     summary: "Lists what your crew has shared with you.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListReceived()
 
   /// The most items in a page, up to 1,000. Nil for the usual number.

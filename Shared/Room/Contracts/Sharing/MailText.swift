@@ -18,12 +18,15 @@ public struct MailText: Codable, Hashable, Sendable {
     public static let invitation = Kind(name: "invitation")
     /// Has the link with which a user replaces a forgotten password.
     public static let reset = Kind(name: "reset")
+    /// The values that this release knows. A later release may send others.
     public static let known = [
       confirmation, cancellation, agreement, dueSoon, overdue, invitation, reset,
     ]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
 
     /// Those that carry a secret link belong to no room, and are an admin's to edit.

@@ -1,6 +1,7 @@
 import GearbusMessaging
 
-/// Opens a link, for the gateway's `/s/SECRET`. The attachment is its page, or up to 1 MiB of an item.
+/// Opens a link, for the gateway's `/s/SECRET`. The attachment is its page, or up to 1 MiB of
+/// an item.
 public struct OpenLink: SharingRequest {
   /// Describes the attachment.
   public struct Reply: Codable, Sendable {
@@ -19,10 +20,13 @@ public struct OpenLink: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.openLink", access: .anyone, effect: .read,
     summary: "Gives a link's page, or one of its items.")
+  /// A valid request, which `gear describe` shows.
   public static let example = OpenLink(secret: "what follows /s/")
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = [
     "item": "from 0; the page if left out", "counts": "false for a part of a page that was counted",
   ]
@@ -44,6 +48,7 @@ public struct OpenLink: SharingRequest {
     self.counts = counts
   }
 
+  /// Throws `invalid` for a secret or an offset that no link could have.
   public func validate() throws {
     try Check.secret(secret, field: "secret")
     try Check.range(offset, 0...StoredFile.sizeLimit, field: "offset")

@@ -18,17 +18,24 @@ public struct PrintLabels: SharingRequest {
     public static let roll62 = Sheet(name: "brother-dk-11209")
     /// A roll, 57 by 32 mm.
     public static let roll57 = Sheet(name: "dymo-30334")
+    /// The values that this release knows. A later release may send others.
     public static let known = [letter30, letter80, letter10, a4With21, a4With65, roll62, roll57]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 
+  /// The name and type of the attached PDF.
   public typealias Reply = DrawnDocument
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.labels", access: .desk, effect: .read, summary: "Draws sheets of QR labels as a PDF.")
+  /// A valid request, which `gear describe` shows.
   public static let example = PrintLabels(tags: ["CAM-001"], sheet: .a4With21)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = [
     "tags": "all the room's units, or the model's, if left out",
     "sheet": "one that fits the room's paper if left out",
@@ -60,6 +67,7 @@ public struct PrintLabels: SharingRequest {
     self.skip = skip
   }
 
+  /// Throws `invalid` for a bad tag, too many tags, an unknown sheet, or a `skip` beyond 100.
   public func validate() throws {
     try Check.count(tags, 1...Self.limit, field: "tags")
     for (index, tag) in (tags ?? []).enumerated() {

@@ -16,9 +16,11 @@ public struct SendTestMail: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.sendTestMail", access: .admin, effect: .write,
     summary: "Sends a test message, and says how it went.")
+  /// A valid request, which `gear describe` shows.
   public static let example = SendTestMail(to: "admin@example.edu")
 
   /// One e-mail address.
@@ -29,6 +31,7 @@ public struct SendTestMail: SharingRequest {
     self.to = to
   }
 
+  /// Throws `invalid` for a text that is not an e-mail address.
   public func validate() throws {
     try Check.name(to, field: "to", maxLength: 254)
     try Check.email(to, field: "to")

@@ -21,11 +21,14 @@ public struct Share: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.share", access: .member, effect: .write,
     summary: "Shares content by link, e-mail, webhook or download, or with a crew mate.")
+  /// A valid request, which `gear describe` shows.
   public static let example = Share(
     content: ShareContent(kind: .booking, booking: "bkg_1"), channel: .link)
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = [
     "to": "the channel's targets; see listChannels", "expiresAt": "for the links that it makes",
   ]
@@ -63,6 +66,7 @@ public struct Share: SharingRequest {
     self.expiresAt = expiresAt
   }
 
+  /// Throws `invalid` for an item without the field that its kind needs, or anything too long.
   public func validate() throws {
     try content.check(prefix: "content.")
     try Check.count(extra, 0...20, field: "extra")

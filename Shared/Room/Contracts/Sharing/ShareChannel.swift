@@ -12,10 +12,13 @@ public struct ShareChannel: OpenEnum {
   public static let download = ShareChannel(name: "download")
   /// `to` is crew mates' accounts, who find it in `listReceived`.
   public static let crew = ShareChannel(name: "crew")
+  /// The values that this release knows. A later release may send others.
   public static let known = [link, email, webhook, download, crew]
 
+  /// The value as it is written in JSON.
   public let name: String
 
+  /// Wraps a name, whether or not this release knows it.
   public init(name: String) { self.name = name }
 }
 
@@ -60,9 +63,11 @@ public struct ListChannels: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.listChannels", access: .member, effect: .read,
     summary: "Lists the channels that fit some content.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListChannels(
     content: ShareContent(kind: .text, text: "Call time is 7:00."), exclude: [.webhook])
 
@@ -86,6 +91,7 @@ public struct ListChannels: SharingRequest {
     self.exclude = exclude
   }
 
+  /// Throws `invalid` for content that `Share` would refuse as invalid.
   public func validate() throws {
     try Share(content: content, extra: extra, channel: .link).validate()
   }

@@ -17,10 +17,13 @@ public struct ShareContent: Codable, Hashable, Sendable {
     public static let agreement = Kind(name: "agreement")
     /// With `person` or `model`. With neither it is the room's, or a member's own.
     public static let calendar = Kind(name: "calendar")
+    /// The values that this release knows. A later release may send others.
     public static let known = [text, file, drawing, booking, agreement, calendar]
 
+    /// The value as it is written in JSON.
     public let name: String
 
+    /// Wraps a name, whether or not this release knows it.
     public init(name: String) { self.name = name }
   }
 

@@ -42,10 +42,13 @@ public struct SharingSettings: Codable, Hashable, Sendable {
 
 /// Gives the public address, the mail server and the channels that are off.
 public struct GetSharingSettings: SharingRequest {
+  /// All the settings, as they are now.
   public typealias Reply = SharingSettings
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.settings", access: .admin, effect: .read,
     summary: "Gives the public address and the mail settings.")
+  /// A valid request, which `gear describe` shows.
   public static let example = GetSharingSettings()
 
   /// The reply has the values in use, whether stored or from the environment.
@@ -55,10 +58,13 @@ public struct GetSharingSettings: SharingRequest {
 /// Changes the settings that are given. An empty text goes back to the operator's environment.
 /// Another server or username drops the password, so that it is never sent elsewhere.
 public struct UpdateSharingSettings: SharingRequest {
+  /// All the settings, as they are now.
   public typealias Reply = SharingSettings
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.updateSettings", access: .admin, effect: .secretWrite,
     summary: "Sets the public address, the mail server, or the channels that are off.")
+  /// A valid request, which `gear describe` shows.
   public static let example = UpdateSharingSettings(publicAddress: "https://gear.example.edu")
 
   /// What links start with: an http or https address with no path.
@@ -94,6 +100,7 @@ public struct UpdateSharingSettings: SharingRequest {
     self.texts = texts
   }
 
+  /// Throws `invalid` for a bad address, an unknown channel, or a body without `{link}`.
   public func validate() throws {
     for (text, field) in [
       (publicAddress, "publicAddress"), (mailServer, "mailServer"), (mailUsername, "mailUsername"),
@@ -121,9 +128,11 @@ public struct GetPublicAddress: SharingRequest {
     }
   }
 
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.address", access: .anyone, effect: .read,
     summary: "Gives the public address that links use.")
+  /// A valid request, which `gear describe` shows.
   public static let example = GetPublicAddress()
 
   /// Needs no sign-in.

@@ -50,12 +50,16 @@ public struct Webhook: Codable, Hashable, Sendable {
 
 /// Adds a webhook. The reply has the secret with which its calls can be checked.
 public struct CreateWebhook: SharingRequest {
+  /// The webhook as it is afterwards.
   public typealias Reply = Webhook
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.createWebhook", access: .admin, effect: .secretWrite,
     summary: "Adds a webhook, and gives its secret.")
+  /// A valid request, which `gear describe` shows.
   public static let example = CreateWebhook(
     name: "Dashboard", url: "https://hooks.invalid/gearbus", kinds: [])
+  /// What `gear describe` says about the fields, by field name.
   public static let notes = ["kinds": "booking and handOver if left out"]
 
   /// What staff will see in the lists of channels and deliveries.
@@ -75,15 +79,19 @@ public struct CreateWebhook: SharingRequest {
     self.onlyRoom = onlyRoom
   }
 
+  /// Throws `invalid` for a blank or overlong name or address, or an unknown kind.
   public func validate() throws { try Webhook.check(name: name, url: url, kinds: kinds) }
 }
 
 /// Changes the fields of a webhook that are given.
 public struct UpdateWebhook: SharingRequest {
+  /// The webhook as it is afterwards.
   public typealias Reply = Webhook
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.updateWebhook", access: .admin, effect: .write,
     summary: "Changes a webhook, or turns it off or on.")
+  /// A valid request, which `gear describe` shows.
   public static let example = UpdateWebhook(id: "whk_1", enabled: false)
 
   /// From `CreateWebhook` or `ListWebhooks`.
@@ -109,14 +117,18 @@ public struct UpdateWebhook: SharingRequest {
     self.enabled = enabled
   }
 
+  /// Throws `invalid` for a blank or overlong name or address, or an unknown kind.
   public func validate() throws { try Webhook.check(name: name, url: url, kinds: kinds) }
 }
 
 /// Deletes a webhook, with the calls that wait for it.
 public struct DeleteWebhook: SharingRequest {
+  /// Success carries no data.
   public typealias Reply = NoReply
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.deleteWebhook", access: .admin, effect: .write, summary: "Deletes a webhook.")
+  /// A valid request, which `gear describe` shows.
   public static let example = DeleteWebhook(id: "whk_1")
 
   /// From `CreateWebhook` or `ListWebhooks`.
@@ -130,10 +142,14 @@ public struct DeleteWebhook: SharingRequest {
 
 /// Lists webhooks, oldest first, without their secrets.
 public struct ListWebhooks: SharingRequest, ListRequest {
+  /// What the list holds.
   public typealias Item = Webhook
+  /// One page of the list, with the cursor for the next.
   public typealias Reply = Page<Webhook>
+  /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
     "sharing.listWebhooks", access: .admin, effect: .read, summary: "Lists webhooks.")
+  /// A valid request, which `gear describe` shows.
   public static let example = ListWebhooks()
 
   /// The most items in a page, up to 1,000. Nil for the usual number.
