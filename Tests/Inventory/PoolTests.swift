@@ -1,3 +1,4 @@
+import GearbusRules
 import GearbusServiceHost
 import GearbusTestSupport
 import Testing

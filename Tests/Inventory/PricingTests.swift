@@ -2,7 +2,7 @@ import GearbusServiceHost
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusInventory
+@testable import GearbusRules
 
 @Suite struct PricingTests {
   @Test(

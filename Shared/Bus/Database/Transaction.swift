@@ -7,6 +7,9 @@ public final class Transaction {
   let connection: any Connection
   private(set) var changes: [(kind: String, id: String, version: Int, room: String?)] = []
 
+  /// How many changes it has recorded for the feed so far.
+  package var changeCount: Int { changes.count }
+
   init(connection: any Connection, now: Timestamp) {
     self.connection = connection
     self.now = now

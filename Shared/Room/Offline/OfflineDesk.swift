@@ -11,10 +11,11 @@ import GearbusContracts
 ///     try await inventory.call(CheckIn(tags: ["CAM-001"]))
 ///
 /// A `QueueableRequest` is on disk before it is sent. If the room does not answer, it stays there,
-/// and its reply is what the copy expects; a walk-up loan then has the number 0 and no price.
+/// and its reply is what the copy expects; a walk-up loan then has the number 0.
 public final class OfflineDesk: Sendable {
   /// What sending the queue came to.
   public struct Report: Codable, Sendable {
+    /// How many steps the room has taken.
     public var sent = 0
     /// Those that the room has refused, now or before, and that wait for staff.
     public var refused: [QueuedStep] = []
@@ -30,6 +31,7 @@ public final class OfflineDesk: Sendable {
 
   private var copyPath: String { "\(folder)/copy.json" }
 
+  /// Keeps its files in `folder`, and reaches the room through `client`. `clock` is this machine's.
   public init(
     folder: String, client: ServiceClient, clock: @escaping @Sendable () -> Timestamp = { .now }
   ) {

@@ -68,7 +68,7 @@ struct OfflineInterceptor: ClientInterceptor {
     occasion.terms = occasion.terms ?? replica.rooms.first { $0.id == room }?.terms
     if step.fields["add"] != true { occasion.total = occasion.total ?? booking?.total }
     // A loan that is itself still in the queue has no id at the room.
-    if step.fields["booking"]?.string?.hasPrefix("queued_") == true,
+    if step.fields["booking"]?.string?.hasPrefix(QueuedStep.idPrefix) == true,
       step.fields["tags"]?.array?.isEmpty == false
     {
       step.fields["booking"] = nil

@@ -6,7 +6,9 @@ import GearbusContracts
 public struct QueuedStep: Codable, Hashable, Sendable {
   /// Why the room would not take it.
   public struct Refusal: Codable, Hashable, Sendable {
+    /// The status of the room's reply.
     public var status: Status
+    /// The room's own words.
     public var message: String
     /// The room rule that it goes against, if staff could override that.
     public var rule: String?
@@ -18,12 +20,15 @@ public struct QueuedStep: Codable, Hashable, Sendable {
   public internal(set) var operation: String
   /// The request's fields, but for its occasion.
   public internal(set) var fields: [String: JSONValue]
+  /// When it happened and who did it, under an id that lets it happen once.
   public internal(set) var occasion: Occasion
   /// Set while it waits for staff, and not for the network.
   public internal(set) var refusal: Refusal?
   /// In base64.
   var attachments: [String]
 
+  /// Begins the id of what only a queued step has made so far.
+  static let idPrefix = "queued_"
   static let operations = [
     CheckOut.route.name, WalkUp.route.name, CheckIn.route.name, ReportDamage.route.name,
   ]

@@ -1,180 +1,124 @@
 import GearbusBusClient
 import GearbusContracts
+import GearbusRules
 
-// What a queued step will have done, so that the next one can build on it. This only moves pieces:
-// prices, rules and clashes are the room's to judge when the step arrives.
+// What a queued step will have done, so that the next one can build on it. Pieces move and are priced
+// by the rules that the inventory calls. Clashes and room rules are judged when the step arrives.
 extension Replica {
   /// Gives the reply that the room is expected to give. After an error the copy is of no more use.
   mutating func take(_ step: QueuedStep) throws -> [UInt8] {
-    let stamp = Stamp(at: step.occasion.at ?? .now, by: step.occasion.author?.username)
     if let request = try step.request(CheckOut.self) {
       try request.validate()
-      var booking = try bookings[request.id.description].orNotFound(
-        "id", "names no open booking in the offline copy")
-      guard booking.status != .requested else {
-        throw ServiceError(
-          .conflict, "Booking \(booking.number) cannot be checked out: it is requested.")
-      }
-      try handOver(
-        request.tags, stock: request.stock, on: &booking, adds: request.add == true,
-        signature: request.signature, stamp)
-      return try JSON.encode(booking)
+      return try JSON.encode(checkOut(request, step.occasion))
     }
     if let request = try step.request(WalkUp.self) {
       try request.validate()
-      let person = try people[request.person.description].orNotFound(
-        "person", "names nobody in the offline copy")
-      let room = try rooms.first { $0.id == person.room }.orNotFound(
-        "person", "is of no known room")
-      var booking = Booking(
-        id: .init("queued_\(step.occasion.id)"), room: room.id, number: 0, person: person.id,
-        personName: person.name,
-        status: .confirmed, from: stamp.at.in(room.zone), lines: [], chargedDays: 0,
-        currency: room.currency, total: 0, version: 0)
-      if case .at(let end) = request.to { booking.to = end.moment(in: room.zone) }
-      try handOver(
-        request.tags, stock: request.stock, on: &booking, adds: true, signature: request.signature,
-        stamp)
-      return try JSON.encode(booking)
+      return try JSON.encode(walkUp(request, step.occasion))
     }
     if let request = try step.request(CheckIn.self) {
       try request.validate()
-      return try JSON.encode(DeskResult(bookings: takeBack(request, stamp)))
+      return try JSON.encode(checkIn(request, step.occasion))
     }
     if let request = try step.request(ReportDamage.self) {
       try request.validate()
-      units[try unit(tagged: request.tag, field: "tag").id.description]?.condition =
-        request.condition
+      let id = try unit(tagged: request.tag, field: "tag").id
+      units[id.description]?.reportDamage(request.condition, note: request.note)
     }
     return try JSON.encode(DeskResult(bookings: []))
   }
 
-  private func unit(tagged tag: String, field: String) throws -> GearUnit {
-    let key = tag.matchKey
-    return try units.values.first { $0.tag.matchKey == key }.orNotFound(
-      field, "\(tag.quoted) is not the tag of any unit in the offline copy")
+  private mutating func checkOut(_ request: CheckOut, _ occasion: Occasion) throws -> Booking {
+    let shown = try bookings[request.id.description].orNotFound(
+      "id", "names no open booking in the offline copy")
+    let before = BookingRecord(shown)
+    try before.require(.confirmed, .out, toBe: "checked out")
+    let scans = try outgoing(request.tags)
+    let facts = try facts(for: shown, and: scans.models(with: request.stock), at: occasion)
+    var booking = before
+    if request.add == true {
+      try booking.addUnbooked(scans, stock: request.stock ?? [], given: facts)
+    }
+    if booking != before {
+      try booking.settle(
+        changing: before, asksForMore: true, by: user.role(in: shown.room), given: facts)
+    }
+    return try handOver(
+      scans, stock: request.stock, signature: request.signature,
+      in: begin(on: booking, occasion, facts), occasion)
+  }
+
+  private mutating func walkUp(_ request: WalkUp, _ occasion: Occasion) throws -> Booking {
+    let person = try people[request.person.description].orNotFound(
+      "person", "names nobody in the offline copy")
+    let scans = try outgoing(request.tags)
+    let facts = try facts(for: person, models: scans.models(with: request.stock), at: occasion)
+    let role = user.role(in: person.room)
+    var booking = BookingRecord(
+      id: .init(QueuedStep.idPrefix + occasion.id), number: 0,
+      during: try Period(walkUpUntil: request.to, in: facts.room, at: facts.now),
+      notes: request.notes, madeBy: role, given: facts)
+    try booking.addWalkUp(scans, stock: request.stock ?? [], given: facts)
+    try booking.settle(changing: nil, asksForMore: true, by: role, given: facts)
+    return try handOver(
+      scans, stock: nil, signature: request.signature, in: begin(on: booking, occasion, facts),
+      occasion)
   }
 
   private mutating func handOver(
-    _ tags: [String], stock: [StockCount]?, on booking: inout Booking, adds: Bool,
-    signature: Signature?, _ stamp: Stamp
-  ) throws {
-    guard
-      signature?.isEmpty == false
-        || rooms.contains(where: { $0.id == booking.room && !$0.signatures })
-    else {
-      throw ServiceError.invalid(field: "signature", "is missing: the borrower has to sign")
-    }
-    let scanned = try tags.enumerated().map { try unit(tagged: $1, field: "tags[\($0)]") }
-    let cases = Set(scanned.map(\.id))
-    let packed = units.values.filter {
-      $0.packedIn.map(cases.contains) == true && !cases.contains($0.id) && $0.booking == nil
-        && $0.condition.isLendable
-    }
-    for unit in scanned + packed {
-      guard unit.booking == nil, unit.condition.isLendable else {
-        throw ServiceError(
-          .conflict,
-          "\(unit.tag) is \(unit.booking == nil ? unit.condition.name : "already out"), by the offline copy."
-        )
-      }
-      guard booking.takeWaiting(1, of: unit.model, preferring: unit.id) == 1 || adds else {
-        throw ServiceError(.conflict, "\(unit.tag) has no place on booking \(booking.number).")
-      }
-      put(
-        Booking.Piece(unit: unit.id, tag: unit.tag, stage: .out, out: stamp), of: unit.model,
-        on: &booking)
-    }
-    for count in stock ?? booking.stock(at: .held, .prepped) where count.quantity > 0 {
-      _ = booking.takeWaiting(count.quantity, of: count.model, preferring: nil)
-      let stage: Booking.Stage = models[count.model.description]?.kind == .consumable ? .used : .out
-      put(
-        Booking.Piece(quantity: count.quantity, stage: stage, out: stamp), of: count.model,
-        on: &booking)
-    }
-    booking.status = .out
-    keep(booking)
+    _ scans: [Scan], stock: [StockCount]?, signature: Signature?, in step: DeskStep,
+    _ occasion: Occasion
+  ) throws -> Booking {
+    var booking = step.before
+    try booking.handOver(
+      scans, stock: stock, signature: signature, as: .init(QueuedStep.idPrefix + occasion.id),
+      in: step)
+    return try finish(step, on: booking)
   }
 
-  private func put(_ piece: Booking.Piece, of id: GearModel.ID, on booking: inout Booking) {
-    let model = models[id.description]
-    if !booking.lines.contains(where: { $0.model == id }) {
-      let next = (booking.lines.map(\.id).max() ?? 0) + 1
-      booking.lines.append(
-        .init(
-          id: next, model: id, kind: model?.kind, name: model?.name ?? "", quantity: 0, amount: 0))
-    }
-    let lines = booking.lines.indices.filter { booking.lines[$0].model == id }
-    let held = { (line: Booking.Line) in line.pieces.reduce(0) { $0 + $1.quantity } }
-    let index = lines.first { held(booking.lines[$0]) < booking.lines[$0].quantity } ?? lines[0]
-    booking.lines[index].pieces.append(piece)
-    booking.lines[index].quantity = max(booking.lines[index].quantity, held(booking.lines[index]))
-  }
-
-  /// A unit that is not out by the copy may have gone out at another desk, so it is not refused.
-  private mutating func takeBack(_ request: CheckIn, _ stamp: Stamp) throws -> [Booking] {
-    let scanned = try (request.tags ?? []).enumerated().map {
-      try unit(tagged: $1, field: "tags[\($0)]")
-    }
-    let back = Set(scanned.map(\.id))
-    let takesAll = scanned.isEmpty && request.stock == nil
+  /// Gear that stands on the counter is never refused. What is not out by the copy may have gone out
+  /// at another desk, and is left for the room to judge.
+  private mutating func checkIn(_ request: CheckIn, _ occasion: Occasion) throws -> DeskResult {
+    let scanned = try scans(of: request.tags ?? []).map(\.unit)
+    let back = scanned.isEmpty && request.stock == nil ? nil : Set(scanned.map(\.id))
     for damage in request.damage ?? [] {
-      units[try unit(tagged: damage.tag, field: "damage").id.description]?.condition =
-        damage.condition
+      let id = try unit(tagged: damage.tag, field: "damage").id
+      units[id.description]?.set(damage.condition, note: damage.note)
     }
-    return Set(scanned.compactMap(\.booking) + [request.booking].compactMap(\.self)).sorted()
-      .compactMap { id in
-        guard var booking = bookings[id.description] else { return nil }
-        booking.bringBack(stamp) { takesAll || $0.unit.map(back.contains) == true }
-        let isUnitOut = booking.lines.contains {
-          $0.pieces.contains { $0.stage == .out && $0.unit != nil }
-        }
-        if request.stock == nil, !isUnitOut { booking.bringBack(stamp) { _ in true } }
-        if booking.lines.allSatisfy({ $0.quantity(at: .out) == 0 }) {
-          booking.status =
-            booking.lines.contains { $0.model != nil && $0.quantity(at: .held, .prepped) > 0 }
-            ? .confirmed : .returned
-        }
-        keep(booking)
-        return booking
+    var result = DeskResult(bookings: [])
+    let ids = ([request.booking] + scanned.map(\.booking)).compactMap(\.self).withoutRepeats
+    for shown in ids.compactMap({ bookings[$0.description] }) {
+      var booking = BookingRecord(shown)
+      var step = begin(on: booking, occasion, try facts(for: shown, and: [], at: occasion))
+      guard let pieces = try? booking.takeBack(back, stock: request.stock, in: &step) else {
+        continue
       }
-  }
-}
-
-extension Booking {
-  fileprivate func stock(at first: Stage, _ second: Stage) -> [StockCount] {
-    lines.filter { $0.kind == .counted || $0.kind == .consumable }.compactMap { line in
-      line.model.map { StockCount(model: $0, quantity: line.quantity(at: first, second)) }
-    }
-  }
-
-  /// Takes up to so many waiting pieces off the booking, and says how many there were.
-  fileprivate mutating func takeWaiting(
-    _ quantity: Int, of model: GearModel.ID, preferring unit: GearUnit.ID?
-  ) -> Int {
-    var left = quantity
-    let choices: [(Piece) -> Bool] = [{ $0.unit == unit }, { $0.unit == nil }, { _ in true }]
-    for isChosen in choices {
-      for line in lines.indices where lines[line].model == model {
-        for (index, piece) in lines[line].pieces.enumerated()
-        where piece.stage.isWaiting && isChosen(piece) {
-          let taken = min(left, piece.quantity)
-          lines[line].pieces[index].quantity -= taken
-          left -= taken
-        }
-        lines[line].pieces.removeAll { $0.quantity == 0 }
+      result.bookings.append(try finish(step, on: booking))
+      result.missing += booking.missing(
+        fromCases: Set(pieces.compactMap(\.unit)), given: step.facts
+      ) {
+        units[$0.description]
       }
     }
-    return quantity - left
+    return result
   }
 
-  fileprivate mutating func bringBack(_ stamp: Stamp, where isBack: (Piece) -> Bool) {
-    for line in lines.indices {
-      for (index, piece) in lines[line].pieces.enumerated()
-      where piece.stage == .out && isBack(piece) {
-        lines[line].pieces[index].stage = .in
-        lines[line].pieces[index].returned = stamp
-      }
+  private func begin(on booking: BookingRecord, _ occasion: Occasion, _ facts: BookingFacts)
+    -> DeskStep
+  {
+    DeskStep(on: booking, by: occasion.author?.username, given: facts) {
+      .init(QueuedStep.idPrefix + occasion.id)
     }
+  }
+
+  private mutating func finish(_ step: DeskStep, on moved: BookingRecord) throws -> Booking {
+    var record = moved
+    try record.finish(step)
+    let facts = step.facts
+    let booking = Booking(
+      record, of: facts.person, in: facts.room, at: facts.now,
+      atRisk: record.has(\.isWaiting) && bookings[record.id.description]?.atRisk == true
+    ) { facts.models[$0]?.name ?? "" }
+    keep(booking)
+    return booking
   }
 }

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Applies the availability rule to a booking, inside the transaction that will save it. Every
 /// path that adds, moves or chooses gear comes through here.
@@ -6,21 +7,23 @@ import GearbusDatabase
 /// A booking that cannot fit throws `conflict`. One that fits only without the turnaround buffer
 /// gives a breach, since that is a room rule which staff may override.
 struct Admission {
-  let ledger: Ledger
-  let booking: BookingRecord
+  let clashes: Clashes
+  let demandStore: DemandStore
 
   /// For a new or changed booking. A model of which it asks no more than `old` had is not checked,
   /// so a reduction is allowed even in an over-booked pool.
-  func admit(replacing old: BookingRecord?) throws -> (asksForMore: Bool, breaches: [Breach]) {
+  func admit(_ booking: BookingRecord, replacing old: BookingRecord?, given facts: BookingFacts)
+    throws -> (asksForMore: Bool, breaches: [Breach])
+  {
     var asksForMore = old.map { !$0.period.contains(booking.period) } ?? true
     var breaches = [Breach]()
     for model in booking.pooledModels {
-      let supply = try Supply(of: model, besides: booking, in: ledger)
+      let supply = try Supply(of: model, besides: booking, given: facts, in: demandStore)
       if let old, Self.isCovered(supply.claims(of: booking), by: supply.claims(of: old)) {
         continue
       }
       asksForMore = true
-      breaches += try check(supply, offersNextFit: true) {
+      breaches += try check(booking, against: supply, offersNextFit: true) {
         supply.pool(hasBuffer: $0).fits(supply.claims(of: booking, hasBuffer: $0))
       }
     }
@@ -29,13 +32,15 @@ struct Admission {
 
   /// For units that are chosen or handed over at the desk. In a pool that is over-booked, because a
   /// unit broke or is late, whoever comes first within their own period still gets what is there.
-  func admitAtDesk(replacing old: BookingRecord) throws -> [Breach] {
+  func admitAtDesk(
+    _ booking: BookingRecord, replacing old: BookingRecord, given facts: BookingFacts
+  ) throws -> [Breach] {
     let changed = zip(booking.lines, old.lines).filter { $0.isPooled && $0 != $1 }.compactMap(
       \.0.model)
-    let early = Period(start: ledger.now, end: booking.period.start)
+    let early = Period(start: facts.now, end: booking.period.start)
     return try changed.withoutRepeats.flatMap { model in
-      let supply = try Supply(of: model, besides: booking, in: ledger)
-      return try check(supply, offersNextFit: false) { hasBuffer in
+      let supply = try Supply(of: model, besides: booking, given: facts, in: demandStore)
+      return try check(booking, against: supply, offersNextFit: false) { hasBuffer in
         let pool = supply.pool(hasBuffer: hasBuffer, atDesk: true)
         let wanted = supply.claims(of: booking, hasBuffer: hasBuffer)
         guard !pool.fits(wanted) else { return true }
@@ -49,15 +54,18 @@ struct Admission {
     }
   }
 
-  private func check(_ supply: Supply, offersNextFit: Bool, fits: (_ hasBuffer: Bool) -> Bool)
+  private func check(
+    _ booking: BookingRecord, against supply: Supply, offersNextFit: Bool,
+    fits: (_ hasBuffer: Bool) -> Bool
+  )
     throws -> [Breach]
   {
     guard !fits(true) else { return [] }
     let isOnlyBuffer = supply.room.bufferMinutes > 0 && fits(false)
-    var refusal = try Clash(
-      ledger: ledger, booking: booking, supply: supply, isInBuffer: isOnlyBuffer
-    ).refusal()
-    if offersNextFit, let next = try NextFit(for: booking, in: ledger).find() {
+    var refusal = try clashes.refusal(of: booking, by: supply, isInBuffer: isOnlyBuffer)
+    if offersNextFit,
+      let next = try NextFit(for: booking, given: supply.facts, in: demandStore).find()
+    {
       let zone = supply.room.zone
       refusal.message += " The next time that fits is \(next.words(in: zone))."
       refusal.details["nextFit"] = next.facts(in: zone)

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// A demand on one model's pool.
 struct Claim: Equatable {
@@ -22,19 +23,11 @@ struct Claim: Equatable {
 
   /// The most that these claims need at one moment of the period.
   static func peak(of claims: [Claim], during period: Period) -> Int {
-    var steps: [(at: Int64, change: Int)] = []
+    var use = PeakUse()
     for claim in claims where claim.period.overlaps(period) {
-      steps.append((claim.period.start.millisecondsSince1970, claim.quantity))
-      steps.append((claim.period.end.millisecondsSince1970, -claim.quantity))
+      use.add(claim.quantity, during: claim.period)
     }
-    // At one moment, what ends sorts before what starts.
-    var level = 0
-    var peak = 0
-    for step in steps.sorted(by: <) {
-      level += step.change
-      peak = max(peak, level)
-    }
-    return peak
+    return use.peak
   }
 
   func clipped(to bounds: Period) -> Claim? {

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// A piece of a booking, or a repair, as the tables hold it.
 struct Demand {

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Looks for the first later time at which all of a booking fits and the desk is open at both ends.
 struct NextFit {
@@ -11,12 +12,13 @@ struct NextFit {
   private let now: Timestamp
   private let supplies: [(supply: Supply, pool: Pool)]
 
-  init(for booking: BookingRecord, in ledger: Ledger) throws {
+  init(for booking: BookingRecord, given facts: BookingFacts, in demandStore: DemandStore) throws {
     self.booking = booking
-    room = try ledger.room(booking.room)
-    now = ledger.now
-    supplies = try booking.pooledModels.map { try Supply(of: $0, besides: booking, in: ledger) }.map
-    { ($0, $0.pool()) }
+    room = facts.room
+    now = facts.now
+    supplies = try booking.pooledModels.map {
+      try Supply(of: $0, besides: booking, given: facts, in: demandStore)
+    }.map { ($0, $0.pool()) }
   }
 
   /// Nil if there is none within the limits, or if the loan has begun and so cannot move.

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// One model's lendable pieces, and what is already claimed of them. This is the availability
 /// rule: claims fit when each can keep its own pieces throughout.

@@ -1,22 +1,26 @@
 import GearbusDatabase
+import GearbusRules
 
 /// One model, and what everything but one booking demands of it.
 struct Supply {
   let model: GearModel
-  let room: Room
-  private let now: Timestamp
+  let facts: BookingFacts
   private let start: Timestamp
   private let demands: [Demand]
 
-  init(of model: GearModel.ID, besides booking: BookingRecord, in ledger: Ledger) throws {
-    self.model = try ledger.model(model)
-    room = try ledger.room(booking.room)
-    now = ledger.now
+  init(
+    of model: GearModel.ID, besides booking: BookingRecord, given facts: BookingFacts,
+    in demandStore: DemandStore
+  ) throws {
+    self.model = try facts.model(model, field: "lines")
+    self.facts = facts
     start = booking.period.start
-    demands = try ledger.demands(on: model, from: start, in: room).filter {
+    demands = try demandStore.demands(on: model, from: start, in: facts.room).filter {
       $0.booking != booking.id
     }
   }
+
+  var room: Room { facts.room }
 
   /// At the desk the unit is in somebody's hands, so its turnaround after the last loan is over.
   func pool(hasBuffer: Bool = true, atDesk: Bool = false) -> Pool {
@@ -31,13 +35,11 @@ struct Supply {
   }
 
   private func timing(_ hasBuffer: Bool) -> Timing {
-    Timing(room: room, kind: model.kind, now: now, hasBuffer: hasBuffer)
+    Timing(room: room, kind: model.kind, now: facts.now, hasBuffer: hasBuffer)
   }
 }
 
 extension BookingRecord {
-  /// The models that it takes from a pool, each once.
-  var pooledModels: [GearModel.ID] { lines.filter(\.isPooled).compactMap(\.model).withoutRepeats }
 
   fileprivate func claims(on model: GearModel.ID, timing: Timing) -> [Claim] {
     let now = timing.now

@@ -1,9 +1,19 @@
 import GearbusDatabase
+import GearbusRules
 
-extension Ledger {
-  func listTimeline(_ request: ListTimeline) throws -> Page<TimelineRow> {
-    let room = try room(
-      request.model.map { try find(GearModel.self, $0, in: request.room, field: "model").room }
+/// Shows who has each unit, and when.
+struct Timeline {
+  let transaction: Transaction
+  let now: Timestamp
+  let expired: ExpiredBookings
+  let roomStore: RoomStore
+  let modelStore: ModelStore
+  let repairStore: RepairStore
+  let personStore: PersonStore
+
+  func list(_ request: ListTimeline) throws -> Page<TimelineRow> {
+    let room = try roomStore.room(
+      request.model.map { try modelStore.find($0, in: request.room, field: "model").room }
         ?? request.room)
     let period = try Period(from: request.from, to: .at(request.to), in: room)
     guard period.end <= period.start + .days(ListTimeline.dayLimit) else {
@@ -13,8 +23,8 @@ extension Ledger {
     let filter = SQL.all(
       "room = \(room.id)", .archived(nil, id: request.model),
       request.category.map { "category_key = \($0.matchKey)" })
-    return try page(
-      request, of: GearModel.self, where: filter, by: Order(nil, among: ["name": "search_key"])
+    return try modelStore.page(
+      request, where: filter, by: Order(nil, among: ["name": "search_key"])
     ) { model in
       let spans = try Dictionary(
         grouping: spans(of: model.id, during: period, in: room), by: \.unit
@@ -42,25 +52,23 @@ extension Ledger {
       """
     let loans = try transaction.rows(
       "\(select) AND holds.ends > \(period.start) AND stage NOT IN ('out', 'released') UNION ALL \(select) AND stage = 'out'"
-    ) { row in
-      let stage = try Booking.Stage(name: row["stage"])
-      let person = try person(row["person"])
+    ) { row -> (unit: GearUnit.ID?, span: TimelineRow.Span)? in
+      let stage = try expired.stage(of: row)
+      guard stage != .released else { return nil }
+      let person = try personStore.person(row["person"])
       let end = try row["ends"] as Timestamp
       let isOverdue = stage == .out && end <= now
       let span = try TimelineRow.Span(
         from: (row["starts"] as Timestamp).in(room.zone),
         to: end == Period.never ? nil : (isOverdue ? now : end).in(room.zone),
         quantity: row["quantity"],
-        booking: row["booking"], number: row["number"], status: row["status"], stage: stage,
+        booking: row["booking"], number: row["number"],
+        status: expired[row["booking"]]?.status ?? row["status"], stage: stage,
         overdue: isOverdue, personName: person.name, renterType: person.renterType)
       return (unit: try row["unit"] as GearUnit.ID?, span: span)
     }
-    let repairs = try all(
-      Repair.self,
-      where:
-        "ends > \(period.start) AND starts < \(period.end) AND unit IN (SELECT id FROM units WHERE model = \(model))"
-    )
-    return loans.filter { $0.span.to ?? Period.never >= period.start }
+    let repairs = try repairStore.all(ofModel: model, during: period)
+    return loans.compactMap(\.self).filter { $0.span.to ?? Period.never >= period.start }
       + repairs.map { ($0.unit, TimelineRow.Span(from: $0.from, to: $0.to, repair: $0.id)) }
   }
 }

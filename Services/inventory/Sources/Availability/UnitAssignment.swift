@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Looks for a way to give every claim its own units, around the claims that are pinned.
 ///

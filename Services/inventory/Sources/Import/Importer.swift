@@ -8,11 +8,11 @@ struct Importer: Sendable {
     let report: ImportReport
   }
 
-  let database: Database
+  let database: InventoryDatabase
   private let lane = Lane("an import", queueLimit: 4)
   private let running = Locked<[String: GetImportProgress.Reply]>([:])
 
-  init(database: Database) { self.database = database }
+  init(database: InventoryDatabase) { self.database = database }
 
   func run(_ request: ImportFile, _ call: Call) async throws -> ImportReport {
     guard call.attachments.count == (request.file == nil ? 1 : 0) else {
@@ -28,13 +28,13 @@ struct Importer: Sendable {
     let file = try await read(request, call)
     let total = file.tables.reduce(0) { $0 + $1.count }
     do {
-      return try await database.perform(for: call) { ledger in
+      return try await database.perform(request, for: call) { wiring in
         let run = ImportRun(
-          file, into: try ledger.room(request.room), in: ledger, isDryRun: request.dryRun == true
+          file, into: try wiring.roomStore.room(request.room), isDryRun: request.dryRun == true
         ) {
           note(.init(done: $0, total: total))
         }
-        let report = try run.apply()
+        let report = try wiring.with(wiring.context.importing).fileImport(run).apply()
         guard report.errors.isEmpty, request.dryRun != true else { throw Undo(report: report) }
         return report
       }
@@ -49,9 +49,9 @@ struct Importer: Sendable {
   }
 
   private func read(_ request: ImportFile, _ call: Call) async throws -> ImportedFile {
-    let (setting, data) = try await database.look(for: call) { ledger in
-      let files = ledger.transaction.files
-      let room = try ledger.room(request.room)
+    let (setting, data) = try await database.read(request, for: call) { wiring in
+      let files = wiring.transaction.files
+      let room = try wiring.roomStore.room(request.room)
       let upload = try request.file.map { try files.find($0, for: call.caller) }
       guard upload?.isComplete != false else {
         throw ServiceError(.conflict, field: "file", "has not been uploaded to its end")
@@ -63,7 +63,7 @@ struct Importer: Sendable {
       }
       return (
         CellReader.Setting(
-          options: request, currency: room.currency, thisYear: ledger.now.day.year),
+          options: request, currency: room.currency, thisYear: wiring.now.day.year),
         try upload.map { try files.contents(of: $0.id) } ?? call.attachments[0]
       )
     }

@@ -1,35 +1,61 @@
 import GearbusDatabase
+import GearbusRules
 
-// Who may take which model. One condition on the table `models` serves lists and bookings alike.
-extension Ledger {
+/// Who may take which model. One condition on the table `models` serves lists and bookings alike.
+struct ModelAccess {
   /// The models that neither a renter type nor a class keeps for some people.
-  static let unrestrictedModels: SQL =
+  static let unrestricted: SQL =
     "renter_types = '' AND NOT EXISTS (SELECT 1 FROM class_models WHERE class_models.model = models.id)"
 
-  /// The models that somebody may take for a period, or with nil at some time from now on.
-  func modelsOpen(to person: Person?, in room: Room, during period: Period?) throws -> SQL {
-    let first = (period?.start ?? now).in(room.zone).day
-    let last = period.map { period in (period.end - .milliseconds(1)).in(room.zone).day } ?? first
-    let classes = try person.map { try self.classes(of: $0.id) } ?? []
-    let granting = classes.filter {
-      $0.lastDay ?? last >= last && (period == nil || $0.firstDay ?? first <= first)
-    }
-    let granted: SQL =
-      "models.id IN (SELECT model FROM class_models WHERE \(.oneOf("class", granting.map(\.id))))"
-    let isConfined = classes.contains { group in
-      group.exclusive && group.firstDay ?? first <= first && group.lastDay ?? first >= first
-        && !group.instructors.contains { $0 == person?.id }
-    }
-    guard !isConfined else { return granted }
-    let named: SQL =
-      person?.renterType.map { .contains("renter_types", GearModel.renterTypeKey($0)) } ?? "1 = 0"
-    return "(\(Self.unrestrictedModels)) OR \(named) OR \(granted)"
+  let now: Timestamp
+  let modelStore: ModelStore
+  let personStore: PersonStore
+  let classStore: ClassStore
+
+  /// The models that the caller may take for a period, or with nil at some time from now on. Nil
+  /// for those at the desk, who see every model.
+  func visible(to caller: RoomCaller, in room: Room, during period: Period?) throws -> SQL? {
+    try caller.worksDesk
+      ? nil
+      : open(
+        to: personStore.person(withAccount: caller.user?.id, in: room.id), in: room, during: period)
   }
 
-  /// Nil for those at the desk, who see every model.
-  func modelsOpenToCaller(in room: Room, during period: Period?) throws -> SQL? {
-    try worksDesk
-      ? nil
-      : modelsOpen(to: person(withAccount: caller?.user?.id, in: room.id), in: room, during: period)
+  /// Those of these models that the caller may not take for a period.
+  func hidden(
+    among models: [GearModel.ID], from caller: RoomCaller, in room: Room, during period: Period
+  ) throws -> Set<GearModel.ID> {
+    try visible(to: caller, in: room, during: period).map { try failing($0, among: models) } ?? []
+  }
+
+  func restrictions(on booking: BookingRecord, given facts: BookingFacts) throws
+    -> RoomRules.Restrictions
+  {
+    let models = booking.models
+    // Most rooms keep nothing for anybody.
+    guard
+      try models.contains(where: { facts.models[$0]?.renterTypes.isEmpty == false })
+        || classStore.hasAny(in: booking.room)
+    else { return .init() }
+    return try .init(
+      closed: failing(
+        open(to: facts.person, in: facts.room, during: booking.period), among: models),
+      restricted: failing(
+        Self.unrestricted, among: models.filter { facts.models[$0]?.kind == .kit }))
+  }
+
+  private func open(to person: Person?, in room: Room, during period: Period?) throws -> SQL {
+    let classes = try person.map { try classStore.classes(of: $0.id) } ?? []
+    let access = ClassAccess(of: person?.id, classes: classes, during: period, in: room, at: now)
+    let granted: SQL =
+      "models.id IN (SELECT model FROM class_models WHERE \(.oneOf("class", access.granting)))"
+    guard !access.isConfined else { return granted }
+    let named: SQL =
+      person?.renterType.map { .contains("renter_types", ModelStore.renterTypeKey($0)) } ?? "1 = 0"
+    return "(\(Self.unrestricted)) OR \(named) OR \(granted)"
+  }
+
+  private func failing(_ condition: SQL, among models: [GearModel.ID]) throws -> Set<GearModel.ID> {
+    try Set(models).filter { try !modelStore.exists(where: "id = \($0) AND (\(condition))") }
   }
 }

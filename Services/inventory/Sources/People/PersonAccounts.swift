@@ -1,9 +1,10 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Ties people to their accounts. Auth is called between transactions, and each step is harmless
 /// to repeat.
 struct PersonAccounts: Sendable {
-  let database: Database
+  let database: InventoryDatabase
   let auth: any AuthenticationService
 
   func invite(_ request: InvitePeople, _ call: Call) async throws -> InvitePeople.Reply {
@@ -11,7 +12,9 @@ struct PersonAccounts: Sendable {
       throw ServiceError(
         .forbidden, "Invitations need a sign-in with a password, not a PIN, a badge or an API key.")
     }
-    let people = try await database.look(for: call) { try $0.invitees(request) }
+    let people = try await database.read(request, for: call) {
+      try $0.accountCandidates.invitees(request)
+    }
     let invitations = try await auth.call(
       CreateInvitations(
         people: people.map {
@@ -20,9 +23,9 @@ struct PersonAccounts: Sendable {
             username: $0.username)
         }, mail: request.mail ?? true)
     ).invitations
-    return try await database.perform(for: call) { ledger in
+    return try await database.perform(request, for: call) { wiring in
       for invitation in invitations {
-        _ = try ledger.link(invitation.person, to: invitation.account)
+        try wiring.personHandlers.link(invitation.person, to: invitation.account)
       }
       return .init(invitations: invitations)
     }
@@ -30,34 +33,31 @@ struct PersonAccounts: Sendable {
 
   func approve(_ request: ApproveAccount, _ call: Call) async throws -> Person {
     // What would stop the tie is found before the account is made active.
-    _ = try await database.look(for: call) { ledger in
-      try request.person.map { try ledger.find(Person.self, $0, field: "person").room }
-        ?? ledger.room(request.room).id
+    _ = try await database.read(request, for: call) { wiring in
+      try request.person.map { try wiring.personStore.find($0, field: "person").room }
+        ?? wiring.roomStore.room(request.room).id
     }
     let account = try await auth.call(ListAccounts(id: request.account)).items.first
       .orNotFound("account", "names no account")
-    _ = try await database.look(for: call) { try $0.person(toApprove: account, request) }
+    _ = try await database.read(request, for: call) {
+      try $0.accountCandidates.person(toApprove: account, request)
+    }
     try await auth.call(
       UpdateAccount(id: account.id, status: .active, username: request.username),
       options: call.asCaller)
-    return try await database.perform(for: call) { ledger in
+    return try await database.perform(request, for: call) { wiring in
       let person =
-        try ledger.person(toApprove: account, request)
-        ?? ledger.createPerson(
+        try wiring.accountCandidates.person(toApprove: account, request)
+        ?? wiring.personHandlers.create(
           CreatePerson(
             room: request.room, name: account.name ?? account.username, email: account.email))
-      return try ledger.link(person.id, to: account.id)
+      return try wiring.personHandlers.link(person.id, to: account.id)
     }
   }
 
   func matchCampusUser(_ request: MatchCampusUser, _ call: Call) async throws -> NoReply {
-    let key = request.campusId.matchKey
-    let people = try await database.look(for: call) {
-      try $0.all(
-        Person.self,
-        where:
-          "archived = 0 AND (username_key = \(key) OR email_key = \(key) OR number_key = \(key)) ORDER BY id"
-      )
+    let people = try await database.read(request, for: call) {
+      try $0.personStore.all(knownAs: request.campusId)
     }
     guard let first = people.first else {
       throw ServiceError(
@@ -71,24 +71,27 @@ struct PersonAccounts: Sendable {
     let account = try await auth.call(
       BindCampusAccount(
         campusId: request.campusId, account: accounts.first, name: first.name, email: first.email))
-    return try await database.perform(for: call) { ledger in
-      for person in people { _ = try ledger.link(person.id, to: account.id) }
+    return try await database.perform(request, for: call) { wiring in
+      for person in people { try wiring.personHandlers.link(person.id, to: account.id) }
       return NoReply()
     }
   }
 }
 
-extension Ledger {
-  fileprivate func invitees(_ request: InvitePeople) throws -> [Person] {
+/// Finds the people who are to get accounts.
+struct AccountCandidates {
+  let caller: RoomCaller
+  let roomStore: RoomStore
+  let personStore: PersonStore
+  let classStore: ClassStore
+
+  func invitees(_ request: InvitePeople) throws -> [Person] {
     var people = try (request.people ?? []).enumerated().map {
-      try borrower($1, field: "people[\($0)]")
+      try personStore.borrower($1, field: "people[\($0)]", for: caller)
     }
     if let id = request.enrolledIn {
-      _ = try find(RoomClass.self, id, field: "enrolledIn")
-      people += try all(
-        where:
-          "archived = 0 AND id IN (SELECT person FROM class_people WHERE class = \(id)) ORDER BY search_key"
-      )
+      _ = try classStore.find(id, field: "enrolledIn")
+      people += try personStore.members(of: id)
     }
     guard people.count <= InvitePeople.limit else {
       throw ServiceError(.tooLarge, "One call invites at most \(InvitePeople.limit) people.")
@@ -97,31 +100,27 @@ extension Ledger {
   }
 
   /// Nil when a new one is to be made.
-  fileprivate func person(toApprove account: Account, _ request: ApproveAccount) throws -> Person? {
+  func person(toApprove account: Account, _ request: ApproveAccount) throws -> Person? {
     guard let id = request.person else {
-      let room = try room(request.room).id
-      if let linked = try person(withAccount: account.id, in: room) { return linked }
+      let room = try roomStore.room(request.room).id
+      if let linked = try personStore.person(withAccount: account.id, in: room) { return linked }
       // The address is only what the registrant typed, so staff have to confirm who it is.
       guard
-        let same: Person = try first(
-          where: "room = \(room) AND email_key = \(account.email?.matchKey)")
+        let same = try personStore.person(withEmail: account.email, in: room)
       else { return nil }
       throw ServiceError(
         .conflict,
         "\(same.name) has this account's e-mail address. If it is theirs, name them as `person`.",
         details: ["person": .string(same.id.description)])
     }
-    let person = try borrower(id, field: "person")
+    let person = try personStore.borrower(id, field: "person", for: caller)
     guard person.account ?? account.id == account.id else {
       throw ServiceError(.conflict, field: "person", "\(person.name) has another account")
     }
-    if let other = try self.person(withAccount: account.id, in: person.room), other.id != id {
+    if let other = try personStore.person(withAccount: account.id, in: person.room), other.id != id
+    {
       throw ServiceError(.conflict, field: "account", "is already linked to \(other.name)")
     }
     return person
-  }
-
-  fileprivate func link(_ person: Person.ID, to account: Account.ID) throws -> Person {
-    try updatePerson(UpdatePerson(id: person, account: account))
   }
 }

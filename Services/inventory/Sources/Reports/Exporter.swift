@@ -3,21 +3,23 @@ import GearbusDatabase
 
 /// `inventory.export`. The tables come from one snapshot, and the file is written on a lane.
 struct Exporter: Sendable {
-  let database: Database
+  let database: InventoryDatabase
   private let lane = Lane("an export", queueLimit: 8)
 
-  init(database: Database) { self.database = database }
+  init(database: InventoryDatabase) { self.database = database }
 
   func run(_ request: ExportTable, _ call: Call) async throws -> Response<ExportedFile> {
-    let tables = try await database.look(for: call) { ledger in
-      let room = try ledger.room(request.room)
+    let tables = try await database.read(request, for: call) { wiring in
+      let room = try wiring.roomStore.room(request.room)
       if let kind = request.report {
-        return [try ledger.figures(kind, from: request.from, to: request.to, in: room).table]
+        return [
+          try wiring.reports.figures(kind, from: request.from, to: request.to, in: room).table
+        ]
       }
       let kinds =
         request.kind == .all
         ? ExportTable.Kind.known.filter { $0 != .all } : [request.kind ?? .units]
-      return try kinds.map { try ledger.export($0, of: room, isAlone: kinds.count == 1) }
+      return try kinds.map { try wiring.exports.table($0, of: room, isAlone: kinds.count == 1) }
     }
     let isWorkbook = request.format == .xlsx || request.kind == .all
     let data = try await lane.run {
@@ -32,7 +34,7 @@ struct Exporter: Sendable {
   }
 }
 
-extension Database {
+extension InventoryDatabase {
   /// A file as a reply's attachment, or else stored for its caller to download.
   func deliver(_ data: Data, named name: String, type: String, to call: Call) async throws
     -> Response<ExportedFile>
@@ -40,7 +42,7 @@ extension Database {
     guard data.count > ImportFile.attachmentLimit else {
       return Response(ExportedFile(fileName: name, contentType: type), attachments: [data])
     }
-    let file = try await write {
+    let file = try await base.write {
       try $0.files.store(data, named: name, contentType: type, for: call.caller)
     }
     return Response(ExportedFile(fileName: name, contentType: type, file: file.id))

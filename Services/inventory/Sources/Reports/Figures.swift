@@ -69,17 +69,3 @@ extension Table.Cell {
     }
   }
 }
-
-/// A booking that was refused for lack of one model.
-struct Refusal: Sendable {
-  private let row: SQL
-
-  init(of booking: BookingRecord, model: GearModel.ID, short: Int, in room: Room) {
-    row =
-      "\(room.id), \(booking.period.start.in(room.zone).day), \(model), \(booking.person), \(short)"
-  }
-
-  @Sendable func save(in transaction: Transaction) throws {
-    try transaction.run("INSERT INTO refusals VALUES (\(row)) ON CONFLICT DO NOTHING")
-  }
-}

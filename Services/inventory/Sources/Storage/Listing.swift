@@ -36,26 +36,6 @@ struct Inclusion {
   }
 }
 
-extension Ledger {
-  func page<Request: ListRequest, Thing: Stored>(
-    _ request: Request, of type: Thing.Type, where filter: SQL, by order: Order,
-    present: (Thing) throws -> Request.Item
-  ) throws -> Page<Request.Item> {
-    try transaction.page(
-      request, of: "SELECT *, \(order.key) AS sort_key FROM \(Thing.table) WHERE \(filter)",
-      descending: order.isDescending
-    ) {
-      try present(read($0))
-    }
-  }
-
-  /// Limits a list to the room that a request means. A request that names a thing by its id or tag
-  /// and names no room finds it in any.
-  func roomFilter(_ id: Room.ID?, unlessAnyOf things: (any Sendable)?...) throws -> SQL? {
-    id == nil && things.contains { $0 != nil } ? nil : "room = \(try room(id).id)"
-  }
-}
-
 extension SQL {
   /// The condition for true, its opposite for false, and none for nil.
   static func flag(_ wanted: Bool?, _ condition: @autoclosure () throws -> SQL) rethrows -> SQL? {
@@ -63,6 +43,9 @@ extension SQL {
   }
 
   static func search(_ text: String?) -> SQL? { text.map { .contains("search_key", $0.searchKey) } }
+
+  /// Nil for a list that is not confined to one room.
+  static func inRoom(_ room: Room.ID?) -> SQL? { room.map { "room = \($0)" } }
 
   /// Archived things are listed when they are asked for, or named by their id.
   static func archived(_ wanted: Bool?, id: (some SQLValueConvertible)?) -> SQL {

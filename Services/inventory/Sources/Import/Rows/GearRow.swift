@@ -1,5 +1,6 @@
 import GearbusCrypto
 import GearbusDatabase
+import GearbusRules
 
 /// One row of a list of gear or of models. `CellReader` says what a double optional means.
 struct GearRow: Sendable {
@@ -122,11 +123,13 @@ struct GearRow: Sendable {
     let own = cells.text(.name)
     model = named ?? own ?? nil
     if named != nil { name = own }
-    for column in [Column.category, .manufacturer] { facts.texts[column] = cells.word(column) }
+    for (column, _) in GearModel.textFields.imported() where column != .description {
+      facts.texts[column] = cells.word(column)
+    }
     for column in [Column.description, .contents] {
       facts.texts[column] = cells.note(column) ?? nil
     }
-    for column in [Column.dayRate, .weekRate, .price, .deposit, .lateFee, .replacementValue] {
+    for (column, _) in GearModel.amountFields.imported() {
       facts.amounts[column] = cells.amount(column) ?? nil
     }
     facts.isArchived = cells.flag(.archived)
@@ -166,5 +169,13 @@ struct GearRow: Sendable {
     if cells.flag(.bookable) == false, condition?.isLendable != false { condition = .notForLoan }
     guard cells.sheet.header.namesBorrower, let holder = PersonRow(borrower: cells) else { return }
     loans = [Loan(holder: holder, from: cells.time(.from) ?? nil, to: cells.time(.to) ?? nil)]
+  }
+}
+
+extension Array {
+  /// Those of a model's fields that a file can have a column for.
+  func imported<Value>() -> [(column: Column, path: WritableKeyPath<GearModel, Value?>)]
+  where Element == ModelField<Value> {
+    compactMap { field in Column(name: field.name).map { ($0, field.path) } }
   }
 }

@@ -1,11 +1,20 @@
 import GearbusCrypto
 import GearbusDatabase
+import GearbusRules
 
 /// Writes future bookings and open loans, and takes over edits to an export of bookings.
 struct BookingImport {
+  let now: Timestamp
   let run: ImportRun
-
-  private var ledger: Ledger { run.ledger }
+  let modelStore: ModelStore
+  let unitStore: UnitStore
+  let bookingStore: BookingStore
+  let presenter: BookingPresenter
+  let bookingHandlers: BookingHandlers
+  let decisionHandlers: DecisionHandlers
+  let importStore: ImportStore
+  let loanImport: LoanImport
+  let peopleIndex: PeopleIndex
 
   /// Under this, a booking that a file calls so is known to later imports.
   static func key(_ reference: some CustomStringConvertible) -> String { "booking \(reference)" }
@@ -40,16 +49,16 @@ struct BookingImport {
   private func isLoan(_ rows: [BookingRow]) -> Bool {
     if let status = rows[0].status { return status == .out }
     guard let start = rows[0].from?.moment(in: run.room.zone) else { return true }
-    return start <= ledger.now && rows.contains { !$0.tags.isEmpty }
+    return start <= now && rows.contains { !$0.tags.isEmpty }
   }
 
   private func write(_ rows: [BookingRow], over: inout Int) throws -> (ImportRun.Outcome, String) {
     let first = rows[0]
-    if let id = first.id, try ledger.exists("bookings WHERE id = \(id) AND room = \(run.room.id)") {
-      return try edit(ledger.booking(id), to: rows)
+    if let booking = try bookingStore.booking(first.id, in: run.room.id) {
+      return try edit(booking, to: rows)
     }
     let hasEnded =
-      !isLoan(rows) && (first.to ?? nil)?.moment(in: run.room.zone).map { $0 <= ledger.now } == true
+      !isLoan(rows) && (first.to ?? nil)?.moment(in: run.room.zone).map { $0 <= now } == true
     guard let named = first.borrower else {
       throw ServiceError.invalid(field: "bookingId", "names no booking of this room")
     }
@@ -57,22 +66,22 @@ struct BookingImport {
       over += 1
       return (.unchanged, "")
     }
-    let person = try run.people.borrower(named)
+    let person = try peopleIndex.borrower(named)
     let from = first.from?.description ?? ""
     let to = (first.to ?? nil)?.description ?? ""
     let key = Self.key(first.id?.description ?? first.reference ?? "\(person.id) \(from) \(to)")
     let lines = try rows.map(line)
-    let content = Digest.sha256(text: try "\(from) \(to) \(Ledger.encode(lines))")
-    if let made = try run.made(key) {
+    let content = Digest.sha256(text: try "\(from) \(to) \(JSON.text(lines))")
+    if let made = try importStore.made(key, in: run.room.id) {
       // Rows that are as they were leave alone what staff have changed since.
       guard made.content != content else { return (.unchanged, "") }
-      let booking = try ledger.booking(Booking.ID(made.id))
+      let booking = try bookingStore.find(Booking.ID(made.id))
       guard booking.person == person.id else {
         throw ServiceError(
           .conflict, field: "booking",
           "is what an earlier import called booking \(booking.number), which is somebody else's")
       }
-      try run.remember(key, made: made.id, content: content)
+      try importStore.remember(key, made: made.id, content: content, in: run.room.id)
       return try edit(booking, to: rows)
     }
     guard
@@ -81,7 +90,7 @@ struct BookingImport {
     else {
       return (.unchanged, "")
     }
-    try run.remember(key, made: id, content: content)
+    try importStore.remember(key, made: id, content: content, in: run.room.id)
     return (.created, "New \(isLoan(rows) ? "loan" : "booking") \(number) for \(person.name)")
   }
 
@@ -95,7 +104,7 @@ struct BookingImport {
       person: person.id, from: from, to: (row.to ?? nil).map(PeriodEnd.at) ?? .open, lines: lines,
       notes: row.notes ?? nil, override: "imported")
     try request.validate()
-    let booking = try ledger.createBooking(request)
+    let booking = try bookingHandlers.create(request)
     return (booking.id, booking.number)
   }
 
@@ -103,24 +112,23 @@ struct BookingImport {
   private func lend(_ lines: [LineRequest], rows: [BookingRow], to person: Person) throws -> (
     Booking.ID, Int
   )? {
-    let loans = LoanImport(run: run)
     var units = [GearUnit]()
     var stock = [StockCount]()
     for (line, row) in zip(lines, rows) {
-      guard let model = try line.model.map(ledger.model) else { continue }
+      guard let model = try line.model.map(modelStore.model(_:)) else { continue }
       if !model.kind.hasUnits { stock.append(StockCount(model: model.id, quantity: line.quantity)) }
       guard !model.kind.hasUnits || line.tags?.isEmpty == false else {
         run.fail(
           row.row, .tag, "Gear that is out needs its tags: which \(model.name.quoted) is it?")
         continue
       }
-      units += try (line.tags ?? []).map { try ledger.unit(tagged: $0, field: "tag") }.filter {
-        try !loans.isOutAlready($0, to: person, row: row.row)
+      units += try (line.tags ?? []).map { try unitStore.unit(tagged: $0, field: "tag") }.filter {
+        try !loanImport.isOutAlready($0, to: person, row: row.row)
       }
     }
     guard !units.isEmpty || !stock.isEmpty else { return nil }
     let summed = stock.map { GearModel.Content(model: $0.model, quantity: $0.quantity) }.summed
-    let booking = try loans.lend(
+    let booking = try loanImport.lend(
       units.withoutRepeats,
       stock: summed.map { StockCount(model: $0.model, quantity: $0.quantity) }, to: person,
       from: rows[0].from, until: rows[0].to ?? nil, notes: rows[0].notes ?? nil)
@@ -130,15 +138,16 @@ struct BookingImport {
   private func line(_ row: BookingRow) throws -> LineRequest {
     // A cell has a tag to a line, or several with commas between them.
     let tags = try row.tags.flatMap { text in
-      try ledger.room(ofTag: text) == nil
+      try unitStore.room(ofTag: text) == nil
         ? text.split { $0 == "," || $0 == ";" }.map { String($0).trimmed } : [text]
     }
     let units = try tags.map { tag in
-      try (ledger.room(ofTag: tag) == run.room.id ? ledger.unit(tagged: tag) : nil).orNotFound(
-        "tag", "\(tag.quoted) is not the tag of a unit of this room")
+      try (unitStore.room(ofTag: tag) == run.room.id ? unitStore.unit(tagged: tag) : nil)
+        .orNotFound(
+          "tag", "\(tag.quoted) is not the tag of a unit of this room")
     }
     let model = try row.model.map { name in
-      try ledger.model(named: name, in: run.room.id).orNotFound(
+      try modelStore.model(named: name, in: run.room.id).orNotFound(
         "model", "\(name.quoted) is not a model of this room"
       ).id
     }
@@ -153,7 +162,7 @@ struct BookingImport {
   ) {
     let first = rows[0]
     let zone = run.room.zone
-    let shown = try ledger.present(before)
+    let shown = try presenter.present(before)
     // A spreadsheet keeps neither seconds nor which of a repeated hour it was.
     func differs(_ time: RoomTime?, _ stored: Timestamp?) -> Bool {
       time?.moment(in: zone)?.dayAndMinute != stored?.in(zone).dayAndMinute
@@ -197,7 +206,7 @@ struct BookingImport {
     ]
     .filter(\.1).map(\.0)
     if isCancelled {
-      _ = try ledger.cancelBooking(CancelBooking(id: before.id))
+      _ = try decisionHandlers.cancel(CancelBooking(id: before.id))
       return (.updated, "Booking \(before.number) is cancelled")
     }
     guard !changed.isEmpty else { return (.unchanged, "") }
@@ -208,7 +217,7 @@ struct BookingImport {
       return (.unchanged, "")
     }
     try request.validate()
-    _ = try ledger.changeBooking(request)
+    _ = try bookingHandlers.change(request)
     return (.updated, "Booking \(before.number): \(changed.joined(separator: ", "))")
   }
 }

@@ -1,17 +1,20 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Writes models, counted stock and units.
 final class GearImport {
-  private typealias Model = WritableKeyPath<GearModel, String?>
-  private typealias Amount = WritableKeyPath<GearModel, Money?>
+
+  private let run: ImportRun
+  private let modelStore: ModelStore
+  private let unitStore: UnitStore
+  private let modelHandlers: ModelHandlers
+  private let modelEdits: ModelEdits
+  private let unitHandlers: UnitHandlers
 
   /// For each table, the units of the rows that later steps come back to.
-  private(set) var units: [Int: [Int: GearUnit.ID]] = [:]
-  private unowned let run: ImportRun
-  private let ledger: Ledger
-  private let tables: [ImportedFile.Table]
+  private var units: [Int: [Int: GearUnit.ID]] = [:]
   private lazy var fileTags = Set(
-    tables.lazy.flatMap(\.gear).compactMap {
+    run.tables.lazy.flatMap(\.gear).compactMap {
       if case .tagged(let tag) = $0.kind { tag.matchKey } else { nil }
     })
   /// On a first import no tag has to be looked up: a table has none twice.
@@ -23,15 +26,24 @@ final class GearImport {
   /// The tab that had each tag first, when several have gear.
   private var tabsByTag: [String: String] = [:]
 
-  init(_ run: ImportRun, tables: [ImportedFile.Table]) {
+  init(
+    run: ImportRun, modelStore: ModelStore, unitStore: UnitStore, modelHandlers: ModelHandlers,
+    modelEdits: ModelEdits, unitHandlers: UnitHandlers
+  ) {
     self.run = run
-    ledger = run.ledger
-    self.tables = tables
+    self.modelStore = modelStore
+    self.unitStore = unitStore
+    self.modelHandlers = modelHandlers
+    self.modelEdits = modelEdits
+    self.unitHandlers = unitHandlers
   }
+
+  /// By row, for the table that the import is at.
+  var unitsOfTable: [Int: GearUnit.ID] { units[run.tableIndex] ?? [:] }
 
   func apply(_ given: [GearRow]) throws {
     var rows = given
-    hadNoUnits = try !ledger.exists("units")
+    hadNoUnits = try unitStore.isEmpty()
     if run.table.headings[.model] == nil || rows.contains(where: { $0.model == nil }) {
       rows = try rows.compactMap(withKnownModel)
     }
@@ -66,9 +78,7 @@ final class GearImport {
       )
     }
     guard !newModels.isEmpty else { return }
-    let names: [String] = try ledger.transaction.rows(
-      "SELECT name FROM models WHERE room = \(run.room.id) ORDER BY id"
-    ) { try $0["name"] }
+    let names = try modelStore.names(in: run.room.id)
     for (one, other) in SimilarNames.pairs(among: names, touching: Set(newModels)) {
       run.remark(
         "The models \(one.quoted) and \(other.quoted) have nearly the same name. If they are one, `gear model merge` joins them."
@@ -80,8 +90,8 @@ final class GearImport {
   private func withKnownModel(_ given: GearRow) throws -> GearRow? {
     var row = given
     if case .tagged(let tag) = row.kind, row.name == nil,
-      try ledger.room(ofTag: tag) == run.room.id,
-      let unit = try ledger.unit(tagged: tag), row.model == nil || unit.name != nil
+      try unitStore.room(ofTag: tag) == run.room.id,
+      let unit = try unitStore.unit(tagged: tag), row.model == nil || unit.name != nil
     {
       if run.table.headings[.name] != nil { row.name = .some(row.model) }
       row.model = unit.modelName
@@ -97,15 +107,13 @@ final class GearImport {
   private func importModel(_ rows: [GearRow]) throws -> GearModel {
     let name = rows[0].model ?? ""
     let first = rows[0].row
-    let before = try ledger.model(named: name, in: run.room.id)
+    let before = try modelStore.model(named: name, in: run.room.id)
     var model =
       before ?? GearModel(id: .unique(prefix: "mod"), room: run.room.id, name: name, version: 0)
     let facts = rows.reduce(into: [GearRow.Facts]()) {
       if $0.last != $1.facts { $0.append($1.facts) }
     }
-    for (column, field): (Column, Model) in [
-      (.category, \.category), (.manufacturer, \.manufacturer), (.description, \.description),
-    ] {
+    for (column, field) in GearModel.textFields.imported() {
       // A category has one spelling, whatever its case in the file.
       let stored = model[keyPath: field]
       let texts = facts.compactMap { $0.texts[column] }.map {
@@ -113,11 +121,9 @@ final class GearImport {
       }
       settle(column, texts, &model[keyPath: field])
     }
-    for (column, field): (Column, Amount) in [
-      (.dayRate, \.dayRate), (.weekRate, \.weekRate), (.price, \.price), (.deposit, \.deposit),
-      (.lateFee, \.lateFee),
-      (.replacementValue, \.replacementValue),
-    ] { settle(column, facts.compactMap { $0.amounts[column] }, &model[keyPath: field]) }
+    for (column, field) in GearModel.amountFields.imported() {
+      settle(column, facts.compactMap { $0.amounts[column] }, &model[keyPath: field])
+    }
     try setStock(of: &model, from: rows, stated: facts.lazy.compactMap(\.kind).first)
 
     if before == nil {
@@ -125,9 +131,9 @@ final class GearImport {
       model.archived = facts[0].isArchived ?? false
     }
     var outcome = ImportRun.Outcome(from: before, to: model)
-    model = try ledger.save(model, replacing: before)
+    model = try modelStore.save(model, replacing: before)
     if let isArchived = facts[0].isArchived, isArchived != model.archived {
-      model = try ledger.updateModel(UpdateModel(id: model.id, archived: isArchived))
+      model = try modelHandlers.update(UpdateModel(id: model.id, archived: isArchived))
       outcome = .updated
     }
     try run.count(
@@ -166,7 +172,7 @@ final class GearImport {
     let kind =
       stated.flatMap { $0.hasUnits || !hasUnitRows ? $0 : nil }
       ?? (!counts.isEmpty && model.kind.hasUnits ? .counted : model.kind)
-    guard try kind.hasUnits ? counts.isEmpty : !hasUnitRows && !ledger.hasUnits(model.id) else {
+    guard try kind.hasUnits ? counts.isEmpty : !hasUnitRows && !modelStore.hasUnits(model.id) else {
       throw ServiceError(
         .conflict, field: "quantity",
         "\(model.name.quoted) would have both single units and a counted stock. Give the two different names"
@@ -177,7 +183,7 @@ final class GearImport {
         .conflict, field: "quantity",
         "\(model.name.quoted) is a kit, so it cannot become counted stock")
     }
-    try ledger.change(&model, to: kind)
+    try modelEdits.change(&model, to: kind)
     if !kind.hasUnits {
       model.stock = counts.isEmpty ? model.stock ?? (kind == .space ? 1 : 0) : counts.reduce(0, +)
     }
@@ -203,29 +209,31 @@ final class GearImport {
   }
 
   private func importUnit(_ row: GearRow, of model: GearModel) throws {
-    var (tag, key): (String?, String?)
+    var tag: String?
+    var key: String?
     if case .tagged(let text) = row.kind { tag = text }
     if case .untagged(let text) = row.kind { key = text }
-    var before = try key.flatMap { try ledger.unit(importKey: $0, in: model.room) }
-    if let tag, !hadNoUnits, let room = try ledger.room(ofTag: tag) {
+    var before = try key.flatMap { try unitStore.unit(importKey: $0, in: model.room) }
+    if let tag, !hadNoUnits, let room = try unitStore.room(ofTag: tag) {
       guard room == model.room else {
         return run.fail(row.row, .tag, "The tag \(tag.quoted) is in use in another room.")
       }
-      before = try ledger.unit(tagged: tag)
+      before = try unitStore.unit(tagged: tag)
     }
     if let tag, let tab = run.table.tab,
       let first = tabsByTag.updateValue(tab, forKey: tag.matchKey)
     {
       return run.fail(row.row, .tag, "The tag \(tag.quoted) is also in the tab \(first.quoted).")
     }
-    if let before, before.model != model.id, let reason = try ledger.obstacleToMoving(before) {
+    if let before, before.model != model.id, let reason = try unitHandlers.obstacleToMoving(before)
+    {
       return run.fail(row.row, .model, "Its model cannot change now: \(reason).")
     }
     var unit = try before ?? GearUnit(tag: tag ?? makeTag(), of: model)
     unit.model = model.id
     unit.modelName = model.name
     try row.apply(to: &unit)
-    if let before, let reason = try ledger.obstacle(to: unit.condition, of: before) {
+    if let before, let reason = try unitHandlers.obstacle(to: unit.condition, of: before) {
       unit.condition = before.condition
       unit.conditionNote = before.conditionNote
       run.warn(row.row, .status, "The status was not taken over: \(reason).")
@@ -233,7 +241,7 @@ final class GearImport {
     if before == nil {
       newUnits.append((unit, key))
     } else {
-      _ = try ledger.save(unit, replacing: before)
+      try unitStore.save(unit, replacing: before)
     }
     if !row.loans.isEmpty || (row.packedIn ?? nil) != nil || unit.packedIn != nil {
       units[run.tableIndex, default: [:]][row.row] = unit.id
@@ -245,14 +253,16 @@ final class GearImport {
   }
 
   private func saveNewUnits() throws {
-    try ledger.add(newUnits)
+    try unitStore.add(newUnits)
     newUnits.removeAll(keepingCapacity: true)
   }
 
   private func makeTag() throws -> String {
     while true {
-      let tag = "GB-" + (try ledger.nextNumber(in: "tags")).padded(to: 5)
-      guard try !fileTags.contains(tag.matchKey) && ledger.room(ofTag: tag) == nil else { continue }
+      let tag = "GB-" + (try unitStore.nextNumber(in: "tags")).padded(to: 5)
+      guard try !fileTags.contains(tag.matchKey) && unitStore.room(ofTag: tag) == nil else {
+        continue
+      }
       tagsMade.append(tag)
       return tag
     }

@@ -1,17 +1,15 @@
 import GearbusDatabase
 
-/// Writes a file's tables into a room, and reports on it. The caller decides whether to commit.
+/// Where an import has got to, and what it has to report.
 final class ImportRun {
   enum Outcome: Comparable { case unchanged, updated, created }
 
-  let ledger: Ledger
   let room: Room
   let isDryRun: Bool
-  lazy var people = PeopleIndex(self)
   /// The models of which this import has lent something.
   var lent: Set<GearModel.ID> = []
 
-  private let tables: [ImportedFile.Table]
+  let tables: [ImportedFile.Table]
   private let onRow: (Int) -> Void
   private var report: ImportReport
   private var current = 0
@@ -19,35 +17,20 @@ final class ImportRun {
   private var done = 0
 
   init(
-    _ file: ImportedFile, into room: Room, in ledger: Ledger, isDryRun: Bool,
+    _ file: ImportedFile, into room: Room, isDryRun: Bool,
     onRow: @escaping (Int) -> Void
   ) {
     tables = file.tables
     report = file.report
     self.room = room
-    self.ledger = ledger
     self.isDryRun = isDryRun
     self.onRow = onRow
     outcomes = tables.map { Dictionary(minimumCapacity: $0.count) }
-    ledger.isImporting = true
   }
 
   var table: ImportedFile.Table { tables[current] }
 
-  /// Each kind of table comes after those that it can refer to, in whatever order the tabs are.
-  func apply() throws -> ImportReport {
-    if tables.contains(where: { $0.count > 10_000 }) { try ledger.transaction.expectBulk() }
-    let gear = GearImport(self, tables: tables)
-    try each(.people) { try PeopleImport(self).apply($0.people) }
-    try each(.models, .gear) { try gear.apply($0.gear) }
-    try each(.models, .gear) {
-      try KitImport(run: self, units: gear.units[current] ?? [:]).apply($0.gear)
-    }
-    try each(.bookings) { try BookingImport(run: self).apply($0.bookings) }
-    try each(.gear) { try LoanImport(run: self).apply($0.gear, units: gear.units[current] ?? [:]) }
-    try each(.payments) { try PaymentImport(run: self).apply($0.payments) }
-    try gear.finish()
-    try LoanImport(run: self).warnOfClashes()
+  func finish() -> ImportReport {
 
     let counts = outcomes.lazy.flatMap(\.values).reduce(into: [Outcome: Int]()) {
       $0[$1, default: 0] += 1
@@ -119,24 +102,8 @@ final class ImportRun {
   /// A warning about the room, and no table in particular.
   func remark(_ message: String) { report.warnings.append(.init(message: message)) }
 
-  /// What an earlier import made under this key, and what its rows said.
-  func made(_ key: String) throws -> (id: String, content: String)? {
-    try ledger.transaction.first(
-      "SELECT made, content FROM imported WHERE room = \(room.id) AND key = \(key)"
-    ) {
-      try ($0["made"], $0["content"])
-    }
-  }
-
-  func remember(_ key: String, made id: some CustomStringConvertible, content: String = "") throws {
-    try ledger.transaction.run(
-      """
-      INSERT INTO imported VALUES (\(room.id), \(key), \(id.description), \(content))
-      ON CONFLICT (room, key) DO UPDATE SET content = excluded.content
-      """)
-  }
-
-  private func each(_ contents: ImportFile.Content..., step: (ImportedFile.Table) throws -> Void)
+  /// Takes a step on each table that has one of these contents.
+  func each(_ contents: ImportFile.Content..., step: (ImportedFile.Table) throws -> Void)
     rethrows
   {
     for content in contents {

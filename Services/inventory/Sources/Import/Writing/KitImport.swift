@@ -3,11 +3,12 @@ import GearbusDatabase
 /// Gives kits their contents and packs their cases, once every model and unit is there.
 struct KitImport {
   let run: ImportRun
-  let units: [Int: GearUnit.ID]
+  let modelStore: ModelStore
+  let unitStore: UnitStore
+  let modelHandlers: ModelHandlers
+  let unitHandlers: UnitHandlers
 
-  private var ledger: Ledger { run.ledger }
-
-  func apply(_ rows: [GearRow]) throws {
+  func apply(_ rows: [GearRow], units: [Int: GearUnit.ID]) throws {
     for row in rows where row.facts.texts[.contents] != nil || row.facts.kind == .kit {
       try run.attempt(row.row, .contents) {
         let parts = (row.facts.texts[.contents] ?? "").split(whereSeparator: \.isNewline).map {
@@ -31,10 +32,10 @@ struct KitImport {
     for row in rows {
       guard let tag = row.packedIn, let id = units[row.row] else { continue }
       try run.attempt(row.row, .packedIn) {
-        let unit = try ledger.find(GearUnit.self, id)
-        let kitCase = try tag.map { try ledger.unit(tagged: $0, field: "packedIn") }
+        let unit = try unitStore.find(id)
+        let kitCase = try tag.map { try unitStore.unit(tagged: $0, field: "packedIn") }
         guard unit.packedIn != kitCase?.id else { return }
-        _ = try ledger.updateUnit(UpdateUnit(id: id, packedIn: kitCase?.id ?? ""))
+        _ = try unitHandlers.update(UpdateUnit(id: id, packedIn: kitCase?.id ?? ""))
         run.count(row.row, .updated, "\(unit.tag) is packed in \(tag ?? "no case")")
       }
     }
@@ -45,12 +46,12 @@ struct KitImport {
   {
     let contents = try parts.map {
       GearModel.Content(
-        model: try ledger.model(named: $0.name, in: run.room.id).orNotFound(
+        model: try modelStore.model(named: $0.name, in: run.room.id).orNotFound(
           "contents", "\($0.name.quoted) is not a model"
         ).id,
         quantity: $0.quantity)
     }.summed
-    let kit = try ledger.model(named: name, in: run.room.id)
+    let kit = try modelStore.model(named: name, in: run.room.id)
     guard
       kit?.contents.isEmpty != false
         || (Set(contents) != Set(kit?.contents ?? []) && !contents.isEmpty)
@@ -58,11 +59,11 @@ struct KitImport {
     if let kit {
       let request = UpdateModel(id: kit.id, kind: .kit, contents: contents)
       try request.validate()
-      _ = try ledger.updateModel(request)
+      _ = try modelHandlers.update(request)
     } else {
       let request = CreateModel(room: run.room.id, name: name, contents: contents)
       try request.validate()
-      _ = try ledger.createModel(request)
+      _ = try modelHandlers.create(request)
     }
     for row in rows {
       run.count(

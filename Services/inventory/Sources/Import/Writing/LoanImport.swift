@@ -1,13 +1,22 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Records gear that is out already. That is a fact and no request, so no rule refuses it; it is
 /// free of charge, and has no signed hand-over.
 struct LoanImport {
   private static let unitsPerLoan = 500
 
+  let now: Timestamp
   let run: ImportRun
-
-  private var ledger: Ledger { run.ledger }
+  let unitStore: UnitStore
+  let personStore: PersonStore
+  let bookingStore: BookingStore
+  let presenter: BookingPresenter
+  let factLoader: FactLoader
+  let checks: BookingChecks
+  let recorder: StepRecorder
+  let importStore: ImportStore
+  let peopleIndex: PeopleIndex
 
   /// The loans that a list of gear names.
   func apply(_ rows: [GearRow], units: [Int: GearUnit.ID]) throws {
@@ -15,7 +24,7 @@ struct LoanImport {
     var passedOver = (gone: 0, counted: 0)
     for row in rows {
       guard let loan = row.loans.first else { continue }
-      guard let unit = try units[row.row].map({ try ledger.find(GearUnit.self, $0) }) else {
+      guard let unit = try units[row.row].map({ try unitStore.find($0) }) else {
         passedOver.counted += 1
         continue
       }
@@ -24,10 +33,11 @@ struct LoanImport {
         continue
       }
       try run.attempt(row.row, .person) {
-        let person = try run.people.borrower(loan.holder)
+        let person = try peopleIndex.borrower(loan.holder)
         // So a unit that has come back since is not lent again by the same file.
         let key = "loan \(unit.id) \(person.id) \(loan.from?.description ?? "")"
-        guard try run.made(key) == nil, try !isOutAlready(unit, to: person, row: row.row),
+        guard try importStore.made(key, in: run.room.id) == nil,
+          try !isOutAlready(unit, to: person, row: row.row),
           try !wasLent(unit, to: person, since: loan.from)
         else { return }
         wanted.append((row.row, unit, person, loan, key))
@@ -44,7 +54,7 @@ struct LoanImport {
             part.map(\.unit), stock: [], to: first.person, from: first.loan.from,
             until: first.loan.to, notes: nil)
           for item in part {
-            try run.remember(item.key, made: booking.id)
+            try importStore.remember(item.key, made: booking.id, in: run.room.id)
             run.count(item.row, .updated, "\(item.unit.tag) is out to \(first.person.name)")
           }
         }
@@ -66,11 +76,11 @@ struct LoanImport {
 
   /// Whether a unit is out, with a warning if that is to somebody else.
   func isOutAlready(_ unit: GearUnit, to person: Person, row: Int) throws -> Bool {
-    guard let other = try unit.booking.map(ledger.outline) else { return false }
+    guard let other = try unit.booking.map(bookingStore.outline) else { return false }
     if other.person != person.id {
       run.warn(
         row, .person,
-        "Clash: the file has \(unit.tag) with \(person.name), but it is out on booking \(other.number) (\(try ledger.person(other.person).name)). That stands."
+        "Clash: the file has \(unit.tag) with \(person.name), but it is out on booking \(other.number) (\(try personStore.person(other.person).name)). That stands."
       )
     }
     return true
@@ -79,11 +89,7 @@ struct LoanImport {
   /// An export names loans that may have come back since.
   private func wasLent(_ unit: GearUnit, to person: Person, since from: RoomTime?) throws -> Bool {
     guard let start = from?.moment(in: run.room.zone) else { return false }
-    return try ledger.exists(
-      """
-      holds WHERE unit = \(unit.id) AND ends >= \(start) AND stage IN ('in', 'shelved', 'lost', 'swapped')
-        AND booking IN (SELECT id FROM bookings WHERE person = \(person.id))
-      """)
+    return try bookingStore.hasEndedLoan(of: unit.id, to: person.id, since: start)
   }
 
   func lend(
@@ -95,35 +101,27 @@ struct LoanImport {
     let due = try to.map { try run.room.moment($0, field: "to") }
     let start =
       try from.map { try run.room.moment($0, field: "from") }
-      ?? min(ledger.now, (due ?? Period.never) - .days(1))
-    guard start <= ledger.now else {
+      ?? min(now, (due ?? Period.never) - .days(1))
+    guard start <= now else {
       throw ServiceError.invalid(field: "from", "is in the future, and the gear is said to be out")
     }
-    var booking = try ledger.draft(
-      for: person,
-      during: Period(from: RoomTime(start), to: to.map(PeriodEnd.at) ?? .open, in: run.room),
-      notes: notes)
     let scans = units.map { Scan(unit: $0, field: "tag") }
-    try ledger.addUnbooked(scans, stock: stock, to: &booking)
-    for index in booking.lines.indices { booking.lines[index].rates = Rates() }
-    let step = try DeskStep(on: booking, in: ledger)
-    let stamp = Stamp(at: start.in(run.room.zone))
-    try ledger.place(scans, on: &booking, as: .out) { $0.out = stamp }
-    try booking.moveStock(nil, from: [.held]) { piece, _ in
-      piece.stage = .out
-      piece.out = stamp
-    }
-    try step.finish(&booking, as: .out, note: "imported")
+    let facts = try factLoader.facts(for: person, models: scans.models(with: stock))
+    var booking = try checks.draft(
+      during: Period(from: RoomTime(start), to: to.map(PeriodEnd.at) ?? .open, in: run.room),
+      notes: notes, given: facts)
+    try booking.addUnbooked(scans, stock: stock, given: facts)
+    for index in booking.lines.indices { booking.lines[index].rates = .free }
+    let step = try recorder.begin(on: booking, given: facts)
+    try booking.markAsOut(scans, in: run.room)
+    try recorder.finish(step, on: &booking, as: .out, note: "imported")
     run.lent.formUnion(booking.lines.compactMap(\.model))
     return booking
   }
 
   func warnOfClashes() throws {
-    let booked = try run.lent.sorted().filter {
-      try ledger.exists(
-        "holds WHERE model = \($0) AND ends > \(ledger.now) AND stage IN ('held', 'prepped')")
-    }
-    for booking in try ledger.affected(byLossOf: booked) {
+    let booked = try run.lent.sorted().filter(bookingStore.isAwaited)
+    for booking in try presenter.affected(byLossOf: booked) {
       run.remark(
         "Clash: with the imported loans there may not be enough for booking \(booking.number) (\(booking.personName))."
       )

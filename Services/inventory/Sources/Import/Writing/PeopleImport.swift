@@ -2,16 +2,25 @@ import GearbusDatabase
 
 /// Writes people, and enrols them in their classes.
 final class PeopleImport {
-  private unowned let run: ImportRun
+  private let run: ImportRun
+  private let classStore: ClassStore
+  private let classHandlers: ClassHandlers
+  private let peopleIndex: PeopleIndex
   private var rowsByPerson: [Person.ID: Int] = [:]
   private var classes: [[String?]: RoomClass] = [:]
 
-  init(_ run: ImportRun) { self.run = run }
+  init(
+    run: ImportRun, classStore: ClassStore, classHandlers: ClassHandlers, peopleIndex: PeopleIndex
+  ) {
+    self.run = run
+    self.classStore = classStore
+    self.classHandlers = classHandlers
+    self.peopleIndex = peopleIndex
+  }
 
   func apply(_ rows: [PersonRow]) throws {
-    for group in try run.ledger.all(
-      RoomClass.self, where: "room = \(run.room.id) ORDER BY archived DESC, id")
-    {
+    rowsByPerson = [:]
+    for group in try classStore.all(where: "room = \(run.room.id) ORDER BY archived DESC, id") {
       classes[[group.name, group.section, group.term].map { $0?.matchKey }] = group
     }
     // In a list of classes somebody can stand in many rows; in a list of people, in one.
@@ -21,12 +30,12 @@ final class PeopleImport {
       try run.attempt(row.row) {
         var person: Person?
         if row.namesSomebody {
-          let before = try run.people.find(row, isTaken: isTaken)
+          let before = try peopleIndex.find(row, isTaken: isTaken)
           if let before, isTaken != nil, let first = rowsByPerson[before.id] {
             return run.fail(row.row, .number, "This is the same person as in row \(first).")
           }
           // An exported class list repeats names, and must not undo an edit to the list of people.
-          let saved = try run.people.save(
+          let saved = try peopleIndex.save(
             row, as: before, isListed: before == nil || isTaken != nil || row.id == nil)
           person = saved
           rowsByPerson[saved.id] = row.row
@@ -49,23 +58,21 @@ final class PeopleImport {
     let known = classes[key] ?? (sameName.count == 1 ? sameName.first?.value : nil)
     var group =
       try known
-      ?? run.ledger.createClass(
+      ?? classHandlers.create(
         CreateClass(
           room: run.room.id, name: wanted.name, section: wanted.section, term: wanted.term))
     run.count(
       row, known != nil ? .unchanged : person == nil ? .created : .updated,
       "New class \(group.name.quoted)")
     if let person, person.erasedAt == nil,
-      try !run.ledger.exists(
-        "class_people WHERE class = \(group.id) AND teaches = \(wanted.teaches) AND person = \(person.id)"
-      )
+      try !classStore.has(person.id, in: group.id, teaching: wanted.teaches)
     {
       let request =
         wanted.teaches
         ? UpdateClass(id: group.id, instructors: group.instructors + [person.id])
         : UpdateClass(id: group.id, enrol: [person.id])
       try request.validate()
-      group = try run.ledger.updateClass(request)
+      group = try classHandlers.update(request)
       run.count(
         row, .updated, "\(person.name) \(wanted.teaches ? "teaches" : "joins") \(group.name.quoted)"
       )

@@ -11,19 +11,29 @@ final class PeopleIndex {
   /// What tells people apart, surest first.
   private static let identifying = [Column.number, .username, .email]
 
-  private unowned let run: ImportRun
+  private let run: ImportRun
+  private let groupStore: GroupStore
+  private let personStore: PersonStore
+  private let personHandlers: PersonHandlers
   private var entries: [Entry] = []
   private var places: [String: [Int]] = [:]
   private var isLoaded = false
 
-  init(_ run: ImportRun) { self.run = run }
+  init(
+    run: ImportRun, groupStore: GroupStore, personStore: PersonStore, personHandlers: PersonHandlers
+  ) {
+    self.run = run
+    self.groupStore = groupStore
+    self.personStore = personStore
+    self.personHandlers = personHandlers
+  }
 
   /// By id, then number, username and address, and last by name. Nobody matches whose number is
   /// another, or by name whose username or address is. `isTaken` excludes those of other rows.
   func find(_ row: PersonRow, isTaken: ((Person.ID) -> Bool)? = nil) throws -> Person? {
     if !isLoaded {
       isLoaded = true
-      for person in try run.ledger.all(Person.self, where: "room = \(run.room.id) ORDER BY id") {
+      for person in try personStore.all(where: "room = \(run.room.id) ORDER BY id") {
         add(person)
       }
     }
@@ -48,7 +58,7 @@ final class PeopleIndex {
           "\((row.name ?? key ?? "").quoted) fits \(likely.count) people. Add a column with their number"
         )
       }
-      return try run.ledger.find(Person.self, first.id)
+      return try personStore.find(first.id)
     }
     return nil
   }
@@ -68,9 +78,9 @@ final class PeopleIndex {
     for (column, kind) in [
       (Column.renterType, RoomGroup.Kind.renterType), (.priceClass, .priceClass),
     ] {
-      guard let group = row[column], try run.ledger.group(kind, group, in: run.room.id) == nil
+      guard let group = row[column], try groupStore.group(kind, group, in: run.room.id) == nil
       else { continue }
-      _ = try run.ledger.createGroup(CreateGroup(room: run.room.id, kind: kind, name: group))
+      try groupStore.add(kind, group, in: run.room.id)
       run.warn(
         row.row, column,
         "The room had no \(kind.name.replacing("-", with: " ")) \(group.quoted), so it was added.")
@@ -85,7 +95,7 @@ final class PeopleIndex {
       notes: before == nil && row.isPlace
         ? "A place that gear was checked out to." : row.fields[.notes], archived: row.isArchived)
     try request.validate()
-    let person = try run.ledger.update(
+    let person = try personHandlers.edit(
       before ?? Person(id: request.id, room: run.room.id, name: name, version: 0), by: request)
     if person != before { add(person, alias: row.id) }
     if before == nil, !isListed {

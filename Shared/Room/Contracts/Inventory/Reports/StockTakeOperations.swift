@@ -74,7 +74,7 @@ public struct StockTake: Codable, Hashable, Sendable {
   public var finished: Stamp?
   /// How many different tags have been scanned.
   public var scanned: Int
-  /// Goes up with each change. Send it with an edit to detect somebody else's change.
+  /// Goes up with each change.
   public var version: Int
 
   /// Builds one from its fields, as the service or a test's stub does.

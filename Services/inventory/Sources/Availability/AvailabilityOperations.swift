@@ -1,0 +1,33 @@
+import GearbusDatabase
+
+extension Operations {
+  func offerAvailability() {
+    offer { $0.freeGear.availability }
+    offer { $0.timeline.list }
+  }
+}
+
+extension GetAvailability: RoomRequest {
+  var subjects: [Subject?] { [.model(model) ?? .room(room)] }
+}
+extension ListTimeline: RoomRequest { var subjects: [Subject?] { [.model(model) ?? .room(room)] } }
+
+extension Wiring {
+  var admission: Admission { Admission(clashes: clashes, demandStore: demandStore) }
+  var clashes: Clashes {
+    Clashes(
+      now: now, caller: caller, refusals: refusals, modelStore: modelStore, unitStore: unitStore,
+      repairStore: repairStore, personStore: personStore, bookingStore: bookingStore)
+  }
+  var demandStore: DemandStore { DemandStore(context: context, expired: expired) }
+  var freeGear: FreeGear {
+    FreeGear(
+      now: now, caller: caller, roomStore: roomStore, modelStore: modelStore,
+      modelAccess: modelAccess, demandStore: demandStore)
+  }
+  var timeline: Timeline {
+    Timeline(
+      transaction: transaction, now: now, expired: expired, roomStore: roomStore,
+      modelStore: modelStore, repairStore: repairStore, personStore: personStore)
+  }
+}

@@ -1,0 +1,132 @@
+import Foundation
+import GearbusDatabase
+import GearbusRules
+
+/// Puts into words why a booking does not fit.
+struct Clashes {
+  private static let othersNamed = 5
+
+  let now: Timestamp
+  let caller: RoomCaller
+  let refusals: RefusalLog
+  let modelStore: ModelStore
+  let unitStore: UnitStore
+  let repairStore: RepairStore
+  let personStore: PersonStore
+  let bookingStore: BookingStore
+
+  /// `isInBuffer` says that only the turnaround is in the way.
+  func refusal(of booking: BookingRecord, by supply: Supply, isInBuffer: Bool) throws
+    -> ServiceError
+  {
+    let zone = supply.room.zone
+    let model = supply.model
+    let pool = supply.pool(hasBuffer: isInBuffer)
+    let wanted = supply.claims(of: booking, hasBuffer: isInBuffer)
+    let span = Claim.span(of: wanted) ?? booking.period
+    let quantity = wanted.reduce(0) { $0 + $1.quantity }
+    let free = pool.free(during: span)
+    let pinned = pool.pinClash(with: wanted)
+    refusals.latest = Refusal(
+      of: booking, model: model.id, short: max(1, quantity - free), in: supply.room)
+    let kits = try booking.kits(holding: model.id).map {
+      (id: $0, name: try modelStore.name(of: $0))
+    }
+    let name =
+      model.name.quoted
+      + (kits.isEmpty ? "" : " (in the kit \(kits.map(\.name.quoted).joined(separator: " and ")))")
+    let when = Period(
+      start: min(span.start, booking.period.end - .milliseconds(1)), end: booking.period.end
+    ).words(in: zone)
+    var sentences: [String] =
+      if let unit = pinned?.unit {
+        ["\(try unitStore.find(unit).tag) (\(name)) is not free \(when)."]
+      } else if quantity > pool.size {
+        ["Not enough \(name): \(quantity) asked for, and the room has \(pool.size) to lend."]
+      } else if free < quantity {
+        ["Not enough \(name) \(when): \(quantity) asked for, \(free) of \(pool.size) free."]
+      } else {
+        [
+          "Those units of \(name) are needed \(when), so that another booking can keep one unit throughout."
+        ]
+      }
+
+    let inTheWay = pinned.map { [$0] } ?? pool.claims.filter { $0.period.overlaps(span) }
+    let byBooking = Dictionary(grouping: inTheWay, by: \.booking)
+    let others =
+      try byBooking.keys.compactMap(\.self).sorted().prefix(Self.othersNamed).map {
+        try describe($0, claims: byBooking[$0] ?? [], in: zone)
+      }
+      + (byBooking[nil] ?? []).prefix(Self.othersNamed).map { try describe(repair: $0, in: zone) }
+    sentences += others.map(\.sentence)
+    let unnamed = byBooking.keys.count { $0 != nil } - Self.othersNamed
+    if unnamed > 0 { sentences.append("So do \(unnamed) more.") }
+    if isInBuffer {
+      sentences.append(
+        "The room keeps \(counted(supply.room.bufferMinutes, "minute")) between loans.")
+    }
+
+    var details: [String: JSONValue] = [
+      "model": .string(model.id.description), "modelName": .string(model.name),
+      "requested": .integer(Int64(quantity)),
+      "free": .integer(Int64(free)), "clashes": .array(others.map(\.facts)),
+    ]
+    if let kit = kits.first {
+      details["kit"] = .string(kit.id.description)
+      details["kitName"] = .string(kit.name)
+    }
+    return ServiceError(.conflict, sentences.joined(separator: " "), details: details)
+  }
+
+  /// Only those at the desk learn whose booking it is.
+  private func describe(_ id: Booking.ID, claims: [Claim], in zone: TimeZone) throws -> (
+    sentence: String, facts: JSONValue
+  ) {
+    let other = try bookingStore.outline(of: id)
+    let quantity = claims.reduce(0) { $0 + $1.quantity }
+    let out = claims.filter { $0.kind == .out }
+    let state =
+      if claims.allSatisfy({ $0.kind == .back }) {
+        ", which came back and is not shelved yet"
+      } else if !out.isEmpty, other.period.end <= now {
+        ", and is overdue"
+      } else {
+        out.contains { $0.period.start < other.period.start } ? ", and has collected early" : ""
+      }
+    var facts: [String: JSONValue] = [
+      "number": .integer(Int64(other.number)), "quantity": .integer(Int64(quantity)),
+    ]
+    let name = try caller.worksDesk ? personStore.person(other.person).name : nil
+    if let name {
+      facts["booking"] = .string(id.description)
+      facts["personName"] = .string(name)
+    }
+    return (
+      "Booking \(other.number)\(name.map { " (\($0))" } ?? "") has \(quantity) \(other.period.words(in: zone))\(state).",
+      other.period.facts(in: zone, adding: facts)
+    )
+  }
+
+  private func describe(repair claim: Claim, in zone: TimeZone) throws -> (
+    sentence: String, facts: JSONValue
+  ) {
+    let repair = try claim.unit.flatMap { try repairStore.repair(of: $0, during: claim.period) }
+    let period = repair?.period ?? claim.period
+    let tag = repair?.tag ?? "A unit"
+    return (
+      "\(tag) is in repair \(period.words(in: zone)).",
+      period.facts(in: zone, adding: ["repair": true, "tag": .string(tag)])
+    )
+  }
+}
+
+extension Period {
+  /// `from` and `to`, for an error's details.
+  func facts(in zone: TimeZone, adding others: [String: JSONValue] = [:]) -> JSONValue {
+    .object(
+      others.merging([
+        "from": .string(start.in(zone).description),
+        "to": closedEnd.map { .string($0.in(zone).description) } ?? .null,
+      ]) { $1 })
+  }
+}

@@ -1,0 +1,88 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Makes and changes bookings.
+struct BookingHandlers {
+  let caller: RoomCaller
+  let roomStore: RoomStore
+  let personStore: PersonStore
+  let bookingStore: BookingStore
+  let presenter: BookingPresenter
+  let factLoader: FactLoader
+  let checks: BookingChecks
+
+  func create(_ request: CreateBooking) throws -> Booking {
+    let person = try personStore.borrower(
+      request.person, in: request.room, field: "person", for: caller)
+    let facts = try factLoader.facts(for: person, models: request.lines.compactMap(\.model))
+    let room = facts.room
+    let first = try Period(from: request.from, to: request.to, in: room)
+    let weeks = request.weeks ?? 1
+    guard weeks == 1 || first.closedEnd != nil else {
+      throw ServiceError.invalid(field: "weeks", "needs a period that has an end")
+    }
+    var bookings: [BookingRecord] = []
+    for week in 0..<weeks {
+      do {
+        var booking = try checks.draft(
+          during: week == 0 ? first : room.period(first, movedOnClockBy: .days(7 * week)),
+          notes: request.notes, given: facts)
+        if weeks > 1 { booking.series = bookings.first?.id ?? booking.id }
+        try booking.setLines(
+          to: request.lines, pins: factLoader.pins(of: request.lines), by: caller.role, given: facts
+        )
+        try checks.admit(&booking, replacing: nil, override: request.override, given: facts)
+        try bookingStore.save(&booking)
+        bookings.append(booking)
+      } catch var error as ServiceError where week > 0 {
+        error.message = "Week \(week + 1) of \(weeks): \(error.message)"
+        error.details["week"] = .integer(Int64(week + 1))
+        throw error
+      }
+    }
+    return try presenter.present(bookings[0], isAdmitted: true)
+  }
+
+  func copy(_ request: CopyBooking) throws -> Booking {
+    let original = try bookingStore.booking(request.id, for: caller)
+    let room = try roomStore.room(original.room)
+    var end = request.to ?? .open
+    if request.to == nil, original.period.closedEnd != nil {
+      let length = original.period.clockLength(in: room.zone)
+      end = .at(
+        RoomTime(
+          try room.moment(
+            room.moment(request.from, field: "from"), movedOnClockBy: length, field: "to")))
+    }
+    let lines = original.lines.filter { $0.partOf == nil }.map {
+      LineRequest(
+        model: $0.model, text: $0.text, quantity: $0.quantity,
+        amount: $0.model == nil && caller.isStaff ? $0.amountOverride : nil)
+    }
+    return try create(
+      CreateBooking(
+        room: room.id, person: request.person ?? original.person, from: request.from, to: end,
+        lines: lines, notes: original.notes, override: request.override))
+  }
+
+  func change(_ request: ChangeBooking) throws -> Booking {
+    let before = try bookingStore.booking(request.id, version: request.version, for: caller)
+    try before.require(.requested, .confirmed, .out, toBe: "changed")
+    let facts = try factLoader.facts(for: before, and: request.lines?.compactMap(\.model) ?? [])
+    var booking = before
+    booking.period = try Period(
+      from: request.from, to: request.to, in: facts.room, changing: before.period)
+    guard booking.status != .out || booking.period.start == before.period.start else {
+      throw ServiceError(.conflict, field: "from", "cannot change while gear is out")
+    }
+    booking.notes.edit(request.notes)
+    if let lines = request.lines {
+      try booking.setLines(
+        to: lines, pins: factLoader.pins(of: lines), by: caller.role, given: facts)
+    }
+    guard booking != before else { return try presenter.present(before) }
+    try checks.admit(&booking, replacing: before, override: request.override, given: facts)
+    try bookingStore.save(&booking)
+    return try presenter.present(booking)
+  }
+}

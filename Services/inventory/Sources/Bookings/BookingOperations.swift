@@ -1,0 +1,83 @@
+import GearbusDatabase
+
+extension Operations {
+  /// How soon an expiry is recorded, for the history and the feed, when no other write comes.
+  private static let expiryInterval = Duration.seconds(5)
+
+  func offerBookings() {
+    offer { $0.bookingHandlers.create }
+    offer { $0.bookingHandlers.copy }
+    offer { $0.bookingHandlers.change }
+    offer { $0.decisionHandlers.confirm }
+    offer { $0.decisionHandlers.decline }
+    offer { $0.decisionHandlers.cancel }
+    offer { $0.decisionHandlers.release }
+    offer { $0.bookingList.list }
+    service.handle(NameCrewMate.self, CrewMates(database: database, auth: auth).name)
+    service.background("expiry") { [database] in
+      while true {
+        try await Task.sleep(for: Self.expiryInterval)
+        // Every write begins by recording them.
+        if try await database.read({ !$0.expired.isEmpty }) { try await database.write { _ in } }
+      }
+    }
+  }
+}
+
+extension CreateBooking: RoomRequest { var subjects: [Subject?] { [.person(person)] } }
+extension CopyBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension ChangeBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension ConfirmBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension DeclineBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension CancelBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension ReleaseBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension ListBookings: RoomListRequest {
+  var things: [Subject?] {
+    [.booking(id), .booking(series), .person(person), .model(model), .unit(unit)]
+  }
+}
+extension NameCrewMate: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+
+extension Wiring {
+  var bookingStore: BookingStore {
+    BookingStore(context: context, expired: expired, roomStore: roomStore)
+  }
+  var bookingList: BookingList {
+    BookingList(
+      caller: caller, roomStore: roomStore, personStore: personStore, bookingStore: bookingStore,
+      presenter: presenter, risks: risks, entryStore: entryStore)
+  }
+  var presenter: BookingPresenter {
+    BookingPresenter(
+      now: now, roomStore: roomStore, modelStore: modelStore, personStore: personStore,
+      bookingStore: bookingStore, risks: risks)
+  }
+  var factLoader: FactLoader {
+    FactLoader(
+      now: now, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
+      personStore: personStore)
+  }
+  var checks: BookingChecks {
+    BookingChecks(
+      caller: caller, modelAccess: modelAccess, history: history, bookingStore: bookingStore,
+      admission: admission)
+  }
+  var bookingHandlers: BookingHandlers {
+    BookingHandlers(
+      caller: caller, roomStore: roomStore, personStore: personStore, bookingStore: bookingStore,
+      presenter: presenter, factLoader: factLoader, checks: checks)
+  }
+  var decisionHandlers: DecisionHandlers {
+    DecisionHandlers(
+      now: now, caller: caller, history: history, bookingStore: bookingStore, presenter: presenter,
+      factLoader: factLoader, checks: checks)
+  }
+  var crewHandlers: CrewHandlers {
+    CrewHandlers(
+      caller: caller, personStore: personStore, history: history, bookingStore: bookingStore,
+      presenter: presenter)
+  }
+  var expiry: BookingExpiry {
+    BookingExpiry(now: now, history: history, bookingStore: bookingStore)
+  }
+}

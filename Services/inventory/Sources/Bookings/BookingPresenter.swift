@@ -1,0 +1,29 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Turns a booking's record into what clients see.
+struct BookingPresenter {
+  /// The most other bookings that a reply names as put at risk.
+  private static let affectedLimit = 100
+
+  let now: Timestamp
+  let roomStore: RoomStore
+  let modelStore: ModelStore
+  let personStore: PersonStore
+  let bookingStore: BookingStore
+  let risks: Risks
+
+  /// `isAdmitted` says that it has just passed the availability rule, and so is at no risk.
+  func present(_ booking: BookingRecord, isAdmitted: Bool = false) throws -> Booking {
+    try Booking(
+      booking, of: personStore.person(booking.person), in: roomStore.room(booking.room), at: now,
+      atRisk: !isAdmitted && risks.threaten(booking), name: modelStore.name)
+  }
+
+  /// The bookings that are at risk now that these models have fewer pieces.
+  func affected(byLossOf models: [GearModel.ID]) throws -> [Booking] {
+    try risks.bookings(for: models.withoutRepeats).sorted().prefix(Self.affectedLimit).map {
+      try present(bookingStore.find($0))
+    }
+  }
+}

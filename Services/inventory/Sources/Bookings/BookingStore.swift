@@ -1,0 +1,141 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Bookings, and the rows of `holds` and `booking_crew` that are derived from each.
+struct BookingStore: RecordStore {
+  typealias Record = BookingRecord
+  static let table: SQL = "bookings"
+
+  let context: CallContext
+  let expired: ExpiredBookings
+  let roomStore: RoomStore
+
+  static func columns(of booking: BookingRecord) -> Columns {
+    [
+      "room": booking.room, "number": booking.number, "person": booking.person,
+      "status": booking.status,
+      "starts": booking.period.start, "ends": booking.period.end, "expires": booking.expiresAt,
+      "series": booking.series, "waiting": booking.has(\.isWaiting), "owing": booking.isOwing,
+    ]
+  }
+
+  /// A condition on another table's column `booking`.
+  static func belongs(to person: Person.ID) -> SQL {
+    "booking IN (SELECT id FROM bookings WHERE person = \(person))"
+  }
+
+  var source: SQL { expired.bookingsTable }
+
+  func complete(_ booking: inout BookingRecord, from row: Row) {
+    if let derived = expired[booking.id] { booking = derived }
+  }
+
+  /// A booking that the caller may act on.
+  func booking(_ id: Booking.ID, version: Int? = nil, field: String = "id", for caller: RoomCaller)
+    throws -> BookingRecord
+  {
+    let booking = try first(where: .all("id = \(id)", caller.own("person"))).orNotFound(
+      field, "names no booking")
+    try booking.require(version: version)
+    return booking
+  }
+
+  func booking(_ id: Booking.ID?, in room: Room.ID) throws -> BookingRecord? {
+    try first(where: "id = \(id) AND room = \(room)")
+  }
+
+  func booking(numbered number: Int?, in room: Room.ID) throws -> BookingRecord? {
+    try first(where: "number = \(number) AND room = \(room)")
+  }
+
+  /// Enough of any booking to name it in a message.
+  func outline(of booking: Booking.ID) throws -> (number: Int, person: Person.ID, period: Period) {
+    try transaction.first("SELECT number, person, starts, ends FROM bookings WHERE id = \(booking)")
+    {
+      try ($0["number"], $0["person"], Period(start: $0["starts"], end: $0["ends"]))
+    }.orNotFound("id", "names no booking")
+  }
+
+  func all(of person: Person.ID) throws -> [BookingRecord] { try all(where: "person = \(person)") }
+
+  func hasAny(of person: Person.ID) throws -> Bool { try exists(where: "person = \(person)") }
+
+  func firstOwing(of person: Person.ID) throws -> BookingRecord? {
+    try first(where: "person = \(person) AND owing = 1")
+  }
+
+  /// Somebody's bookings that are out, or still hold gear.
+  func openBookings(of person: Person.ID) throws -> [BookingRecord] {
+    try all(where: "person = \(person) AND status = 'out'")
+      + all(where: "person = \(person) AND ends > \(now) AND status IN ('requested', 'confirmed')")
+  }
+
+  /// Those of a room that are requested or confirmed, and not over.
+  func upcoming(in room: Room.ID) throws -> [BookingRecord] {
+    try all(
+      where: "ends > \(now) AND status IN ('requested', 'confirmed') AND room || '' = \(room)")
+  }
+
+  /// The weekly repeats after this one that have not begun, of those that the caller may act on.
+  func laterRepeats(of booking: BookingRecord, for caller: RoomCaller) throws -> [BookingRecord] {
+    let later: SQL =
+      "series = \(booking.series) AND number > \(booking.number) AND status IN ('requested', 'confirmed')"
+    return try all(where: .all(later, caller.own("person")))
+  }
+
+  /// Those whose time has run out, and which still stand as they were.
+  func dueToExpire() throws -> [BookingRecord] { try all(where: "expires <= \(now)") }
+
+  func nextNumber(in room: Room.ID) throws -> Int {
+    try transaction.first(
+      "SELECT COALESCE(MAX(number), 0) + 1 AS number FROM bookings WHERE room = \(room)"
+    ) { try $0["number"] } ?? 1
+  }
+
+  /// Writes a booking, and a row of `holds` for each of its pieces.
+  func save(_ booking: inout BookingRecord) throws {
+    booking.expiresAt = booking.expiry(in: try roomStore.room(booking.room))
+    booking.importedAt = context.isImport ? now : nil
+    try write(&booking)
+    if booking.version > 1, let crew = booking.crew {
+      try transaction.run("DELETE FROM booking_crew WHERE booking = \(booking.id)")
+      for mate in crew {
+        try transaction.run("INSERT INTO booking_crew VALUES (\(booking.id), \(mate.account))")
+      }
+    }
+    if booking.version > 1 {
+      try transaction.run("DELETE FROM holds WHERE booking = \(booking.id)")
+    }
+    var position = 0
+    for line in booking.lines where line.model != nil {
+      for piece in line.pieces {
+        let period = booking.period(of: piece)
+        position += 1
+        try transaction.run(
+          """
+          INSERT INTO holds VALUES (
+            \(booking.id), \(position), \(line.model), \(piece.unit), \(piece.quantity), \(piece.stage.name),
+            \(period.start), \(period.end))
+          """)
+      }
+    }
+  }
+}
+
+extension BookingRecord: Versioned, StoredRecord {
+  static let noun = "booking"
+
+  init(_ value: BookingRecord) { self = value }
+
+  var value: BookingRecord { self }
+
+  /// Whether money or a deposit is still to be settled.
+  var isOwing: Bool { balance != 0 || bill.depositHeld != 0 }
+
+  /// When a piece was, is or will be away. For one that is out, the end is when it is due.
+  fileprivate func period(of piece: BookingRecord.Piece) -> Period {
+    guard let out = piece.out?.at else { return period }
+    guard piece.stage != .out else { return Period(start: min(out, period.start), end: period.end) }
+    return Period(start: out, end: piece.returned?.at ?? piece.lost?.at ?? out)
+  }
+}

@@ -1,0 +1,67 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Confirms a booking, or ends one without a loan.
+struct DecisionHandlers {
+  let now: Timestamp
+  let caller: RoomCaller
+  let history: HistoryStore
+  let bookingStore: BookingStore
+  let presenter: BookingPresenter
+  let factLoader: FactLoader
+  let checks: BookingChecks
+
+  func confirm(_ request: ConfirmBooking) throws -> Booking {
+    var booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    guard booking.status != .confirmed else { return try presenter.present(booking) }
+    try booking.require(.requested, toBe: "confirmed")
+    try checks.admitRequest(
+      booking, override: request.override, given: factLoader.facts(for: booking))
+    booking.become(.confirmed, at: now)
+    try history.record(.confirmed, on: booking)
+    try bookingStore.save(&booking)
+    return try presenter.present(booking)
+  }
+
+  func decline(_ request: DeclineBooking) throws -> Booking {
+    let booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    guard booking.status != .declined else { return try presenter.present(booking) }
+    try booking.require(.requested, toBe: "declined")
+    return try end(booking, as: .declined, action: .declined, reason: request.reason)
+  }
+
+  func cancel(_ request: CancelBooking) throws -> Booking {
+    let booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    try booking.require(.requested, .confirmed, .cancelled, toBe: "cancelled")
+    if request.andLater == true {
+      for other in try bookingStore.laterRepeats(of: booking, for: caller) {
+        _ = try end(other, as: .cancelled, action: .cancelled, reason: request.reason)
+      }
+    }
+    return try booking.status == .cancelled
+      ? presenter.present(booking)
+      : end(booking, as: .cancelled, action: .cancelled, reason: request.reason)
+  }
+
+  func release(_ request: ReleaseBooking) throws -> Booking {
+    let booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    try booking.require(.confirmed, .out, toBe: "released")
+    guard booking.has(\.isWaiting) else {
+      throw ServiceError(.conflict, "Everything on booking \(booking.number) has been collected.")
+    }
+    return try end(
+      booking, as: .cancelled, action: .released, reason: booking.hasCrossedDesk ? nil : "no-show")
+  }
+
+  private func end(
+    _ booking: BookingRecord, as status: Booking.State, action: HistoryEvent.Action, reason: String?
+  ) throws -> Booking {
+    var booking = booking
+    booking.release(
+      orEndAs: status, reason: reason?.trimmed,
+      isNoShow: action == .released && !booking.hasCrossedDesk, at: now)
+    try history.record(action, on: booking, note: reason)
+    try bookingStore.save(&booking)
+    return try presenter.present(booking)
+  }
+}

@@ -1,0 +1,86 @@
+import GearbusDatabase
+
+extension Operations {
+  func offerCatalogue() {
+    offer { $0.modelHandlers.create }
+    offer { $0.modelHandlers.update }
+    offer { $0.modelHandlers.delete }
+    offer { $0.modelHandlers.list }
+    offer { $0.modelMerge.merge }
+    offer { $0.unitHandlers.create }
+    offer { $0.unitHandlers.update }
+    offer { $0.unitHandlers.delete }
+    offer { $0.unitHandlers.list }
+    offer { $0.repairHandlers.create }
+    offer { $0.repairHandlers.update }
+    offer { $0.repairHandlers.delete }
+    offer { $0.repairHandlers.list }
+    service.handle(AddPhoto.self) { [database] request, call in
+      try await database.perform(request, for: call) {
+        try $0.photoHandlers.add(request, attachments: call.attachments)
+      }
+    }
+    service.handleWithAttachments(GetPhoto.self) { [database] request, call in
+      try await database.read(request, for: call) { try $0.photoHandlers.photo(request) }
+    }
+    service.handleWithAttachments(GetUnitPhoto.self) { [database] request, call in
+      try await database.read(request, for: call) { try $0.photoHandlers.photo(request) }
+    }
+  }
+}
+
+extension CreateModel: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+extension UpdateModel: RoomRequest { var subjects: [Subject?] { [.model(id)] } }
+extension DeleteModel: RoomRequest { var subjects: [Subject?] { [.model(id)] } }
+extension ListModels: RoomListRequest { var things: [Subject?] { [.model(id)] } }
+extension MergeModels: RoomRequest { var subjects: [Subject?] { [.model(id), .model(into)] } }
+extension CreateUnit: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
+extension UpdateUnit: RoomRequest { var subjects: [Subject?] { [.unit(id), .model(model)] } }
+extension DeleteUnit: RoomRequest { var subjects: [Subject?] { [.unit(id)] } }
+extension ListUnits: RoomListRequest {
+  var things: [Subject?] { [.unit(id), .model(model), .tag(tag), .unit(packedIn)] }
+}
+extension CreateRepair: RoomRequest { var subjects: [Subject?] { [.tag(tag)] } }
+extension UpdateRepair: RoomRequest { var subjects: [Subject?] { [.repair(id)] } }
+extension DeleteRepair: RoomRequest { var subjects: [Subject?] { [.repair(id)] } }
+extension ListRepairs: RoomListRequest { var things: [Subject?] { [.unit(unit)] } }
+extension AddPhoto: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
+extension GetPhoto: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
+extension GetUnitPhoto: RoomRequest { var subjects: [Subject?] { [.unit(unit)] } }
+
+extension Wiring {
+  var unitStore: UnitStore { UnitStore(context: context, modelStore: modelStore, history: history) }
+  var repairStore: RepairStore { RepairStore(context: context, unitStore: unitStore) }
+  var photoStore: PhotoStore { PhotoStore(context: context) }
+  var photoHandlers: PhotoHandlers {
+    PhotoHandlers(
+      modelStore: modelStore, unitStore: unitStore, photoStore: photoStore,
+      modelHandlers: modelHandlers)
+  }
+  var modelHandlers: ModelHandlers {
+    ModelHandlers(
+      caller: caller, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
+      photoStore: photoStore, modelEdits: modelEdits, unitHandlers: unitHandlers,
+      classStore: classStore, modelAccess: modelAccess, history: history, bookingStore: bookingStore
+    )
+  }
+  var modelEdits: ModelEdits {
+    ModelEdits(groupStore: groupStore, modelStore: modelStore, bookingStore: bookingStore)
+  }
+  var modelMerge: ModelMerge {
+    ModelMerge(
+      modelStore: modelStore, unitStore: unitStore, classStore: classStore, history: history,
+      bookingStore: bookingStore)
+  }
+  var unitHandlers: UnitHandlers {
+    UnitHandlers(
+      caller: caller, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
+      repairStore: repairStore, photoStore: photoStore, history: history,
+      bookingStore: bookingStore, presenter: presenter)
+  }
+  var repairHandlers: RepairHandlers {
+    RepairHandlers(
+      now: now, roomStore: roomStore, unitStore: unitStore, repairStore: repairStore,
+      history: history)
+  }
+}

@@ -1,0 +1,111 @@
+import GearbusDatabase
+
+struct ModelStore: RecordStore {
+  typealias Record = ModelRecord
+  static let table: SQL = "models"
+
+  let context: CallContext
+  let groupStore: GroupStore
+  let history: HistoryStore
+  private let cache = Cache<GearModel.ID, GearModel>()
+
+  static func columns(of model: GearModel) -> Columns {
+    [
+      "room": model.room, "name": model.name, "name_key": model.name.matchKey,
+      "search_key": searchKey(model.name, model.manufacturer), "kind": model.kind.name,
+      "category_key": model.category?.matchKey ?? "",
+      "renter_types": model.renterTypes.map(renterTypeKey).joined(), "archived": model.archived,
+      "stock": model.stock,
+    ]
+  }
+
+  /// How the column `renter_types` holds one of them.
+  static func renterTypeKey(_ name: String) -> String { "\n\(name.matchKey)\n" }
+
+  func complete(_ model: inout GearModel, from row: Row) throws {
+    model.units = try row["lendable_units"]
+  }
+
+  func lookUp(_ id: GearModel.ID) throws -> GearModel? {
+    if let known = cache.values[id] { return known }
+    let model = try first(where: "id = \(id)")
+    cache.values[id] = model
+    return model
+  }
+
+  /// A model that a stored thing refers to.
+  func model(_ id: GearModel.ID) throws -> GearModel {
+    try lookUp(id).orNotFound("id", "names no model")
+  }
+
+  func model(named name: String, in room: Room.ID) throws -> GearModel? {
+    try first(where: "room = \(room) AND name_key = \(name.matchKey)")
+  }
+
+  func name(of id: GearModel.ID) throws -> String { try model(id).name }
+
+  /// By name.
+  func all(in room: Room.ID) throws -> [GearModel] {
+    try all(where: "room = \(room) ORDER BY search_key")
+  }
+
+  /// Oldest first.
+  func names(in room: Room.ID) throws -> [String] {
+    try transaction.rows("SELECT name FROM models WHERE room = \(room) ORDER BY id") {
+      try $0["name"]
+    }
+  }
+
+  func hasUnits(_ model: GearModel.ID) throws -> Bool {
+    try transaction.exists("units WHERE model = \(model)")
+  }
+
+  /// The kits that a model is a part of.
+  func kits(holding model: GearModel) throws -> [GearModel] {
+    try all(where: "room = \(model.room) AND kind = 'kit'").filter {
+      $0.contents.contains { $0.model == model.id }
+    }
+  }
+
+  @discardableResult
+  func save(_ model: GearModel, replacing old: GearModel?) throws -> GearModel {
+    var model = model
+    if let category = model.category, category != old?.category {
+      model.category = try groupStore.spelling(
+        .category, category, in: model.room, field: "category")
+    }
+    guard model != old else { return model }
+    try history.record(
+      old == nil ? .created : .changed, in: model.room, model: model.id,
+      note: old.map { try model.changes(from: $0, withValues: true) } ?? model.name)
+    try write(&model)
+    cache.values[model.id] = nil
+    return model
+  }
+
+  /// Keeps the size of a model's pool, as units come and go.
+  func countUnits(_ change: Int, of model: GearModel.ID) throws {
+    cache.values[model]?.units += change
+    try transaction.run(
+      "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(model)")
+  }
+
+  /// `visible` is a condition from `ModelAccess`.
+  func page(
+    _ request: ListModels, in room: Room.ID, visible: SQL?, present: (GearModel) throws -> GearModel
+  ) throws -> Page<GearModel> {
+    let filter = SQL.all(
+      .inRoom(room), .archived(request.archived, id: request.id), .search(request.search),
+      request.kind.map { "kind = \($0.name)" },
+      request.category.map { "category_key = \($0.matchKey)" }, visible)
+    let order = try Order(
+      request.sort,
+      among: ["name": "search_key", "category": "category_key || \("\n") || search_key"])
+    return try page(request, where: filter, by: order, present: present)
+  }
+}
+
+extension GearModel {
+  /// How many can be lent at all.
+  var size: Int { stock ?? units }
+}

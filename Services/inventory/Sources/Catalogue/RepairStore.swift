@@ -1,0 +1,53 @@
+import GearbusDatabase
+import GearbusRules
+
+struct RepairStore: RecordStore {
+  typealias Record = RepairRecord
+  static let table: SQL = "repairs"
+
+  let context: CallContext
+  let unitStore: UnitStore
+
+  static func columns(of repair: Repair) -> Columns {
+    ["room": repair.room, "unit": repair.unit, "starts": repair.from, "ends": repair.period.end]
+  }
+
+  func complete(_ repair: inout Repair, from row: Row) throws {
+    repair.tag = try unitStore.find(repair.unit).tag
+  }
+
+  func repair(of unit: GearUnit.ID, during period: Period, besides id: Repair.ID = "") throws
+    -> Repair?
+  {
+    try first(
+      where:
+        "unit = \(unit) AND ends > \(period.start) AND starts < \(period.end) AND id <> \(id) ORDER BY ends LIMIT 1"
+    )
+  }
+
+  func all(of unit: GearUnit.ID) throws -> [Repair] { try all(where: "unit = \(unit)") }
+
+  /// Those that are not over, the first to end first.
+  func unfinished(of unit: GearUnit.ID) throws -> [Repair] {
+    try all(where: "unit = \(unit) AND ends > \(now) ORDER BY ends")
+  }
+
+  func all(ofModel model: GearModel.ID, during period: Period) throws -> [Repair] {
+    try all(
+      where:
+        "ends > \(period.start) AND starts < \(period.end) AND unit IN (SELECT id FROM units WHERE model = \(model))"
+    )
+  }
+
+  func page(_ request: ListRepairs, in room: Room.ID?) throws -> Page<Repair> {
+    let filter = SQL.all(
+      .inRoom(room), request.unit.map { "unit = \($0)" }, .flag(request.over, "ends <= \(now)"))
+    return try page(
+      request, where: filter, by: Order(request.sort, among: ["from": "starts", "to": "ends"])
+    ) { $0 }
+  }
+}
+
+extension Repair {
+  var period: Period { Period(start: from, end: to ?? Period.never) }
+}

@@ -1,0 +1,46 @@
+import GearbusDatabase
+
+extension Operations {
+  func offerImport() {
+    let importer = Importer(database: database)
+    service.handle(ImportFile.self, importer.run)
+    service.handle(GetImportProgress.self, importer.progress)
+    // Files are only on their way in or out: an import's upload, or a large export.
+    service.serveFiles(
+      from: database.base, uploaders: .staff, keptFor: .days(1), bytesPerCaller: 1 << 30)
+  }
+}
+
+extension ImportFile: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+
+extension Wiring {
+  var importStore: ImportStore { ImportStore(context: context) }
+
+  func fileImport(_ run: ImportRun) -> FileImport {
+    let peopleIndex = PeopleIndex(
+      run: run, groupStore: groupStore, personStore: personStore, personHandlers: personHandlers)
+    let peopleImport = PeopleImport(
+      run: run, classStore: classStore, classHandlers: classHandlers, peopleIndex: peopleIndex)
+    let gearImport = GearImport(
+      run: run, modelStore: modelStore, unitStore: unitStore, modelHandlers: modelHandlers,
+      modelEdits: modelEdits, unitHandlers: unitHandlers)
+    let kitImport = KitImport(
+      run: run, modelStore: modelStore, unitStore: unitStore, modelHandlers: modelHandlers,
+      unitHandlers: unitHandlers)
+    let loanImport = LoanImport(
+      now: now, run: run, unitStore: unitStore, personStore: personStore,
+      bookingStore: bookingStore, presenter: presenter, factLoader: factLoader, checks: checks,
+      recorder: recorder, importStore: importStore, peopleIndex: peopleIndex)
+    let bookingImport = BookingImport(
+      now: now, run: run, modelStore: modelStore, unitStore: unitStore, bookingStore: bookingStore,
+      presenter: presenter, bookingHandlers: bookingHandlers, decisionHandlers: decisionHandlers,
+      importStore: importStore, loanImport: loanImport, peopleIndex: peopleIndex)
+    let paymentImport = PaymentImport(
+      run: run, bookingStore: bookingStore, entryStore: entryStore, entryHandlers: entryHandlers,
+      importStore: importStore)
+    return FileImport(
+      transaction: transaction, run: run, gearImport: gearImport, kitImport: kitImport,
+      loanImport: loanImport, bookingImport: bookingImport, paymentImport: paymentImport,
+      peopleImport: peopleImport)
+  }
+}

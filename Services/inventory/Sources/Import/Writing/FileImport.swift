@@ -1,0 +1,27 @@
+import GearbusDatabase
+
+/// Writes a file's tables into a room. The caller decides whether to commit.
+struct FileImport {
+  let transaction: Transaction
+  let run: ImportRun
+  let gearImport: GearImport
+  let kitImport: KitImport
+  let loanImport: LoanImport
+  let bookingImport: BookingImport
+  let paymentImport: PaymentImport
+  let peopleImport: PeopleImport
+
+  /// Each kind of table comes after those that it can refer to, in whatever order the tabs are.
+  func apply() throws -> ImportReport {
+    if run.tables.contains(where: { $0.count > 10_000 }) { try transaction.expectBulk() }
+    try run.each(.people) { try peopleImport.apply($0.people) }
+    try run.each(.models, .gear) { try gearImport.apply($0.gear) }
+    try run.each(.models, .gear) { try kitImport.apply($0.gear, units: gearImport.unitsOfTable) }
+    try run.each(.bookings) { try bookingImport.apply($0.bookings) }
+    try run.each(.gear) { try loanImport.apply($0.gear, units: gearImport.unitsOfTable) }
+    try run.each(.payments) { try paymentImport.apply($0.payments) }
+    try gearImport.finish()
+    try loanImport.warnOfClashes()
+    return run.finish()
+  }
+}

@@ -1,0 +1,45 @@
+import GearbusDatabase
+
+/// Gathers all that the inventory holds about somebody.
+struct PersonExport {
+  let personStore: PersonStore
+  let classStore: ClassStore
+  let historyList: HistoryList
+  let bookingList: BookingList
+  let handOverList: HandOverList
+  let entryStore: EntryStore
+
+  func dossier(of id: Person.ID) throws -> ExportPerson.Dossier {
+    let people = try personStore.inEveryRoom(id)
+    let bookings = try people.flatMap {
+      try everything(ListBookings(person: $0.id), bookingList.list)
+    }
+    let handOvers = try bookings.flatMap {
+      try everything(ListHandOvers(booking: $0.id), handOverList.list)
+    }
+    return try .init(
+      people: people,
+      classes: people.flatMap {
+        try classStore.all(of: $0.id)
+      }, bookings: bookings, entries: bookings.flatMap { try entryStore.entries(of: $0.id) },
+      handOvers: handOvers.flatMap {
+        try handOverList.list(ListHandOvers(booking: $0.booking.id, id: $0.id)).items
+      },
+      history: people.flatMap { try everything(ListHistory(person: $0.id), historyList.list) })
+  }
+
+  private func everything<Request: ListRequest>(
+    _ request: Request, _ list: (Request) throws -> Page<Request.Item>
+  )
+    throws -> [Request.Item]
+  {
+    var request = request
+    var items = [Request.Item]()
+    repeat {
+      let page = try list(request)
+      items += page.items
+      request.cursor = page.next
+    } while request.cursor != nil
+    return items
+  }
+}

@@ -1,0 +1,136 @@
+import GearbusDatabase
+import GearbusRules
+
+struct PersonStore: RecordStore {
+  typealias Record = PersonRecord
+  static let table: SQL = "people"
+
+  let context: CallContext
+  let history: HistoryStore
+  private let cache = Cache<Person.ID, Person>()
+
+  static func columns(of person: Person) -> Columns {
+    [
+      "room": person.room,
+      "search_key": searchKey(person.name, person.email, person.number, person.username),
+      "number_key": person.number?.matchKey, "account": person.account,
+      "email_key": person.email?.matchKey, "username_key": person.username?.matchKey,
+      "renter_type_key": person.renterType?.matchKey,
+      "price_class_key": person.priceClass?.matchKey,
+      "blocked": person.block != nil, "archived": person.archived,
+    ]
+  }
+
+  /// A person whom a stored thing refers to.
+  func person(_ id: Person.ID) throws -> Person { try cache.value(for: id) { try find(id) } }
+
+  /// A person whom the caller may book for.
+  func borrower(_ id: Person.ID, in room: Room.ID? = nil, field: String, for caller: RoomCaller)
+    throws -> Person
+  {
+    let person = try all(where: .all("id = \(id)", caller.own("id"))).first {
+      $0.room == room ?? $0.room
+    }
+    .orNotFound(
+      field,
+      caller.worksDesk
+        ? "names no person\(room == nil ? "" : " of this room")"
+        : "must be the person that your account is linked to")
+    guard !person.archived else {
+      throw ServiceError(.conflict, field: field, "\(person.name) is archived")
+    }
+    cache.values[id] = person
+    return person
+  }
+
+  func person(withAccount account: Account.ID?, in room: Room.ID) throws -> Person? {
+    try first(where: "account = \(account) AND room = \(room)")
+  }
+
+  func person(numbered number: String, in room: Room.ID) throws -> Person? {
+    try first(where: "room = \(room) AND number_key = \(number.matchKey)")
+  }
+
+  func person(withEmail email: String?, in room: Room.ID) throws -> Person? {
+    try first(where: "room = \(room) AND email_key = \(email?.matchKey)")
+  }
+
+  /// In any room.
+  func all(withAccount account: Account.ID?) throws -> [Person] {
+    try all(where: "account = \(account)")
+  }
+
+  /// Those of any room, and not archived, whose username, address or number this is.
+  func all(knownAs name: String) throws -> [Person] {
+    let key = name.matchKey
+    return try all(
+      where:
+        "archived = 0 AND (username_key = \(key) OR email_key = \(key) OR number_key = \(key)) ORDER BY id"
+    )
+  }
+
+  /// By name.
+  func all(in room: Room.ID) throws -> [Person] {
+    try all(where: "room = \(room) ORDER BY search_key, id")
+  }
+
+  /// Those who take or teach a class and are not archived, by name.
+  func members(of group: RoomClass.ID) throws -> [Person] {
+    try all(
+      where:
+        "archived = 0 AND id IN (SELECT person FROM class_people WHERE class = \(group)) ORDER BY search_key"
+    )
+  }
+
+  /// Those of a renter type or a price class.
+  func members(of group: RoomGroup) throws -> [Person] {
+    guard group.kind != .category else { return [] }
+    let column: SQL = group.kind == .renterType ? "renter_type_key" : "price_class_key"
+    return try all(where: "room = \(group.room) AND \(column) = \(group.name.matchKey)")
+  }
+
+  /// A person, and those of other rooms who have the same account.
+  func inEveryRoom(_ id: Person.ID) throws -> [Person] {
+    let person = try find(id)
+    return try [person] + all(withAccount: person.account).filter { $0.id != id }
+  }
+
+  @discardableResult
+  func save(_ person: Person, replacing old: Person?) throws -> Person {
+    var person = person
+    guard person != old else { return person }
+    try history.record(
+      old == nil ? .created : .changed, in: person.room, person: person.id,
+      note: old.map { try person.changes(from: $0, withValues: false) })
+    try write(&person)
+    cache.values[person.id] = person
+    return person
+  }
+
+  func page(
+    _ request: ListPeople, in room: Room.ID?, for caller: RoomCaller,
+    present: (Person) throws -> Person
+  ) throws -> Page<Person> {
+    let filter = SQL.all(
+      caller.own("id"), request.account.map { "account = \($0)" },
+      .inRoom(room), .archived(request.archived, id: request.id),
+      .search(request.search), request.number.map { "number_key = \($0.matchKey)" },
+      request.renterType.map { "renter_type_key = \($0.matchKey)" },
+      request.blocked.map { "blocked = \($0)" },
+      request.enrolledIn.map {
+        "id IN (SELECT person FROM class_people WHERE class = \($0) AND teaches = 0)"
+      })
+    let order = try Order(
+      request.sort, among: ["name": "search_key", "number": "COALESCE(number_key, '')"])
+    return try page(request, where: filter, by: order, present: present)
+  }
+}
+
+extension Person {
+  /// Without what only staff may read.
+  func shown(to caller: RoomCaller) -> Person {
+    var person = self
+    if !caller.isStaff { person.notes = nil }
+    return person
+  }
+}

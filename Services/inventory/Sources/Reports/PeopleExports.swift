@@ -1,0 +1,45 @@
+import GearbusDatabase
+
+struct PeopleExports {
+  let personStore: PersonStore
+  let classStore: ClassStore
+
+  func people(of room: Room) throws -> Table {
+    try Table(
+      "People",
+      of: personStore.all(in: room.id).filter {
+        $0.erasedAt == nil
+      },
+      currency: room.currency,
+      [
+        ("Name", { .text($0.name) }), ("Number", { .text($0.number) }),
+        ("Email", { .text($0.email) }),
+        ("Username", { .text($0.username) }), ("Phone", { .text($0.phone) }),
+        ("Address", { .text($0.address) }),
+        ("Renter Type", { .text($0.renterType) }), ("Price Class", { .text($0.priceClass) }),
+        ("Block", { .text($0.block) }),
+        ("Notes", { .text($0.notes) }), ("Archived", { .text($0.archived ? "yes" : "no") }),
+        ("Person ID", { .text($0.id.description) }),
+      ])
+  }
+
+  func classes(of room: Room) throws -> Table {
+    typealias Seat = (group: RoomClass, person: Person?, role: String?)
+    let seats = try classStore.all(in: room.id).flatMap {
+      group -> [Seat] in
+      let seats: [Seat] =
+        try group.instructors.map { (group, try personStore.person($0), "instructor") }
+        + classStore.students(of: group.id).map { (group, try personStore.person($0), "student") }
+      return seats.isEmpty ? [(group, nil, nil)] : seats
+    }
+    return try Table(
+      "Classes", of: seats, currency: room.currency,
+      [
+        ("Class", { .text($0.group.name) }), ("Section", { .text($0.group.section) }),
+        ("Term", { .text($0.group.term) }),
+        ("Role", { .text($0.role) }), ("Name", { .text($0.person?.name) }),
+        ("Number", { .text($0.person?.number) }),
+        ("Person ID", { .text($0.person?.id.description) }),
+      ])
+  }
+}

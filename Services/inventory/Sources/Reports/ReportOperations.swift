@@ -1,0 +1,43 @@
+import GearbusDatabase
+
+extension Operations {
+  func offerReports() {
+    offer { $0.reports.report }
+    service.handleWithAttachments(ExportTable.self, Exporter(database: database).run)
+  }
+}
+
+extension GetReport: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+extension ExportTable: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+
+extension Wiring {
+  var exports: Exports {
+    Exports(gearExports: gearExports, peopleExports: peopleExports, bookingExports: bookingExports)
+  }
+  var gearExports: GearExports {
+    GearExports(
+      modelStore: modelStore, unitStore: unitStore, personStore: personStore,
+      bookingStore: bookingStore)
+  }
+  var peopleExports: PeopleExports {
+    PeopleExports(personStore: personStore, classStore: classStore)
+  }
+  var bookingExports: BookingExports {
+    BookingExports(
+      personStore: personStore, bookingStore: bookingStore, presenter: presenter,
+      entryStore: entryStore)
+  }
+  var reports: Reports {
+    Reports(now: now, roomStore: roomStore, usageReports: usageReports, moneyReports: moneyReports)
+  }
+  var usageReports: UsageReports {
+    UsageReports(
+      transaction: transaction, now: now, expired: expired, modelStore: modelStore,
+      personStore: personStore, bookingStore: bookingStore)
+  }
+  var moneyReports: MoneyReports {
+    MoneyReports(
+      transaction: transaction, modelStore: modelStore, personStore: personStore,
+      bookingStore: bookingStore, entryStore: entryStore)
+  }
+}

@@ -1,0 +1,75 @@
+import GearbusDatabase
+
+/// A room as it is stored.
+struct RoomRecord: StoredRecord {
+  var id: Room.ID
+  var name: String
+  var timeZone: String
+  var currency: Currency
+  var terms: String
+  var signatures: Bool
+  var openingHours: [OpeningSpan]
+  var closedDays: [CalendarDay]
+  var bufferMinutes: Int
+  var noticeMinutes: Int
+  var longestLoanHours: Int?
+  var horizonDays: Int?
+  var bookingsPerPerson: Int?
+  var piecesPerPerson: Int?
+  var autoConfirm: Bool
+  var blocksOverdue: Bool
+  var requestHours: Int
+  var noShowMinutes: Int?
+  var graceMinutes: Int
+  var lateDays: Int
+  var taxPercent: Double
+  var depositCap: Money?
+  var lateFeePercent: Double
+  var version: Int
+
+  init(_ room: Room) {
+    id = room.id
+    name = room.name
+    timeZone = room.timeZone
+    currency = room.currency
+    terms = room.terms
+    signatures = room.signatures
+    openingHours = room.openingHours
+    closedDays = room.closedDays
+    bufferMinutes = room.bufferMinutes
+    noticeMinutes = room.noticeMinutes
+    longestLoanHours = room.longestLoanHours
+    horizonDays = room.horizonDays
+    bookingsPerPerson = room.bookingsPerPerson
+    piecesPerPerson = room.piecesPerPerson
+    autoConfirm = room.autoConfirm
+    blocksOverdue = room.blocksOverdue
+    requestHours = room.requestHours
+    noShowMinutes = room.noShowMinutes
+    graceMinutes = room.graceMinutes
+    lateDays = room.lateDays
+    taxPercent = room.taxPercent
+    depositCap = room.depositCap
+    lateFeePercent = room.lateFeePercent
+    version = room.version
+  }
+
+  var value: Room {
+    Room(
+      id: id, name: name, timeZone: timeZone, currency: currency, terms: terms,
+      signatures: signatures, openingHours: openingHours, closedDays: closedDays,
+      bufferMinutes: bufferMinutes, noticeMinutes: noticeMinutes,
+      longestLoanHours: longestLoanHours, horizonDays: horizonDays,
+      bookingsPerPerson: bookingsPerPerson, piecesPerPerson: piecesPerPerson,
+      autoConfirm: autoConfirm, blocksOverdue: blocksOverdue, requestHours: requestHours,
+      noShowMinutes: noShowMinutes, graceMinutes: graceMinutes, lateDays: lateDays,
+      taxPercent: taxPercent, depositCap: depositCap, lateFeePercent: lateFeePercent,
+      version: version)
+  }
+}
+
+extension Room: Versioned {
+  static let noun = "room"
+
+  var room: ID { id }
+}

@@ -1,0 +1,72 @@
+import Foundation
+import GearbusContracts
+import GearbusMessaging
+
+/// One step at the desk on one booking: who takes it and when, and the money that it moves. The
+/// booking's own methods move the pieces.
+package struct DeskStep {
+  /// How far a desk's clock may be from the room's.
+  package static let clockSkew = Duration.seconds(60)
+
+  /// The booking as the step found it.
+  package let before: BookingRecord
+  package let facts: BookingFacts
+  package let stamp: Stamp
+  /// The charges and reversals that the step has made.
+  package private(set) var entries: [LedgerEntry] = []
+  private let ledger: [LedgerEntry]
+  private let newEntryID: () -> LedgerEntry.ID
+
+  /// `ledger` has the booking's entries so far. Only a step that takes a charge back needs it.
+  package init(
+    on booking: BookingRecord, by username: String?, given facts: BookingFacts,
+    ledger: [LedgerEntry] = [], newEntryID: @escaping () -> LedgerEntry.ID
+  ) {
+    before = booking
+    self.facts = facts
+    stamp = Stamp(at: facts.now.in(facts.room.zone), by: username)
+    self.ledger = ledger
+    self.newEntryID = newEntryID
+  }
+
+  /// Charges for a piece. Returns the entry's id, or nil if it costs nothing.
+  mutating func charge(_ kind: LedgerEntry.Kind, _ amount: Money, note: String)
+    -> LedgerEntry.ID?
+  {
+    guard amount > 0 else { return nil }
+    entries.append(
+      LedgerEntry(id: newEntryID(), kind, amount, on: before, note: note, stamp: stamp))
+    return entries.last?.id
+  }
+
+  /// Reverses a charge, unless staff have waived it. Returns what was reversed.
+  @discardableResult
+  mutating func reverse(_ id: LedgerEntry.ID?, note: String) -> Money? {
+    guard let original = ledger.first(where: { $0.id == id }),
+      !(ledger + entries).contains(where: { $0.reverses == original.id })
+    else { return nil }
+    entries.append(original.reversal(id: newEntryID(), note: note, stamp: stamp))
+    return original.amount
+  }
+
+  /// Ends a piece's time out, and with it the late fee.
+  mutating func close(
+    _ piece: inout BookingRecord.Piece, on line: BookingRecord.Line, as stage: Booking.Stage
+  ) {
+    piece.stage = stage
+    if stage == .lost { piece.lost = stamp } else { piece.returned = stamp }
+    let days = before.lateDays(in: facts.room, at: stamp.at)
+    guard days > 0, let fee = line.rates.lateFee else { return }
+    piece.lateFee = charge(
+      .lateFee, fee.times(days).times(piece.quantity),
+      note: "\(facts.describe(piece, on: line)), \(counted(days, "day")) late")
+  }
+}
+
+extension BookingRecord {
+  /// Brings the status and the sums into line with the pieces that a step has moved.
+  package mutating func finish(_ step: DeskStep) throws {
+    settleStatus(at: step.stamp.at)
+    for entry in step.entries { try post(entry) }
+  }
+}

@@ -1,0 +1,19 @@
+import GearbusContracts
+import GearbusMessaging
+
+/// A room rule that a booking goes against. Staff may override it, with a reason.
+package struct Breach {
+  package let rule: String
+  package let refusal: ServiceError
+
+  package init(_ rule: String, _ refusal: ServiceError) {
+    var refusal = refusal
+    refusal.details["rule"] = .string(rule)
+    self.rule = rule
+    self.refusal = refusal
+  }
+
+  package init(_ rule: String, field: String, _ problem: String) {
+    self.init(rule, ServiceError(.conflict, field: field, problem))
+  }
+}

@@ -1,0 +1,186 @@
+import Foundation
+import GearbusContracts
+import GearbusMessaging
+
+/// The room's own rules for a booking. Only what differs from the old booking is held against it.
+package struct RoomRules {
+  /// Which of a booking's models are kept for some people.
+  package struct Restrictions {
+    /// Those that the borrower may not take for the booking's period.
+    package var closed: Set<GearModel.ID>
+    /// Those that are not for everybody, whether or not the borrower may take them.
+    package var restricted: Set<GearModel.ID>
+
+    package init(closed: Set<GearModel.ID> = [], restricted: Set<GearModel.ID> = []) {
+      self.closed = closed
+      self.restricted = restricted
+    }
+  }
+
+  private let booking: BookingRecord
+  private let old: BookingRecord?
+  private let facts: BookingFacts
+  private let atDesk: Bool
+
+  /// With `atDesk` the borrower stands at the desk, which is therefore open and needs no notice.
+  package init(
+    for booking: BookingRecord, changing old: BookingRecord?, atDesk: Bool,
+    given facts: BookingFacts
+  ) {
+    self.booking = booking
+    self.old = old
+    self.facts = facts
+    self.atDesk = atDesk
+  }
+
+  private var room: Room { facts.room }
+  private var person: Person { facts.person }
+
+  /// Whether any rule of this room looks at the borrower's other bookings.
+  package var needsOtherBookings: Bool {
+    room.blocksOverdue || room.bookingsPerPerson != nil || room.piecesPerPerson != nil
+  }
+
+  /// Opening hours, closed days, the horizon and the longest loan.
+  package func timeBreaches() -> [Breach] {
+    let period = booking.period
+    let zone = room.zone
+    var breaches: [Breach?] = []
+    if period.start != old?.period.start, !atDesk {
+      breaches.append(closure(at: period.start, field: "from"))
+      if let days = room.horizonDays, period.start > facts.now + .days(days) {
+        breaches.append(
+          Breach(
+            "horizon", field: "from",
+            "is more than \(counted(days, "day")) ahead, which is as far as this room takes bookings"
+          ))
+      }
+    }
+    if period.end != old?.period.end, let end = period.closedEnd {
+      breaches.append(closure(at: end, field: "to"))
+    }
+    if let hours = room.longestLoanHours,
+      period.clockLength(in: zone) > max(.hours(hours), old?.period.clockLength(in: zone) ?? .zero)
+    {
+      let limit = hours % 24 == 0 ? counted(hours / 24, "day") : counted(hours, "hour")
+      breaches.append(
+        Breach(
+          "longest-loan", field: "to",
+          "makes the loan longer than the \(limit) that this room allows"))
+    }
+    return breaches.compactMap(\.self)
+  }
+
+  /// For a booking that asks for more than it had: notice, who may take what, and how much.
+  /// `others` are the borrower's other open bookings.
+  package func demandBreaches(others: [BookingRecord], restrictions: Restrictions) -> [Breach] {
+    var breaches =
+      standingBreaches(others: others) + accessBreaches(restrictions)
+      + limitBreaches(others: others)
+    let isOnlyExtended =
+      old.map { $0.period.start == booking.period.start && $0.lines == booking.lines } ?? false
+    if room.noticeMinutes > 0, !atDesk, !isOnlyExtended, !booking.hasCrossedDesk,
+      booking.period.start < facts.now + .minutes(room.noticeMinutes)
+    {
+      let notice =
+        room.noticeMinutes % 60 == 0
+        ? counted(room.noticeMinutes / 60, "hour") : counted(room.noticeMinutes, "minute")
+      breaches.append(
+        Breach("notice", field: "from", "is too soon: this room needs \(notice) of notice"))
+    }
+    return breaches
+  }
+
+  /// Whether the person may borrow at all just now.
+  package func standingBreaches(others: [BookingRecord]) -> [Breach] {
+    var breaches =
+      person.block.map {
+        [Breach("block", ServiceError(.conflict, "\(person.name) may not borrow: \($0)"))]
+      } ?? []
+    if room.blocksOverdue,
+      let late = others.first(where: { $0.isOverdue(at: facts.now) })
+    {
+      breaches.append(
+        Breach(
+          "overdue",
+          ServiceError(
+            .conflict, "\(person.name) may not borrow while booking \(late.number) is overdue.")))
+    }
+    return breaches
+  }
+
+  private func closure(at moment: Timestamp, field: String) -> Breach? {
+    let isEnd = field == "to"
+    guard !room.isOpen(at: moment, isEnd: isEnd) else { return nil }
+    let local = moment.in(room.zone)
+    let hours = room.hours(on: local.day).map { "\($0.lowerBound) to \($0.upperBound)" }.joined(
+      separator: " and ")
+    let next =
+      room.nextOpening(from: moment, isEnd: isEnd).map {
+        " It next opens \($0.in(room.zone).dayAndMinute)."
+      } ?? ""
+    return hours.isEmpty
+      ? Breach(
+        room.closedDays.contains(local.day) ? "closed-day" : "opening-hours", field: field,
+        "falls on \(local.day), when the room is closed.\(next)")
+      : Breach(
+        "opening-hours", field: field,
+        "is \(local.dayAndMinute), and on that day the room is open \(hours).\(next)")
+  }
+
+  private func accessBreaches(_ restrictions: Restrictions) -> [Breach] {
+    let had = Dictionary(
+      uniqueKeysWithValues: (old?.period.contains(booking.period) == true ? old?.lines ?? [] : [])
+        .map { ($0.id, $0.quantity) })
+    // Whoever is given a kit that is kept for some is given its parts. An open kit opens nothing.
+    let grantedKits = booking.lines.filter {
+      $0.kind == .kit && $0.model.map(restrictions.restricted.contains) == true
+    }.map(\.id)
+    return booking.lines.compactMap { line in
+      guard let model = line.model, line.quantity > had[line.id] ?? 0,
+        !grantedKits.contains(line.partOf ?? 0),
+        restrictions.closed.contains(model)
+      else { return nil }
+      return Breach(
+        "access",
+        ServiceError(
+          .conflict,
+          "\(facts.name(of: line).quoted) is not open to \(person.name) then, by renter type or class."
+        ))
+    }
+  }
+
+  private func limitBreaches(others: [BookingRecord]) -> [Breach] {
+    let name = person.name
+    var breaches: [Breach] = []
+    if old == nil, let limit = room.bookingsPerPerson, others.count >= limit {
+      breaches.append(
+        Breach(
+          "bookings-per-person",
+          ServiceError(
+            .conflict,
+            "\(name) has \(counted(others.count, "open booking")), and this room allows \(limit)."))
+      )
+    }
+    var use = PeakUse()
+    for each in others + [booking] {
+      // A kit counts by its parts. Consumables and spaces do not count.
+      let pieces = each.lines.filter { $0.kind == .tagged || $0.kind == .counted }.reduce(0) {
+        $0 + $1.quantity { $0.isWaiting || $0 == .out }
+      }
+      let period = Period(
+        start: each.period.start, end: max(each.period.end, facts.now + .minutes(1)))
+      if period.overlaps(booking.period) { use.add(pieces, during: period) }
+    }
+    let peak = use.peak
+    if let limit = room.piecesPerPerson, peak > limit {
+      breaches.append(
+        Breach(
+          "pieces-per-person",
+          ServiceError(
+            .conflict,
+            "\(name) would have \(peak) pieces at one time, and this room allows \(limit).")))
+    }
+    return breaches
+  }
+}
