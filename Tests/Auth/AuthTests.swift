@@ -44,6 +44,17 @@ struct AuthTests {
     await status(GetStatistics(service: "peer"), client)
   }
 
+  /// The ids in auth's feed.
+  func changes(ofKind kind: String) async throws -> [String] {
+    try await bus.client(asService: "sharing").call(
+      ReadChanges(service: "auth", cursor: ReadChanges.beginning, limit: 1000)
+    ).items.filter { $0.kind == kind }.map(\.id)
+  }
+
+  var mailsAskedFor: [String] {
+    get async throws { try await changes(ofKind: IssueMailedLink.changeKind) }
+  }
+
   func status(_ request: some ServiceRequest, _ client: ServiceClient? = nil) async -> Status {
     await failure { try await (client ?? nobody).call(request) }?.status ?? .ok
   }

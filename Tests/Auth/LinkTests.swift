@@ -3,15 +3,6 @@ import GearbusTestSupport
 import Testing
 
 extension AuthTests {
-  private var mailsAskedFor: [String] {
-    get async throws {
-      try await bus.client(asService: "sharing").call(
-        ReadChanges(service: "auth", cursor: ReadChanges.beginning, limit: 1000)
-      ).items
-        .filter { $0.kind == IssueMailedLink.changeKind }.map(\.id)
-    }
-  }
-
   @Test func aRegistrationDoesNotTellWhetherItsNameIsTaken() async throws {
     try await add("taken")
     let first = try await nobody.call(Register(username: "taken", password: "another password"))

@@ -83,11 +83,11 @@ import Testing
 
   @Test mutating func aFloodOfNamesIsBoundedAndWipesNoRealCount() {
     for _ in 0..<12 { attempt("a", from: "10.0.0.1") }
-    for index in 0..<Throttle.tallyLimit {
+    for index in 0..<Throttle.entryLimit {
       _ = throttle.begin(.guessing(at: "\(index)"), at: now)
       throttle.end(.guessing(at: "\(index)"), .failed, at: now)
     }
-    #expect(throttle.count < Throttle.tallyLimit)
+    #expect(throttle.count < Throttle.entryLimit)
     #expect(attempt("a", from: "10.0.0.1") == 4000)
   }
 }

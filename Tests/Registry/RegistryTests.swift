@@ -1,3 +1,4 @@
+import GearbusBusZeroMQ
 import GearbusServiceHost
 import GearbusTestSupport
 import Testing
@@ -54,5 +55,43 @@ import Testing
     #expect(try await listed() == ["a"])
     try await bus.client(asService: "toy").call(DeregisterInstance(id: "a"))
     #expect(try await listed().isEmpty)
+  }
+
+  @Test func anInstanceOnEveryInterfaceIsListedAtItsCallersAddress() async throws {
+    try await bus.client(asService: "toy").call(
+      RegisterInstance(id: "a", service: "toy", endpoint: "tcp://0.0.0.0:7", version: "1"))
+    let instances = try await bus.client().call(Resolve(service: "toy")).instances
+    #expect(instances.map(\.endpoint) == ["tcp://127.0.0.1:7"])
+  }
+
+  @Test func aServiceAtItsLimitCanRenewButNotGrowUntilALeaseRunsOut() throws {
+    var table = LeaseTable()
+    func renew(_ number: Int, of service: String = "toy", after wait: Duration = .zero) throws {
+      let instance = ServiceInstance(
+        id: "\(number)", service: service, endpoint: "tcp://127.0.0.1:\(number)", publicKey: "",
+        version: "1")
+      try table.renew(instance, at: time.value + wait)
+    }
+    for number in 1...256 { try renew(number) }
+    #expect(throws: ServiceError.self) { try renew(257) }
+    try renew(1, after: .seconds(1))
+    try renew(257, of: "other")
+    try renew(257, after: RegisterInstance.lease)
+    let left = table.instances(of: nil, at: time.value + RegisterInstance.lease)
+    #expect(left.map(\.id) == ["1", "257"])
+  }
+
+  @Test func theFolderOfAllowedKeysIsFollowedWhileItRuns() async throws {
+    let folder = try TemporaryFolder()
+    let allowed = AllowedKeys(registryDirectory: folder.path)
+    try allowed.allow(CurveKeyPair().publicKey, for: "other")
+    try await bus.start(
+      .registry { [time] in time.value }, environment: .init(dataDirectory: folder.path))
+    // Making a client lets its key in, but only until the folder is next read.
+    #expect(
+      await eventually { await failure { try await register("a") } == nil })
+    #expect(try await eventually { try await listed().isEmpty })
+    await bus.stop()
+    withExtendedLifetime(folder) {}
   }
 }

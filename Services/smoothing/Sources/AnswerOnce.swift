@@ -6,22 +6,27 @@ extension OneCall {
   /// Does this process's whole job, if it was started for one call.
   package static func answerIfAsked() {
     guard CommandLine.arguments.dropFirst() == [flag] else { return }
-    let answer: OneCall
+    let answer = answer {
+      try Files.read(descriptor: STDIN_FILENO, named: "standard input", limit: byteLimit)
+    }
+    exit(Files.write(answer.bytes, descriptor: STDOUT_FILENO) ? 0 : 1)
+  }
+
+  /// A failure, even to read the call, is an answer too.
+  static func answer(to input: () throws -> Data) -> OneCall {
     do {
-      let call = try OneCall(
-        parsing: Files.read(descriptor: STDIN_FILENO, named: "standard input", limit: byteLimit))
+      let call = try OneCall(parsing: input())
       let job = InkJob(attachments: [call.attachment])
       let response =
         try call.subject == SignFile.route.name
         ? job.sign(call.request()) : job.draw(call.request())
-      answer = OneCall(
+      return OneCall(
         subject: Status.ok.rawValue, body: try JSON.encode(response.reply),
         attachment: response.attachments[0])
     } catch {
       let reply = ReplyMessage(error as? ServiceError ?? ServiceError(.internal, "\(error)"))
-      answer = OneCall(subject: reply.status.rawValue, body: reply.body, attachment: Data())
+      return OneCall(subject: reply.status.rawValue, body: reply.body, attachment: Data())
     }
-    exit(Files.write(answer.bytes, descriptor: STDOUT_FILENO) ? 0 : 1)
   }
 
   private func request<Request: ServiceRequest>() throws -> Request {

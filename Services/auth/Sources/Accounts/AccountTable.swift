@@ -59,9 +59,9 @@ struct AccountTable {
   }
 
   /// The first of these that makes a username, with a number after it if it is taken.
-  func freeUsername(from wishes: String?...) throws -> String {
+  func freeUsername(from candidates: String?...) throws -> String {
     let base =
-      wishes.lazy.compactMap {
+      candidates.lazy.compactMap {
         $0.flatMap {
           String(
             $0.searchKey.replacing(" ", with: ".").filter(Account.isAllowedInUsername).prefix(90)

@@ -15,7 +15,7 @@ struct Accounts: Sendable {
     guard isAdmin || request.role ?? .member == .member else {
       throw ServiceError(.forbidden, field: "role", "can be set only by an admin")
     }
-    if !isAdmin { try await passwords.ration(for: call.caller) }
+    if !isAdmin { try await passwords.rateLimit(for: call.caller) }
     let hash = try await passwords.hash(request.password)
     return try await database.write { transaction in
       let table = AccountTable(transaction)
@@ -129,7 +129,7 @@ struct Accounts: Sendable {
       let table = AccountTable(transaction)
       var stored = try table.get(id)
       let before = stored.account
-      try call.caller.requireAuthority(over: before)
+      try call.caller.requireMayManage(before)
       try edit(&stored, table)
       guard stored.account != before else { return before }
       let account = try table.save(stored)

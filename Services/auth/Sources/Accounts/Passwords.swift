@@ -4,7 +4,7 @@ import GearbusServiceHost
 /// Hashes on a narrow lane, so that a flood of sign-ins takes one hash's memory and one core.
 struct Passwords: Sendable {
   /// How long an attempt waits behind others of its kind, and how many may be waiting.
-  private static let patience = Duration.seconds(15)
+  private static let waitLimit = Duration.seconds(15)
   private static let waitingLimit = 256
   /// Whether the attempt under way has got as far as a hash.
   @TaskLocal private static var hasHashed = Locked(false)
@@ -14,11 +14,11 @@ struct Passwords: Sendable {
   private let lane = Lane("a password check", width: 1, queueLimit: 256)
   let throttle = Locked(Throttle())
   /// Checked in place of a missing account's hash, so that both refusals take the same time.
-  private let decoy: String
+  private let dummyHash: String
 
   init(hasher: PasswordHasher) throws {
     self.hasher = hasher
-    decoy = try hasher.hash([UInt8].random(count: 16).hex)
+    dummyHash = try hasher.hash([UInt8].random(count: 16).hex)
   }
 
   func hash(_ password: String) async throws -> String {
@@ -31,7 +31,7 @@ struct Passwords: Sendable {
   }
 
   func matches(_ password: String, _ hash: String?) async throws -> Bool {
-    try await check { hasher.verify(password, against: hash ?? decoy) && hash != nil }
+    try await check { hasher.verify(password, against: hash ?? dummyHash) && hash != nil }
   }
 
   /// Makes an attempt, after as long as earlier failures ask. Nil, or an error, is a failure.
@@ -40,7 +40,7 @@ struct Passwords: Sendable {
   func attempt<Value>(_ counters: [Throttle.Counter], _ work: () async throws -> Value?)
     async throws -> Value?
   {
-    let wait = try await turn(for: counters)
+    let wait = try await beginWhenAllowed(for: counters)
     let hasHashed = Locked(false)
     var outcome = Throttle.Outcome.failed
     defer { throttle.withLock { $0.end(counters, outcome, at: .now) } }
@@ -56,7 +56,7 @@ struct Passwords: Sendable {
   }
 
   /// Counts a request that anybody may make, and that costs something.
-  func ration(for caller: Caller) async throws {
+  func rateLimit(for caller: Caller) async throws {
     _ = try await attempt(.asking(from: caller.address)) { Bool?.none }
   }
 
@@ -69,16 +69,16 @@ struct Passwords: Sendable {
     }
   }
 
-  private func turn(for counters: [Throttle.Counter]) async throws -> Duration {
-    let limit = MonotonicTime.now + Self.patience
-    let isInLine = waiting.withLock { waiting in
+  private func beginWhenAllowed(for counters: [Throttle.Counter]) async throws -> Duration {
+    let limit = MonotonicTime.now + Self.waitLimit
+    let mayWait = waiting.withLock { waiting in
       waiting += 1
       return waiting <= Self.waitingLimit
     }
     defer { waiting.withLock { $0 -= 1 } }
     while true {
       if let wait = throttle.withLock({ $0.begin(counters, at: .now) }) { return wait }
-      guard isInLine, .now < limit else {
+      guard mayWait, .now < limit else {
         throw ServiceError(
           .rateLimited, "There are too many attempts from here. Try again in a few seconds.")
       }

@@ -9,7 +9,7 @@ extension Accounts {
 
   func updateProfile(_ request: UpdateProfile, _ call: Call) async throws -> Account {
     // The address gets reset links, so it is a credential.
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     return try await database.write(for: call) { transaction in
       var stored = try AccountTable(transaction).get(user.id)
       let before = stored.account
@@ -24,7 +24,7 @@ extension Accounts {
   }
 
   func changePassword(_ request: ChangePassword, _ call: Call) async throws -> NoReply {
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     let known = try await database.read { try AccountTable($0).get(user.id).passwordHash }
     let isNew = try await passwords.attempt(.guessing(at: "password of \(user.id)")) {
       if try await passwords.matches(request.password, known) { return true }
@@ -70,7 +70,7 @@ extension Accounts {
       let account = try table.get(id).account
       try SignInTable(transaction).endAll(of: id)
       try transaction.run("UPDATE sign_ins SET client = NULL, address = NULL WHERE account = \(id)")
-      try Crew.part(id, in: transaction)
+      try Crew.removeMates(of: id, in: transaction)
       try transaction.run(
         "DELETE FROM crew_invitations WHERE username_key = (SELECT claimed_name FROM accounts WHERE id = \(id))"
       )

@@ -15,7 +15,7 @@ struct Crew: Sendable {
     }
     return try await database.write(for: call) { transaction in
       guard try Self.accept(key, for: user, in: transaction) == nil else { return NoReply() }
-      try Self.requireRoom(for: user.id, in: transaction)
+      try Self.requireBelowLimit(for: user.id, in: transaction)
       try transaction.run(
         "INSERT INTO crew_invitations VALUES (\(user.id), \(key), \(request.username)) ON CONFLICT DO NOTHING"
       )
@@ -38,7 +38,7 @@ struct Crew: Sendable {
       let other = try AccountTable(transaction).find(username: key)?.account.id
       let removed =
         try Self.withdrawInvitations(between: user, and: other, named: key, in: transaction)
-        + (other.map { try Self.part(user.id, from: $0, in: transaction) } ?? 0)
+        + (other.map { try Self.removeMates(of: user.id, only: $0, in: transaction) } ?? 0)
       guard removed > 0 else {
         throw ServiceError(.notFound, field: "username", "is neither in your crew nor invited")
       }
@@ -92,9 +92,11 @@ struct Crew: Sendable {
     ) { try read($0, status: status) }
   }
 
-  /// Ends an account's tie to one mate, or to all. Returns how many there were.
+  /// Removes one of an account's mates, or all, from both crews. Returns how many there were.
   @discardableResult
-  static func part(_ id: Account.ID, from mate: Account.ID? = nil, in transaction: Transaction)
+  static func removeMates(
+    of id: Account.ID, only mate: Account.ID? = nil, in transaction: Transaction
+  )
     throws -> Int
   {
     let mates: [Account.ID] = try transaction.rows(
@@ -119,7 +121,7 @@ struct Crew: Sendable {
     ) { try $0["id"] }
     if let asker {
       _ = try withdrawInvitations(between: user, and: asker, named: key, in: transaction)
-      try requireRoom(for: user.id, in: transaction)
+      try requireBelowLimit(for: user.id, in: transaction)
       try transaction.run(
         "INSERT INTO crew VALUES (\(user.id), \(asker)), (\(asker), \(user.id)) ON CONFLICT DO NOTHING"
       )
@@ -137,7 +139,7 @@ struct Crew: Sendable {
       """)
   }
 
-  private static func requireRoom(for id: Account.ID, in transaction: Transaction) throws {
+  private static func requireBelowLimit(for id: Account.ID, in transaction: Transaction) throws {
     guard
       try transaction.count("crew WHERE account = \(id)")
         + transaction.count("crew_invitations WHERE account = \(id)") >= limit

@@ -9,7 +9,7 @@ struct Devices: Sendable {
   let passwords: Passwords
 
   func enrol(_ request: EnrolDevice, _ call: Call) async throws -> DeskDevice {
-    guard try call.caller.requireInPerson().role(in: request.room).includes(.staff) else {
+    guard try call.caller.requireDirectSignIn().role(in: request.room).includes(.staff) else {
       throw ServiceError(.forbidden, field: "room", "is not a room that you are staff of")
     }
     return try await database.write { transaction in
@@ -50,7 +50,7 @@ struct Devices: Sendable {
   }
 
   func setPin(_ request: SetPin, _ call: Call) async throws -> Account {
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     let hash = try await request.pin.isEmpty ? nil : passwords.hash(request.pin)
     return try await database.write { transaction in
       var stored = try AccountTable(transaction).get(user.id)
@@ -60,12 +60,12 @@ struct Devices: Sendable {
   }
 
   func setBadge(_ request: SetBadge, _ call: Call) async throws -> Account {
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     let hash = try await request.badge.isEmpty ? nil : hash(badge: request.badge)
     return try await database.write { transaction in
       let table = AccountTable(transaction)
       var stored = try table.get(request.id)
-      if request.id != user.id { try call.caller.requireAuthority(over: stored.account) }
+      if request.id != user.id { try call.caller.requireMayManage(stored.account) }
       guard hash == nil || stored.account.identity.highestRole.includes(.desk) else {
         throw ServiceError(
           .conflict, field: "id", "names an account that works at no desk. Give it a role first")
@@ -96,9 +96,10 @@ struct Devices: Sendable {
       "That is not the \(request.badge == nil ? "PIN" : "badge") of anybody who works at this desk."
     )
     let device = try await database.read { try Self.device(request.device, in: $0) }
-    // One worker's good badge must not wipe the count of guesses at the others'.
+    // One worker's good badge must not reset the count of guesses at the others'.
     let counters: [Throttle.Counter] = .guessing(
-      at: "\(device.id) as \(request.username?.matchKey ?? "")", isWiped: request.badge == nil)
+      at: "\(device.id) as \(request.username?.matchKey ?? "")",
+      resetsOnSuccess: request.badge == nil)
     guard let id = try await passwords.attempt(counters, { try await prove(request) }) else {
       throw refusal
     }
@@ -110,10 +111,10 @@ struct Devices: Sendable {
       else { throw refusal }
       try table.end(where: "source = \(device.id)")
       try transaction.run("UPDATE devices SET used_at = \(transaction.now) WHERE id = \(device.id)")
-      let live = SignInTable.Live(
+      let signIn = SignInTable.Active(
         account: account.id, method: .device, source: device.id.description)
-      try table.begin(live, client: device.name, address: call.caller.address)
-      return try table.issue(for: live)
+      try table.begin(signIn, client: device.name, address: call.caller.address)
+      return try table.issue(for: signIn)
     }
   }
 

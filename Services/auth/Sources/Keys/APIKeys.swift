@@ -8,7 +8,7 @@ struct APIKeys: Sendable {
   let database: Database
 
   func create(_ request: CreateKey, _ call: Call) async throws -> APIKey {
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     return try await database.write { transaction in
       // Nobody has the secret of a key whose reply was lost, so a repeat takes its place.
       try Self.delete(where: "origin = \(call.origin)", in: transaction)
@@ -67,9 +67,10 @@ struct APIKeys: Sendable {
       let table = SignInTable(transaction)
       try AccountTable(transaction).get(key.account).account.requireActive()
       try transaction.run("UPDATE api_keys SET used_at = \(transaction.now) WHERE id = \(key.id)")
-      let live = SignInTable.Live(account: key.account, method: .key, source: key.id.description)
-      try table.begin(live, client: key.name, address: call.caller.address)
-      return try table.token(for: live, scopes: key.scopes)
+      let signIn = SignInTable.Active(
+        account: key.account, method: .key, source: key.id.description)
+      try table.begin(signIn, client: key.name, address: call.caller.address)
+      return try table.token(for: signIn, scopes: key.scopes)
     }
   }
 

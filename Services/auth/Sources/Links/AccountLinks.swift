@@ -83,7 +83,7 @@ struct AccountLinks: Sendable {
   }
 
   func requestReset(_ request: RequestReset, _ call: Call) async throws -> NoReply {
-    try await passwords.ration(for: call.caller)
+    try await passwords.rateLimit(for: call.caller)
     let key = request.username.matchKey
     let done = MonotonicTime.now + Self.resetTime
     try await database.write { transaction in
@@ -103,11 +103,11 @@ struct AccountLinks: Sendable {
   }
 
   func createResetLink(_ request: CreateResetLink, _ call: Call) async throws -> AccountLink {
-    try call.caller.requireInPerson()
+    try call.caller.requireDirectSignIn()
     return try await database.write { transaction in
       let account = try AccountTable(transaction).get(request.id).account
       let links = LinkTable(transaction)
-      try call.caller.requireAuthority(over: account)
+      try call.caller.requireMayManage(account)
       guard account.status == .active || account.status == .invited else {
         throw ServiceError(
           .conflict, "\(account.username) is \(account.status). Make the account active first.")

@@ -4,7 +4,7 @@ import GearbusDatabase
 /// Sign-ins and their tokens. Of a refresh token only the hash is kept.
 struct SignInTable {
   /// A sign-in that has not ended.
-  struct Live {
+  struct Active {
     var id: SignInRecord.ID = .unique(prefix: "sin")
     var account: Account.ID
     var method: SignInRecord.Method
@@ -17,11 +17,11 @@ struct SignInTable {
   init(_ transaction: Transaction) { self.transaction = transaction }
 
   /// No token that was issued before this is still taken for good.
-  static func tokenHorizon(_ transaction: Transaction) -> Timestamp {
+  static func tokenCutoff(_ transaction: Transaction) -> Timestamp {
     transaction.now - TokenClaims.lifetime - TokenClaims.skew * 2
   }
 
-  func begin(_ signIn: Live, client: String?, address: String?) throws {
+  func begin(_ signIn: Active, client: String?, address: String?) throws {
     let now = transaction.now
     try transaction.run(
       """
@@ -32,7 +32,7 @@ struct SignInTable {
   }
 
   /// A token for what the account may do now, by way of this sign-in.
-  func token(for signIn: Live, scopes: [Scope]? = nil) throws -> ExchangeKey.Reply {
+  func token(for signIn: Active, scopes: [Scope]? = nil) throws -> ExchangeKey.Reply {
     let account = try AccountTable(transaction).get(signIn.account).account
     var user = account.identity
     if signIn.method == .device {
@@ -54,7 +54,7 @@ struct SignInTable {
   }
 
   /// A token and a refresh token. With `replacing`, earlier ones start their last 30 seconds.
-  func issue(for signIn: Live, replacing: Bool = false) throws -> SignIn {
+  func issue(for signIn: Active, replacing: Bool = false) throws -> SignIn {
     let now = transaction.now
     if replacing {
       try transaction.run(
@@ -71,7 +71,7 @@ struct SignInTable {
       token: token.token, expiresAt: token.expiresAt, refreshToken: secret.text, user: token.user)
   }
 
-  func find(refreshToken: String) throws -> (signIn: Live, replacedAt: Timestamp?)? {
+  func find(refreshToken: String) throws -> (signIn: Active, replacedAt: Timestamp?)? {
     try transaction.first(
       """
       SELECT * FROM refresh_tokens JOIN sign_ins ON id = sign_in
@@ -79,7 +79,7 @@ struct SignInTable {
       """
     ) {
       try (
-        Live(
+        Active(
           id: $0["id"], account: $0["account"], method: .init(name: $0["method"]),
           source: $0["source"]),
         $0["replaced_at"]
@@ -121,17 +121,17 @@ struct SignInTable {
   /// The sign-ins that have ended while a token of theirs could still be taken for good.
   func recentlyEnded() throws -> [String] {
     try transaction.rows(
-      "SELECT id FROM sign_ins WHERE ended_at >= \(Self.tokenHorizon(transaction))"
+      "SELECT id FROM sign_ins WHERE ended_at >= \(Self.tokenCutoff(transaction))"
     ) {
       try $0["id"]
     }
   }
 
   func prune() throws {
-    let horizon = Self.tokenHorizon(transaction)
+    let cutoff = Self.tokenCutoff(transaction)
     let now = transaction.now
     try transaction.run(
-      "DELETE FROM sign_ins WHERE lapses_at < \(horizon) OR ended_at < \(horizon)")
+      "DELETE FROM sign_ins WHERE lapses_at < \(cutoff) OR ended_at < \(cutoff)")
     try transaction.run("DELETE FROM refresh_tokens WHERE replaced_at < \(now - .days(30))")
     try transaction.run("DELETE FROM known_clients WHERE used_at < \(now - .days(400))")
   }

@@ -51,8 +51,8 @@ struct SignIns: Sendable {
     try account.requireActive()
     let table = SignInTable(transaction)
     let key = key ?? Secret()
-    let live = SignInTable.Live(account: account.id, method: .password)
-    try table.begin(live, client: client, address: call.caller.address)
+    let active = SignInTable.Active(account: account.id, method: .password)
+    try table.begin(active, client: client, address: call.caller.address)
     try transaction.run(
       """
       INSERT INTO known_clients VALUES (\(key.hash), \(account.id), \(transaction.now))
@@ -63,7 +63,7 @@ struct SignIns: Sendable {
       DELETE FROM known_clients WHERE account = \(account.id) AND hash NOT IN (
         SELECT hash FROM known_clients WHERE account = \(account.id) ORDER BY used_at DESC LIMIT \(clientLimit))
       """)
-    var signIn = try table.issue(for: live)
+    var signIn = try table.issue(for: active)
     signIn.clientKey = key.text
     return signIn
   }
@@ -74,9 +74,9 @@ struct SignIns: Sendable {
         .first(where: "campus_key = \(request.campusId.matchKey)")
         .orNotFound("campusId", "is not that of any account").account
       try account.requireActive()
-      let live = SignInTable.Live(account: account.id, method: .campus)
-      try SignInTable(transaction).begin(live, client: request.client, address: request.address)
-      return try SignInTable(transaction).issue(for: live)
+      let signIn = SignInTable.Active(account: account.id, method: .campus)
+      try SignInTable(transaction).begin(signIn, client: request.client, address: request.address)
+      return try SignInTable(transaction).issue(for: signIn)
     }
   }
 
@@ -114,7 +114,7 @@ struct SignIns: Sendable {
   }
 
   func end(_ request: EndSignIn, _ call: Call) async throws -> NoReply {
-    let user = try call.caller.requireInPerson()
+    let user = try call.caller.requireDirectSignIn()
     return try await database.write(for: call) { transaction in
       guard
         try SignInTable(transaction).end(where: "id = \(request.id) AND account = \(user.id)") > 0

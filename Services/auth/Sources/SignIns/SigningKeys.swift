@@ -18,7 +18,7 @@ struct SigningKeys {
   /// The present key, and those whose tokens may not have lapsed.
   func trusted() throws -> [SigningKey] {
     try keys(
-      where: "replaced_at IS NULL OR replaced_at >= \(SignInTable.tokenHorizon(transaction))")
+      where: "replaced_at IS NULL OR replaced_at >= \(SignInTable.tokenCutoff(transaction))")
   }
 
   func ensureOne() throws { if try trusted().isEmpty { try rotate(distrustingOld: true) } }
@@ -38,7 +38,7 @@ struct SigningKeys {
 
   func prune() throws {
     let dropped: [String] = try transaction.rows(
-      "DELETE FROM signing_keys WHERE replaced_at < \(SignInTable.tokenHorizon(transaction)) RETURNING id"
+      "DELETE FROM signing_keys WHERE replaced_at < \(SignInTable.tokenCutoff(transaction)) RETURNING id"
     ) { try $0["id"] }
     for id in dropped { transaction.recordChange("signingKey", id: id, version: 2) }
   }

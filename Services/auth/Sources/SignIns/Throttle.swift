@@ -13,13 +13,13 @@ struct Throttle {
     /// How many attempts may be under way, so that a burst cannot outrun the count. Nil for a
     /// counter that the guesser shares with the owner: that one delays, and never holds anybody off.
     var width: Int?
-    /// Whether a success wipes it. One for a whole address does not, or an own account would.
-    var isWiped = false
+    /// Whether a success resets it. One for a whole address does not, or an own account would.
+    var resetsOnSuccess = false
   }
 
   enum Outcome { case succeeded, failed, abandoned }
 
-  private struct Tally {
+  private struct Entry {
     var failures = 0
     var lastFailure = MonotonicTime.longAgo
     var lastStart = MonotonicTime.longAgo
@@ -27,61 +27,65 @@ struct Throttle {
   }
 
   /// Failures are forgotten when none has followed for this long.
-  static let memory = Duration.minutes(15)
-  static let tallyLimit = 50_000
+  static let retention = Duration.minutes(15)
+  static let entryLimit = 50_000
 
-  private var tallies: [String: Tally] = [:]
+  private var entries: [String: Entry] = [:]
 
-  var count: Int { tallies.count }
+  var count: Int { entries.count }
 
   /// Begins an attempt, and says how long it has to wait. Nil while too many are under way.
   mutating func begin(_ counters: [Counter], at now: MonotonicTime) -> Duration? {
-    guard counters.allSatisfy({ tallies[$0.key]?.underWay ?? 0 < $0.width ?? .max }) else {
+    guard counters.allSatisfy({ entries[$0.key]?.underWay ?? 0 < $0.width ?? .max }) else {
       return nil
     }
-    if tallies.count >= Self.tallyLimit { shed() }
+    if entries.count >= Self.entryLimit { evict() }
     return counters.reduce(.zero) { longest, counter in
-      var tally = tallies[counter.key] ?? Tally()
-      if now - tally.lastFailure > Self.memory { tally.failures = 0 }
-      let excess = tally.failures - counter.allowance
+      var entry = entries[counter.key] ?? Entry()
+      if now - entry.lastFailure > Self.retention { entry.failures = 0 }
+      let excess = entry.failures - counter.allowance
       let gap = min(counter.longestGap, .milliseconds(125 << max(0, min(excess, 10))))
-      var wait = excess < 0 ? .zero : max(.zero, tally.lastStart + gap - now)
+      var wait = excess < 0 ? .zero : max(.zero, entry.lastStart + gap - now)
       // Turns that were taken and given up must not add up to a wait for those who come later.
-      wait = min(wait, counter.width == nil ? gap : gap * (tally.underWay + 1))
-      tally.lastStart = now + wait
-      tally.underWay = tally.underWay + 1
-      tallies[counter.key] = tally
+      wait = min(wait, counter.width == nil ? gap : gap * (entry.underWay + 1))
+      entry.lastStart = now + wait
+      entry.underWay += 1
+      entries[counter.key] = entry
       return max(longest, wait)
     }
   }
 
   mutating func end(_ counters: [Counter], _ outcome: Outcome, at now: MonotonicTime) {
     for counter in counters {
-      guard var tally = tallies[counter.key] else { continue }
-      tally.underWay -= 1
+      guard var entry = entries[counter.key] else { continue }
+      entry.underWay -= 1
       if outcome == .failed {
-        tally.failures = tally.failures + 1
-        tally.lastFailure = now
+        entry.failures += 1
+        entry.lastFailure = now
       }
-      if outcome == .succeeded, counter.isWiped { tally.failures = 0 }
-      tallies[counter.key] = tally.failures == 0 && tally.underWay == 0 ? nil : tally
+      if outcome == .succeeded, counter.resetsOnSuccess { entry.failures = 0 }
+      entries[counter.key] = entry.failures == 0 && entry.underWay == 0 ? nil : entry
     }
   }
 
-  /// Keeps the half that has failed most, so that a flood of new names wipes no real count.
-  private mutating func shed() {
-    let kept = tallies.sorted {
+  /// Keeps the half that has failed most, so that a flood of new names resets no real count.
+  private mutating func evict() {
+    let kept = entries.sorted {
       ($0.value.underWay, $0.value.failures) > ($1.value.underWay, $1.value.failures)
     }
-    tallies = Dictionary(
-      uniqueKeysWithValues: kept.prefix(Self.tallyLimit / 2).map { ($0.key, $0.value) })
+    entries = Dictionary(
+      uniqueKeysWithValues: kept.prefix(Self.entryLimit / 2).map { ($0.key, $0.value) })
   }
 }
 
 extension [Throttle.Counter] {
   /// For a secret that only somebody who already holds another can guess at.
-  static func guessing(at secret: String, isWiped: Bool = true) -> Self {
-    [.init(key: secret, allowance: 5, longestGap: .seconds(4), width: 2, isWiped: isWiped)]
+  static func guessing(at secret: String, resetsOnSuccess: Bool = true) -> Self {
+    [
+      .init(
+        key: secret, allowance: 5, longestGap: .seconds(4), width: 2,
+        resetsOnSuccess: resetsOnSuccess)
+    ]
   }
 
   /// For a sign-in from a client that the account has not used. A name counts whether or not it exists.

@@ -4,7 +4,7 @@ import GearbusDatabase
 extension Caller {
   /// Whoever can reset an account can become it, so staff manage only those who can do less than
   /// they can in every room.
-  func requireAuthority(over account: Account) throws {
+  func requireMayManage(_ account: Account) throws {
     let user = try requireUser()
     let outranks =
       (account.role == .member || (account.role == .desk && isStaff))
@@ -18,7 +18,7 @@ extension Caller {
   /// The user, unless they came by a PIN, a badge or an API key: none of those may be traded for
   /// a credential that would outlast or outrank it.
   @discardableResult
-  func requireInPerson() throws -> Identity {
+  func requireDirectSignIn() throws -> Identity {
     guard !isDelegated else {
       throw ServiceError(
         .forbidden, "This needs a sign-in with a password, not a PIN, a badge or an API key.")
