@@ -52,6 +52,21 @@ import Testing
     }
   }
 
+  @Test func anInstanceThatKeepsFailingLosesItsTurn() async throws {
+    try await withBus(of: ["faulty", "sound"]) { name, _ in
+      guard name == "sound" else { throw ServiceError(.internal, "Faulty.") }
+      return .text(name)
+    } test: { bus in
+      var successesInARow = 0
+      for _ in 0..<500 where successesInARow < 3 {
+        let error = await failure { try await bus.client.call() }
+        successesInARow = error == nil ? successesInARow + 1 : 0
+      }
+      #expect(successesInARow == 3)
+      #expect(bus.servers[0].requests.count >= CircuitBreaker.failuresToOpen)
+    }
+  }
+
   @Test func retriesStopWhenTheirBudgetIsSpent() async throws {
     try await withBus(of: ["a", "b"]) { _, _ in
       throw ServiceError(.unavailable, "Faulty.")
