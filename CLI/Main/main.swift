@@ -1,4 +1,4 @@
 import Foundation
 import GearbusCLI
 
-exit(await Gear.run(Array(CommandLine.arguments.dropFirst())))
+exit(await Gear.run(Array(CommandLine.arguments.dropFirst()), in: .process))

@@ -5,10 +5,9 @@ import Testing
 
 @testable import GearbusCLI
 
-private func parse(_ line: String) throws -> (name: String, arguments: Arguments)? {
-  let words = line.matches(of: /"([^"]*)"|'([^']*)'|(\S+)/).map {
-    String($0.1 ?? $0.2 ?? $0.3 ?? "")
-  }.prefix { $0 != ">" }
+private func parse(_ line: String) throws -> (name: String, arguments: CommandLineParser.Arguments)?
+{
+  let words = line.shellWords.prefix { $0 != ">" }
   guard
     case .run(let command, let arguments) = try CommandLineParser(commands: Gear.commands).parse(
       Array(words))
@@ -47,8 +46,8 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
     let arguments = try #require(try parse("--json checkin --stock=a --stock b - -- --tag"))
       .arguments
     #expect(
-      arguments.all("stock") == ["a", "b"] && arguments.operands == ["-", "--tag"]
-        && arguments.has("json"))
+      arguments.options["stock"] == ["a", "b"] && arguments.operands == ["-", "--tag"]
+        && arguments.options["json"] == [])
   }
 
   @Test func everyStatusHasItsOwnExitStatus() {
@@ -76,7 +75,7 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
   @Test func aNameIsPickedWholeBeforeInPart() async throws {
     let names = ["Tripod", "Tripod bag", "Caméra"]
     func pick(_ text: String) throws -> String {
-      try Session.pick("model", text, from: names, names: { [$0, "id"] })
+      try NameMatch.pick("model", text, from: names, names: { [$0, "id"] })
     }
     #expect(try [pick("tripod"), pick("bag"), pick("camera")] == names)
     #expect(await failure { try pick("trip") }?.status == .invalid)
@@ -84,10 +83,10 @@ private func parse(_ line: String) throws -> (name: String, arguments: Arguments
   }
 
   @Test func replicasStayWithinTheRoomsTwentyPorts() throws {
-    let ports = try PortPlan(firstPort: 7400, replicas: ["inventory=12", "registry=2"]).places
+    let ports = try PortPlan(firstPort: 7400, counts: ["inventory=12", "registry=2"]).replicas
       .compactMap { Int($0.endpoint.suffix(4)) }
     #expect(ports == Array(7400...7409) + Array(7412...7419))
-    #expect(throws: UsageError.self) { try PortPlan(firstPort: 7400, replicas: ["inventory=14"]) }
+    #expect(throws: UsageError.self) { try PortPlan(firstPort: 7400, counts: ["inventory=14"]) }
   }
 
   @Test func exportedTextCannotBecomeAFormula() {

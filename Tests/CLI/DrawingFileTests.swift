@@ -21,6 +21,8 @@ import Testing
       "\"x\"\t\"y\"\t\"t\"\r1.5\t2\t0\r-3\t4\t9\r\t\t\r5\t6\t0\r",
     ].map { Array($0.utf8) } + [
       PackedInk.pack(strokes),
+      // A title in Windows-1252.
+      [0x43, 0x61, 0x66, 0xE9] + Array("\nx,y,t\n1.5,2,0\n-3,4,9\n\n5,6,0".utf8),
       Array("x,y,t\n1.5,2,0\n-3,4,9\n\n5,6,0\n".data(using: .utf16) ?? Data()),
     ]
 

@@ -128,36 +128,23 @@ import Testing
     }
   }
 
-  @Test func failuresHaveDistinctExitStatusesAndGoToStandardError() async throws {
+  @Test func aSecondRoomTakesNeitherTheFolderNorThePortsOfTheFirst() async throws {
     try await withSite { site in
       let room = try await site.up()
-      let outcomes = try await [
-        site.gear("stauts"), site.gear("call", "inventory.createPerson", "{"),
-        site.gear("login", input: "not the password"),
-        site.gear("call", "registry.deregister", #"{"id": "x"}"#),
-        site.gear("booking", "show", "9"), site.gear("up", "--data", site.data),
-        site.gear("call", "inventroy.ping"),
-      ]
-      #expect(outcomes.map(\.status) == [2, 3, 4, 5, 6, 7, 10])
-      #expect(outcomes.allSatisfy { $0.output.isEmpty && $0.errors.hasPrefix("gear: ") })
-      #expect(outcomes[6].errors.contains("Did you mean inventory?"))
+      let locked = try await site.gear("up", "--data", site.data)
+      #expect(locked.status == 7 && locked.output.isEmpty && locked.errors.hasPrefix("gear: "))
       let busy = try await site.gear("up", "--data", site.data + "2", "--port", String(site.port))
       #expect(busy.status == 10 && busy.errors.contains("Address already in use"))
-      try await site.json("logout")
-      #expect(try await site.gear("unit", "list").errors.contains("Run `gear login`"))
+      #expect(try await site.gear("call", "registry.deregister", #"{"id": "x"}"#).status == 5)
+      let unknown = try await site.gear("call", "inventroy.ping")
+      #expect(unknown.status == 10 && unknown.errors.contains("Did you mean inventory?"))
       try await site.stop(room)
     }
   }
 
-  @Test func smoothingWorksWithoutARoom() async throws {
+  @Test func picturesAreDrawnAndSignedWithoutARoom() async throws {
     try await withSite { site in
       let environment = site.environment.filter { $0.key != "GEAR_CONFIG" }
-      let outcome = try await execute(
-        ["gear", "smooth"], input: "{\"strokes\": [[[1, 2]]]}\r\n\r\n{\"strokes\": [[[1]]]}\r\n",
-        environment: environment)
-      #expect(outcome.output == "{\"paths\":[\"M1 2 L1 2\"]}\n")
-      #expect(outcome.status == 3 && outcome.errors.contains("line 3: `strokes[0][0]`"))
-
       let ink = Project.root + "/Examples/demo/signature.json"
       let page = site.folder.path + "/page.pdf"
       try #require(

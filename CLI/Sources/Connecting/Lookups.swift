@@ -3,13 +3,13 @@ import GearbusServiceHost
 // Finds things by what people type: a name, a part of one, a number or an id.
 extension Session {
   /// The room that `--room` names, or the oldest.
-  func room(_ arguments: Arguments) async throws -> Room {
-    try await room(arguments["room"] ?? Places.setting("GEAR_ROOM"))
+  func room(_ invocation: Invocation) async throws -> Room {
+    try await room(invocation["room"] ?? invocation.environment["GEAR_ROOM"])
   }
 
   func room(_ text: String?) async throws -> Room {
     let rooms = try await client.items(ListRooms()).all()
-    return try Self.pick("room", text ?? rooms.first?.id.description ?? "", from: rooms) {
+    return try NameMatch.pick("room", text ?? rooms.first?.id.description ?? "", from: rooms) {
       [$0.name, $0.id.description]
     }
   }
@@ -24,7 +24,7 @@ extension Session {
       ]
     var people: [Person] = []
     for request in requests where people.isEmpty { people = try await client.call(request).items }
-    return try Self.pick("person", text, from: people, names: Self.names)
+    return try NameMatch.pick("person", text, from: people, names: Self.names)
   }
 
   static func names(of person: Person) -> [String] {
@@ -44,7 +44,7 @@ extension Session {
   }
 
   static func model(_ text: String, among models: [GearModel]) throws -> GearModel {
-    try pick("model", text, from: models) { [$0.name, $0.id.description] }
+    try NameMatch.pick("model", text, from: models) { [$0.name, $0.id.description] }
   }
 
   func unit(_ tag: String) async throws -> GearUnit {
@@ -55,10 +55,10 @@ extension Session {
   }
 
   func group(_ kind: RoomGroup.Kind, _ text: String) async throws -> RoomGroup {
-    let group = try await Self.pick(
+    let group = try await NameMatch.pick(
       kind.name, text, from: client.items(ListGroups(kind: kind)).all()
     ) { [$0.name, $0.id.description] }
-    try Self.requireWhole(text, among: [group.name, group.id.description])
+    try NameMatch.requireWhole(text, among: [group.name, group.id.description])
     return group
   }
 
@@ -74,7 +74,7 @@ extension Session {
     let archived = try await client.items(ListClasses(archived: true)).all().filter {
       Self.names(of: $0).map(\.matchKey).contains(text.matchKey)
     }
-    return try await Self.pick(
+    return try await NameMatch.pick(
       "class", text, from: client.items(ListClasses()).all() + archived, names: Self.names)
   }
 
@@ -90,8 +90,8 @@ extension Session {
   }
 
   /// That of `--booking`, if it is given.
-  func bookingID(_ arguments: Arguments) async throws -> Booking.ID? {
-    guard let text = arguments["booking"] else { return nil }
+  func bookingID(_ invocation: Invocation) async throws -> Booking.ID? {
+    guard let text = invocation["booking"] else { return nil }
     return try await booking(text).id
   }
 
@@ -108,48 +108,14 @@ extension Session {
         "There is no \(status.map { "\($0) " } ?? "")account \(text.quoted). See `gear account list`."
       )
     }
-    return try Self.pick("account", text, from: approved.isEmpty ? all : approved) {
+    return try NameMatch.pick("account", text, from: approved.isEmpty ? all : approved) {
       [$0.username, $0.name, $0.email, $0.id.description].compactMap(\.self)
     }
   }
 
   func crewMate(_ text: String) async throws -> Account.ID {
-    try await Self.pick("crew mate", text, from: client.items(ListCrew()).all()) {
+    try await NameMatch.pick("crew mate", text, from: client.items(ListCrew()).all()) {
       [$0.name, $0.username ?? "", $0.account?.description ?? ""]
     }.account ?? ""
-  }
-
-  /// What cannot be taken back is not done on a part of a name.
-  static func requireWhole(_ text: String, among names: [String]) throws {
-    guard !names.map(\.matchKey).contains(text.matchKey) else { return }
-    throw UsageError("Give the whole name: \(names[0].quoted).")
-  }
-
-  /// The one item that has this name, or else the one whose name holds it. An item's last name is
-  /// its id, which has to match whole.
-  static func pick<Item>(
-    _ noun: String, _ text: String, from items: [Item], names: (Item) -> [String]
-  ) throws -> Item {
-    let key = text.searchKey
-    let exact = items.filter { names($0).contains { $0.matchKey == text.matchKey } }
-    let found =
-      exact.isEmpty
-      ? items.filter {
-        !key.isEmpty && names($0).dropLast().contains { $0.searchKey.contains(key) }
-      } : exact
-    guard let first = found.first else {
-      throw ServiceError(
-        .notFound,
-        "There is no \(noun) \(text.quoted)."
-          + Spelling.hint(for: text, among: items.map { names($0)[0] }))
-    }
-    guard found.count == 1 else {
-      let choices = found.prefix(8).map { "\n  " + names($0).joined(separator: "  ") }.joined()
-      throw ServiceError(
-        .invalid,
-        "\(text.quoted) fits more than one \(noun). Say more of the name, or give the id:\(choices)"
-      )
-    }
-    return first
   }
 }

@@ -5,8 +5,8 @@ import GearbusServiceHost
 /// The sign-in to one room, in a file that only its owner can read. It is named for the room's
 /// key, so a token is never sent to another room.
 struct SavedSignIn {
-  /// What outlasts a sign-in.
-  enum Kept {
+  /// A secret that stays on this machine after a sign-out.
+  enum Secret {
     /// By which auth knows that an account has signed in from here before.
     case client(String)
     case device
@@ -20,14 +20,17 @@ struct SavedSignIn {
     }
   }
 
+  private let context: CommandContext
   private let path: String
 
-  init(room: BusConfiguration) {
-    path = "\(Places.signIns)/\(Digest.sha256(text: room.registryKey).prefix(16)).json"
+  init(room: BusConfiguration, in context: CommandContext) {
+    self.context = context
+    path =
+      "\(context.environment.signInFolder)/\(Digest.sha256(text: room.registryKey).prefix(16)).json"
   }
 
   func save(_ signIn: SignIn) throws {
-    try Files.makeDirectory(Places.signIns)
+    try Files.makeDirectory(context.environment.signInFolder)
     try JSON.write(signIn, toFile: path, isSecret: true)
   }
 
@@ -38,19 +41,19 @@ struct SavedSignIn {
 
   /// Who is signed in, unless GEAR_TOKEN stands in their place.
   var author: Occasion.Author? {
-    guard Places.setting("GEAR_TOKEN") == nil,
+    guard context.environment["GEAR_TOKEN"] == nil,
       let user = try? JSON.decode(SignIn.self, fromFile: path).user
     else { return nil }
     return .init(id: user.id, username: user.username)
   }
 
-  func save(_ secret: String, as kept: Kept) throws {
-    try Files.makeDirectory(Places.signIns)
-    try Files.write(secret.utf8, to: "\(path).\(kept.suffix)", isSecret: true)
+  func save(_ secret: String, as kind: Secret) throws {
+    try Files.makeDirectory(context.environment.signInFolder)
+    try Files.write(secret.utf8, to: "\(path).\(kind.suffix)", isSecret: true)
   }
 
-  func secret(_ kept: Kept) -> String? {
-    (try? Files.read("\(path).\(kept.suffix)")).map { String(decoding: $0, as: UTF8.self) }
+  func secret(_ kind: Secret) -> String? {
+    (try? Files.read("\(path).\(kind.suffix)")).map { String(decoding: $0, as: UTF8.self) }
   }
 
   /// The saved token, renewed first if it is about to expire. Nil when there is none.
@@ -58,13 +61,13 @@ struct SavedSignIn {
     -> String?
   {
     guard let saved = try? JSON.decode(SignIn.self, fromFile: path) else { return nil }
-    guard isRefused || saved.expiresAt < .now + .minutes(1) else { return saved.token }
+    guard isRefused || saved.expiresAt < context.now() + .minutes(1) else { return saved.token }
     let renewed: SignIn
     do {
       renewed = try await auth.call(
         Refresh(refreshToken: saved.refreshToken), options: CallOptions(timeout: .seconds(5)))
     } catch let error as ServiceError {
-      // While auth is away the old token may still do.
+      // While auth is unavailable, other services may still accept the old token.
       guard error.status == .unauthenticated else { return saved.token }
       forget()
       return nil

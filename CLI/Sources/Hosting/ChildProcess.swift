@@ -5,7 +5,8 @@ import GearbusServiceHost
 /// only its parent, and a pipe as standard input, which closes if the parent is killed.
 package final class ChildProcess {
   package let id: pid_t
-  private let lifeline: Int32
+  /// The writing end of its standard input.
+  private let inputPipe: Int32
   private var waitStatus: Int32?
 
   /// Standard output and standard error are appended to `logFile`.
@@ -17,7 +18,8 @@ package final class ChildProcess {
     for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
     defer { close(ends[0]) }
     #if canImport(Darwin)
-      var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?)
+      var actions: posix_spawn_file_actions_t?
+      var attributes: posix_spawnattr_t?
     #else
       var actions = posix_spawn_file_actions_t()
       var attributes = posix_spawnattr_t()
@@ -52,10 +54,10 @@ package final class ChildProcess {
       throw Self.failure(executable, code)
     }
     self.id = id
-    lifeline = ends[1]
+    inputPipe = ends[1]
   }
 
-  deinit { close(lifeline) }
+  deinit { close(inputPipe) }
 
   /// How it ended, or nil while it runs.
   package var ending: String? {

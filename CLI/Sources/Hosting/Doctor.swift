@@ -2,7 +2,7 @@ import Foundation
 import GearbusServiceHost
 import GearbusZeroMQ
 
-/// Looks a room over. A check that cannot be made says so, and stops no other.
+/// Checks a room. A check that cannot be made says so, and stops no other.
 struct Doctor {
   struct Finding: Encodable {
     enum Result: String, Encodable { case ok, skipped, warning, failed }
@@ -15,13 +15,13 @@ struct Doctor {
   private static let wait = Duration.seconds(3)
 
   private(set) var findings: [Finding] = []
-  private let arguments: Arguments
+  private let invocation: Invocation
   private let room: RoomFolder
   private var isOnHost: Bool { Files.exists(room.credentialFile(of: "registry")) }
 
-  init(_ arguments: Arguments) {
-    self.arguments = arguments
-    room = RoomFolder(hosting: arguments)
+  init(_ invocation: Invocation) {
+    self.invocation = invocation
+    room = RoomFolder(hosting: invocation)
   }
 
   mutating func examine() async {
@@ -29,8 +29,8 @@ struct Doctor {
     let session: Session?
     do {
       session = try await Session(
-        arguments,
-        configuredAt: arguments.has("data") || Places.configuration == nil
+        invocation,
+        configuredAt: invocation.has("data") || invocation.environment.configurationFile == nil
           ? room.configurationFile : nil)
     } catch {
       session = nil
@@ -39,7 +39,8 @@ struct Doctor {
     var running: Set<String> = []
     if let session { running = await checkServices(session) }
     await checkDatabases(
-      running: running, client: isOnHost ? try? room.client(as: "registry") : session?.client)
+      running: running,
+      client: isOnHost ? try? room.client(as: "registry", in: invocation.context) : session?.client)
     guard let session else { return }
     if running.contains("gateway"), let web = session.configuration.web {
       checkPort("web", of: web)
@@ -111,7 +112,7 @@ struct Doctor {
       var silent: [String] = []
       let own = instances.filter { $0.service == service }
       for instance in own {
-        let asked = Timestamp.now.millisecondsSince1970
+        let asked = invocation.context.now().millisecondsSince1970
         let reply = try? await client.call(
           Ping(service: service),
           options: CallOptions(timeout: Self.wait, endpoint: instance.endpoint))
@@ -120,7 +121,7 @@ struct Doctor {
           continue
         }
         // Its clock was read at some time between the question and the answer.
-        let offset = time - min(max(time, asked), Timestamp.now.millisecondsSince1970)
+        let offset = time - min(max(time, asked), invocation.context.now().millisecondsSince1970)
         offsets.append((instance.id, Double(offset) / 1000))
         running.insert(service)
       }
@@ -151,18 +152,18 @@ struct Doctor {
   }
 
   private mutating func checkDatabases(running: Set<String>, client: ServiceClient?) async {
-    for service in running.union(RoomStorage.storing).sorted() {
+    for service in running.union(RoomStorage.servicesWithData).sorted() {
       do {
         if running.contains(service), let client {
           let options = CallOptions(timeout: .minutes(30))
           findings += Self.storage(
             of: service, try await client.call(CheckStorage(service: service), options: options))
         } else if isOnHost {
-          findings += Self.storage(of: service, try RoomStorage(room, arguments).inspect(service))
+          findings += Self.storage(of: service, try RoomStorage(room, invocation).inspect(service))
         }
       } catch {
         // The others need not have a database.
-        guard RoomStorage.storing.contains(service) else { continue }
+        guard RoomStorage.servicesWithData.contains(service) else { continue }
         note("\(service) data", .failed, error)
       }
     }
@@ -197,7 +198,7 @@ struct Doctor {
           "mail", .warning,
           "Some deliveries fail: \(stuck.error ?? stuck.subject) See `gear delivery list`.")
       }
-      guard let address = arguments["mail-to"] else { return }
+      guard let address = invocation["mail-to"] else { return }
       let test = try await client.call(
         SendTestMail(to: address), options: CallOptions(timeout: .seconds(90)))
       note("mail", test.status == .sent ? .ok : .failed, test.message)

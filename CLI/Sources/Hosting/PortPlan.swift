@@ -2,21 +2,21 @@ import GearbusServiceHost
 
 /// Which process listens where, within the twenty ports of one room.
 struct PortPlan: Equatable {
-  struct Place: Equatable {
+  struct Replica: Equatable {
     var service: String
     /// From 1.
-    var replica: Int
+    var number: Int
     var endpoint: String
   }
 
-  let places: [Place]
+  let replicas: [Replica]
   let httpAddress: String
   let relayPort: Int
 
-  /// The first registry has the first port HTTP the eleventh, and the gateway's relay the twelfth.
-  init(firstPort: Int, replicas: [String]) throws {
+  /// The first registry has the first port, HTTP the eleventh, and the gateway's relay the twelfth.
+  init(firstPort: Int, counts settings: [String]) throws {
     var counts: [String: Int] = [:]
-    for setting in replicas.flatMap({ $0.split(separator: ",") }) {
+    for setting in settings.flatMap({ $0.split(separator: ",") }) {
       let parts = setting.split(separator: "=").map(String.init)
       guard parts.count == 2, let count = Int(parts[1]), (1...20).contains(count) else {
         throw UsageError("--replicas must look like inventory=2, not \(setting.quoted).")
@@ -37,14 +37,14 @@ struct PortPlan: Equatable {
         "--replicas asks for \(processes.count) processes, and a room's ports have space for \(offsets.count)."
       )
     }
-    places = zip(processes, offsets).map {
-      Place(service: $0.0, replica: $0.1, endpoint: "tcp://127.0.0.1:\(firstPort + $1)")
+    replicas = zip(processes, offsets).map {
+      Replica(service: $0.0, number: $0.1, endpoint: "tcp://127.0.0.1:\(firstPort + $1)")
     }
     httpAddress = "127.0.0.1:\(firstPort + 10)"
     relayPort = firstPort + 11
   }
 
   func endpoints(of service: String) -> [String] {
-    places.filter { $0.service == service }.map(\.endpoint)
+    replicas.filter { $0.service == service }.map(\.endpoint)
   }
 }

@@ -1,34 +1,79 @@
 import Foundation
 import GearbusServiceHost
 
-/// Another program, run to its end.
-enum Program {
-  /// Gives what it wrote, unless that goes to `output`. A failure has the first line of its complaint.
+/// Another program, which is run to its end.
+struct Program {
+  enum Input {
+    case file(FileHandle)
+    /// The program has to read all of them before it writes.
+    case bytes([UInt8])
+  }
+
+  private let name: String
+  private let executable: String
+  private let leadingArguments: [String]
+  private let environment: Environment
+
+  /// A program that is looked for in the environment's PATH.
+  init(onPath name: String, environment: Environment) {
+    self.name = name
+    executable = "/usr/bin/env"
+    leadingArguments = [name]
+    self.environment = environment
+  }
+
+  /// One of the executables that are installed with `gear`.
+  init(besideGear name: String, environment: Environment) throws {
+    self.name = name
+    executable = try Self.path(besideGear: name)
+    leadingArguments = []
+    self.environment = environment
+  }
+
+  static func path(besideGear name: String) throws -> String {
+    let own = (Bundle.main.executableURL ?? URL(filePath: CommandLine.arguments[0]))
+      .resolvingSymlinksInPath()
+    let path = "\(own.deletingLastPathComponent().path)/\(name)"
+    guard Files.exists(path) else {
+      throw ServiceError(
+        .unavailable,
+        "\(path) is missing. `swift build` makes all the executables; `swift run` makes only one.")
+    }
+    return path
+  }
+
+  /// Returns its standard output, unless that goes to `output`. If it fails, `failure` is given the
+  /// first line of its standard error.
   @discardableResult
-  static func run(
-    _ words: [String], settings: [String: String]? = nil, input: FileHandle = .nullDevice,
-    output: FileHandle? = nil,
+  func run(
+    _ arguments: [String], input: Input = .file(.nullDevice), output: FileHandle? = nil,
     failure: (String) -> ServiceError
-  ) throws -> [UInt8] {
+  ) throws -> Data {
     let process = Process()
-    let written = Pipe()
-    let errors = Pipe()
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments = words
-    process.environment = settings ?? ProcessInfo.processInfo.environment
-    process.standardInput = input
-    process.standardOutput = output.map { $0 as Any } ?? written
-    process.standardError = errors
+    let inputPipe = Pipe()
+    let outputPipe = Pipe()
+    let errorPipe = Pipe()
+    process.executableURL = URL(filePath: executable)
+    process.arguments = leadingArguments + arguments
+    process.environment = environment.variables
+    switch input {
+    case .file(let file): process.standardInput = file
+    case .bytes: process.standardInput = inputPipe
+    }
+    process.standardOutput = output.map { $0 as Any } ?? outputPipe
+    process.standardError = errorPipe
     try process.run()
-    let bytes = try output == nil ? written.fileHandleForReading.readToEnd() : nil
-    let complaint = String(
-      decoding: try errors.fileHandleForReading.readToEnd() ?? Data(), as: UTF8.self)
+    if case .bytes(let bytes) = input {
+      Files.write(bytes, descriptor: inputPipe.fileHandleForWriting.fileDescriptor)
+      try inputPipe.fileHandleForWriting.close()
+    }
+    let written = try output == nil ? outputPipe.fileHandleForReading.readToEnd() : nil
+    let errors = try errorPipe.fileHandleForReading.readToEnd() ?? Data()
     process.waitUntilExit()
     guard process.terminationStatus == 0 else {
-      throw failure(
-        complaint.split(separator: "\n").first.map { String($0.prefix(500)) }
-          ?? "\(words[0]) was stopped")
+      let firstLine = String(decoding: errors, as: UTF8.self).split(separator: "\n").first
+      throw failure(firstLine.map { String($0.prefix(500)) } ?? "\(name) was stopped")
     }
-    return Array(bytes ?? Data())
+    return written ?? Data()
   }
 }

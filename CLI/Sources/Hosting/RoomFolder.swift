@@ -9,15 +9,23 @@ struct RoomFolder {
 
   init(_ path: String) { self.path = URL(filePath: path).standardizedFileURL.path }
 
-  /// That of `--data`, or else the one that holds the configuration.
-  init(hosting arguments: Arguments) {
-    let configured = Places.configuration.map { URL(filePath: $0).deletingLastPathComponent().path }
-    self.init(arguments["data"] ?? configured ?? Places.defaultRoom)
+  /// For a room that exists: that of `--data`, or else the one that holds the configuration.
+  init(hosting invocation: Invocation) {
+    let environment = invocation.environment
+    let configured = environment.configurationFile.map {
+      URL(filePath: $0).deletingLastPathComponent().path
+    }
+    self.init(invocation["data"] ?? configured ?? environment.defaultRoomFolder)
+  }
+
+  /// For a room that may be new: that of `--data`, or else the default folder.
+  init(creating invocation: Invocation) {
+    self.init(invocation["data"] ?? invocation.environment.defaultRoomFolder)
   }
 
   var configurationFile: String { path + "/client.json" }
   /// A file that is there once the room has run on PostgreSQL.
-  var postgresMark: String { path + "/uses-postgresql" }
+  var postgresMarkerFile: String { path + "/uses-postgresql" }
   var allowedKeys: AllowedKeys { AllowedKeys(registryDirectory: folder(of: "registry")) }
 
   func folder(of service: String) -> String { "\(path)/\(service)" }
@@ -55,11 +63,11 @@ struct RoomFolder {
   }
 
   /// A client with a service's own key, which only the host has.
-  func client(as service: String) throws -> ServiceClient {
+  func client(as service: String, in context: CommandContext) throws -> ServiceClient {
     let credential = try requireCredential(of: service)
     let bus = BusConfiguration(registry: credential.registry, registryKey: credential.registryKey)
     return ServiceClient(
-      transport: try ZeroMQTransport(configuration: bus, keys: credential.keys),
+      transport: try context.transport(bus, credential.keys),
       headers: [Keyring.claimHeader: service])
   }
 

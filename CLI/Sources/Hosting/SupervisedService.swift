@@ -1,12 +1,12 @@
 import Foundation
 import GearbusServiceHost
 
-/// One place in a room, and the process that fills it.
+/// One replica of a service, and the process that runs it now.
 final class SupervisedService {
   /// A longer log becomes NAME.log.1, in place of the one before.
   private static let logBytes = 16 << 20
 
-  let place: PortPlan.Place
+  let replica: PortPlan.Replica
   private let executable: String
   private let environment: [String: String]
   private let logFile: String
@@ -16,25 +16,26 @@ final class SupervisedService {
   private var restartDue: MonotonicTime?
 
   init(
-    _ place: PortPlan.Place, executable: String, environment: [String: String], logFolder: String
+    _ replica: PortPlan.Replica, executable: String, environment: [String: String],
+    logFolder: String
   ) {
-    self.place = place
+    self.replica = replica
     self.executable = executable
     self.environment = environment
-    logFile = "\(logFolder)/\(place.service)\(place.replica > 1 ? "-\(place.replica)" : "").log"
+    logFile = "\(logFolder)/\(replica.service)\(replica.number > 1 ? "-\(replica.number)" : "").log"
   }
 
   var isRunning: Bool { process != nil && process?.ending == nil }
 
-  /// How the process ended, with its last words. Nil while it runs.
-  var obituary: String? {
+  /// How the process ended, with the error that it logged last. Nil while it runs.
+  var exitMessage: String? {
     guard let ending = process?.ending else { return nil }
     let line = (try? Files.read(logFile, limit: 4 * Self.logBytes))?.suffix(4096).split(
       separator: 10
     ).last
     let entry = line.flatMap { try? JSON.decode(JSONValue.self, from: Array($0)) }
     let cause = entry?["level"] == "error" ? entry?["message"]?.string : nil
-    return "\(place.service) ended with \(ending). " + (cause ?? "See \(logFile).")
+    return "\(replica.service) ended with \(ending). " + (cause ?? "See \(logFile).")
   }
 
   func start() throws {
@@ -45,19 +46,22 @@ final class SupervisedService {
 
   func send(_ signal: Int32) { process?.send(signal) }
 
-  /// Restarts a process that has ended: at once the first time, and more slowly if it keeps dying.
-  func tend() {
+  /// Restarts a process that has ended: at once the first time, and more slowly if it keeps failing.
+  func restartIfEnded(reportingTo terminal: Terminal) {
     let now = MonotonicTime.now
-    if restartDue == nil, let obituary {
+    if restartDue == nil, let exitMessage {
       pause =
         now - started > .seconds(3) || pause == .zero
         ? .milliseconds(50) : min(pause * 2, .seconds(5))
       restartDue = now + pause
-      Terminal.warn("\(obituary) Restarting it.")
+      terminal.warn("\(exitMessage) Restarting it.")
     }
     if let restartDue, now >= restartDue {
-      do { try start() } catch { Terminal.warn(error.localizedDescription) }
+      do { try start() } catch { terminal.warn(error.localizedDescription) }
     }
+  }
+
+  func rotateLogIfLong() {
     var log = stat()
     guard stat(logFile, &log) == 0, log.st_size > Self.logBytes else { return }
     // The process keeps its descriptor, so the file is copied and emptied, not renamed.

@@ -15,7 +15,7 @@ extension Booking {
   func amountText(_ amount: Money) -> String? { showsMoney ? currency.format(amount) : nil }
 
   /// The booking with its lines, for a person to read.
-  var card: String {
+  var text: String {
     func count(_ title: String, _ stages: Stage...) -> Table<Line>.Column {
       .number(title) { line in
         let quantity = stages.reduce(0) { $0 + line.quantity(at: $1) }
@@ -37,7 +37,7 @@ extension Booking {
     return
       ([
         "\(title) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
-        expiry, crewInWords.map { "Crew: \($0)." }, notes, table,
+        expiry, crewText.map { "Crew: \($0)." }, notes, table,
       ] + sums).compactMap(\.self).joined(separator: "\n")
   }
 
@@ -83,7 +83,7 @@ extension DeskResult {
   }
 
   var text: String {
-    (bookings.map(\.card) + [warnings.joined(separator: "\n")]).filter { !$0.isEmpty }.joined(
+    (bookings.map(\.text) + [warnings.joined(separator: "\n")]).filter { !$0.isEmpty }.joined(
       separator: "\n\n")
   }
 }

@@ -1,25 +1,30 @@
-import Foundation
 import GearbusServiceHost
 
 /// A line on standard error that is written over, where that is a terminal.
-enum ProgressBar {
+struct ProgressBar {
   private static let width = 30
 
-  static var isShown: Bool { isatty(STDERR_FILENO) == 1 }
+  private let stream: Terminal.Stream
 
-  static func show(_ label: String, done: Int, of total: Int?) {
-    draw(line(label, done: done, of: total))
+  init(_ terminal: Terminal) { stream = terminal.errors }
+
+  var isShown: Bool { stream.isTerminal }
+
+  func show(_ label: String, done: Int, of total: Int?) {
+    guard let total, total > 0 else { return draw(label + "…") }
+    let filled = min(Self.width, done * Self.width / total)
+    let bar =
+      String(repeating: "#", count: filled) + String(repeating: "-", count: Self.width - filled)
+    draw("\(label) [\(bar)] \(min(100, done * 100 / total))%")
   }
-  static func clear() { draw("") }
 
-  static func line(_ label: String, done: Int, of total: Int?) -> String {
-    guard let total, total > 0 else { return label + "…" }
-    let filled = min(width, done * width / total)
-    return
-      "\(label) [\(String(repeating: "#", count: filled))\(String(repeating: "-", count: width - filled))] \(min(100, done * 100 / total))%"
+  func showUpload(_ progress: TransferProgress) {
+    show("Uploading", done: Int(progress.completedBytes), of: Int(progress.totalBytes))
   }
 
-  private static func draw(_ line: String) {
-    if isShown { Files.write(Array("\r\u{1B}[K\(line)".utf8), descriptor: STDERR_FILENO) }
+  func clear() { draw("") }
+
+  private func draw(_ line: String) {
+    if isShown { Files.write(Array("\r\u{1B}[K\(line)".utf8), descriptor: stream.descriptor) }
   }
 }

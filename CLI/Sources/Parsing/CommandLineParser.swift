@@ -1,6 +1,13 @@
 import GearbusServiceHost
 
+/// Finds the command that a line names, and checks the rest of the line against it.
 struct CommandLineParser {
+  struct Arguments {
+    var operands: [String] = []
+    /// The values of each option that was given. A switch has none.
+    var options: [String: [String]] = [:]
+  }
+
   enum Outcome {
     case version
     /// The list of all commands, or of those that start with one word.
@@ -76,7 +83,7 @@ struct CommandLineParser {
           : Spelling.hint(for: flag, among: command.options.map { "--" + $0.name })
         throw UsageError("`gear \(command.name)` has no option \(flag).\(hint)\(seeHelp)")
       }
-      guard option.repeats || !arguments.has(option.name) else {
+      guard option.repeats || arguments.options[option.name] == nil else {
         throw UsageError("\(flag) is given twice.")
       }
       guard let name = option.value else {

@@ -14,11 +14,11 @@ enum Values {
   static let personHelp =
     "PERSON is a borrower's name or a part of it, their number, or their e-mail address."
 
+  /// A date with a time, or a span after `base`.
   static func time(_ text: String, named name: String, after base: Timestamp, in zone: TimeZone)
     throws
     -> RoomTime
   {
-    if text == "now" { return RoomTime(thisMinute) }
     if text.hasPrefix("+"), let count = Int(text.dropFirst().dropLast()),
       (0...10_000).contains(count)
     {
@@ -38,27 +38,6 @@ enum Values {
         "\(name) must be a time like 2031-03-08T10:00, `now` or +3d, not \(text.quoted).")
     }
     return time
-  }
-
-  /// `--from` and `--to`, each nil if it is not given. `start` is what a span in `--to` counts
-  /// from when there is no `--from`.
-  static func period(_ arguments: Arguments, start: Timestamp = thisMinute, in room: Room) throws
-    -> (from: RoomTime?, to: PeriodEnd?)
-  {
-    let from = try arguments["from"].map {
-      try time($0, named: "--from", after: thisMinute, in: room.zone)
-    }
-    let base = from?.moment(in: room.zone) ?? start
-    return (
-      from,
-      try arguments["to"].map {
-        $0 == "open" ? .open : .at(try time($0, named: "--to", after: base, in: room.zone))
-      }
-    )
-  }
-
-  static var thisMinute: Timestamp {
-    Timestamp(millisecondsSince1970: Timestamp.now.millisecondsSince1970 / 60_000 * 60_000)
   }
 
   static func day(_ text: String, named name: String) throws -> CalendarDay {
@@ -101,51 +80,5 @@ enum Values {
       return (1, item)
     }
     return (quantity, String(rest.dropFirst(2)).trimmed)
-  }
-
-  static func lines(_ items: some Collection<String>, session: Session) async throws
-    -> [LineRequest]
-  {
-    let models = try await session.models()
-    var lines: [LineRequest] = []
-    for item in items {
-      let (quantity, name) = quantityAndName(item)
-      if item.hasPrefix("tag:") {
-        let unit = try await session.unit(String(item.dropFirst(4)))
-        lines.append(LineRequest(model: unit.model, quantity: 1, tags: [unit.tag]))
-      } else if name.hasPrefix("text:") {
-        lines.append(LineRequest(text: String(name.dropFirst(5)), quantity: quantity))
-      } else {
-        lines.append(
-          LineRequest(model: try Session.model(name, among: models).id, quantity: quantity))
-      }
-    }
-    return lines
-  }
-
-  /// An option's quantities of models, or nil if it is not given.
-  static func counts(_ arguments: Arguments, _ option: String, session: Session) async throws
-    -> [StockCount]?
-  {
-    guard let items = arguments.list(option) else { return nil }
-    let models = try await session.models()
-    return try items.map(quantityAndName).map {
-      StockCount(model: try Session.model($1, among: models).id, quantity: $0)
-    }
-  }
-}
-
-extension Arguments {
-  /// An option's time, read on a room's clock.
-  func moment(_ option: String, in room: Room) throws -> Timestamp? {
-    try self[option].map { text in
-      guard
-        let moment = try Values.time(text, named: "--\(option)", after: .now, in: room.zone).moment(
-          in: room.zone)
-      else {
-        throw UsageError("--\(option) is a time that the clocks skip.")
-      }
-      return moment
-    }
   }
 }

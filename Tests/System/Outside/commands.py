@@ -1,4 +1,4 @@
-"""Accounts, files and sharing, at the command line."""
+"""What the command line does across real processes. Tests/CLI has the rest."""
 
 import json
 import re
@@ -13,57 +13,18 @@ def accounts():
         gear("account", "recover", text=PASSWORD)
         gear("login", text=PASSWORD)
 
-        gear("import", "-", text="Tag,Model,Location\nC1,Camera,A\nC2,Camera,A")
-        gear("import", "-", "--class", "Film", text="Name,Student ID\nSam Sample,1\nKim Sample,2")
-        shown = gear("invite", "--class", "Film", "--qr", "--print", "cards.pdf")
-        assert "█" in shown and (HOME / "cards.pdf").read_bytes().startswith(b"%PDF")
-        kim, sam = ({"XDG_STATE_HOME": str(HOME / name)} for name in ("kim", "sam"))
-        for link, student in zip(re.findall(r"http\S+", shown), (kim, sam)):
-            gear("account", "accept", link, text=PASSWORD, **student)
-        gear("crew", "invite", "kim.sample", **sam)
-        gear("crew", "accept", "sam.sample", **kim)
-        gear("book", "Sam Sample", "Camera", "--from", "now", "--to", "+1d", **sam)
-        gear("booking", "crew", "1", "Kim", "--may", "collect", **sam)
-        gear("share", "booking:1", "--by", "crew", "--to", "Kim", **sam)
-        assert "Booking 1" in gear("received", **kim)
-
-        gear("account", "role", "kim.sample", "desk", "--room", "Equipment", "--until", "+90d")
-        gear("login", "kim.sample", text=PASSWORD, **kim)
-        gear("pin", text="4821", **kim)
-        counter = {"XDG_STATE_HOME": str(HOME / "counter")}
+        gear("account", "add", "sample.worker", "--role", "desk", text=PASSWORD)
+        worker, counter = ({"XDG_STATE_HOME": str(HOME / name)} for name in ("worker", "counter"))
+        gear("login", "sample.worker", text=PASSWORD, **worker)
+        gear("pin", text="4821", **worker)
         gear("login", text=PASSWORD, **counter)
         gear("device", "enrol", "Counter", **counter)
-        gear("switch", "kim.sample", text="4821", **counter)
-        gear("booking", "confirm", "1", **counter)
-        gear(
-            "checkout",
-            "1",
-            "C1",
-            "--by",
-            "Kim",
-            "--signature",
-            "-",
-            text=json.dumps(SIGNATURE),
-            **counter
-        )
+        gear("switch", "sample.worker", text="4821", **counter)
         gear("export", "units", status=5, **counter)
-        gear("checkin", "C1", **counter)
 
         gear("account", "rotate-key", "--distrust-old")
-        key = gear("key", "add", "Reader", "--scope", "read:inventory.*").strip()
-        assert "C2" in gear("export", "units", GEAR_TOKEN=key)
-        gear("person", "add", "Somebody", status=5, GEAR_TOKEN=key)
-        gear("stocktake", "start")
-        gear("stocktake", "scan", "--location", "B", text="C1\n")
-        assert re.search(r"missing +C2.*\nmisplaced +C1", gear("stocktake", "finish"))
-        assert "Camera" in gear("report", "use")
         gear("export", "all", "--output", "all.xlsx")
-        assert "0 created, 0 updated" in gear("import", "all.xlsx")
-
-        gear("person", "export", "Sam Sample", "--output", "request")
-        assert len(list((HOME / "request").glob("agreement-*.pdf"))) == 1
-        gear("person", "erase", "Sam Sample")
-        assert "Erased person" in gear("booking", "show", "1")
+        assert (HOME / "all.xlsx").read_bytes().startswith(b"PK")
 
 
 def offline():

@@ -11,14 +11,14 @@ extension Command {
       Option("email", "ADDRESS", help: "where a reset link is sent"), .json,
     ],
     example: "gear account add front.desk --role staff"
-  ) { arguments in
-    let role: Role? = try arguments.choice("role")
-    let session: Session = try await Session(arguments)
+  ) { invocation in
+    let role: Role? = try invocation.choice("role")
+    let session: Session = try await Session(invocation)
     let request = Register(
-      username: arguments.operands[0],
-      password: try Terminal.password("Its password: ", confirms: true), role: role,
-      name: arguments["name"], email: arguments["email"])
-    try show(await session.client.call(request), arguments)
+      username: invocation.operands[0],
+      password: try invocation.terminal.password("Its password: ", confirms: true), role: role,
+      name: invocation["name"], email: invocation["email"])
+    try show(await session.client.call(request), invocation)
   }
 
   static let accountList = Command(
@@ -27,15 +27,15 @@ extension Command {
       Option("status", "STATUS", help: "only invited, pending, active or disabled ones"), .json,
     ],
     example: "gear account list --status pending"
-  ) { arguments in
+  ) { invocation in
     let request = ListAccounts(
-      search: arguments.operands.first, status: try arguments.choice("status"),
+      search: invocation.operands.first, status: try invocation.choice("status"),
       limit: Limits.pageItems)
-    let client = try await Session(arguments).client
+    let client = try await Session(invocation).client
     let accounts = try await client.items(request).all()
     let rooms =
       try await accounts.allSatisfy(\.rooms.isEmpty) ? [] : client.items(ListRooms()).all()
-    try Terminal.show(accounts, arguments) {
+    try invocation.show(accounts) {
       Table.render(
         accounts, empty: "No accounts.", .text("USERNAME") { $0.username },
         .text("NAME") { $0.name }, .text("E-MAIL") { $0.email },
@@ -52,15 +52,15 @@ extension Command {
       Option("campus-id", "ID", help: "what the campus's sign-on calls them"), .json,
     ],
     example: "gear account set sample.student --status disabled"
-  ) { arguments in
-    let status: Account.State? = try arguments.choice("status")
-    let role: Role? = try arguments.choice("role")
-    let session = try await Session(arguments)
+  ) { invocation in
+    let status: Account.State? = try invocation.choice("status")
+    let role: Role? = try invocation.choice("role")
+    let session = try await Session(invocation)
     let request = UpdateAccount(
-      id: try await session.account(arguments.operands[0]).id, status: status, role: role,
-      username: arguments["username"],
-      campusId: arguments["campus-id"])
-    try show(await session.client.call(request), arguments)
+      id: try await session.account(invocation.operands[0]).id, status: status, role: role,
+      username: invocation["username"],
+      campusId: invocation["campus-id"])
+    try show(await session.client.call(request), invocation)
   }
 
   static let accountRole = Command(
@@ -72,16 +72,16 @@ extension Command {
       Option("until", "TIME", help: "when it lapses"), .json,
     ],
     example: "gear account role sample.worker desk --room Cage --until 2031-06-01T00:00"
-  ) { arguments in
-    let role: Role = try arguments.operand(1, named: "ROLE")
-    let session: Session = try await Session(arguments)
-    let room = try await session.room(arguments)
+  ) { invocation in
+    let role: Role = try invocation.operand(1, named: "ROLE")
+    let session: Session = try await Session(invocation)
+    let room = try await session.room(invocation)
     let request = try await SetRole(
-      id: session.account(arguments.operands[0]).id, role: role,
-      inRoom: arguments.has("room") ? room.id : nil,
-      until: arguments.moment("until", in: room))
+      id: session.account(invocation.operands[0]).id, role: role,
+      inRoom: invocation.has("room") ? room.id : nil,
+      until: invocation.moment("until", in: room))
     try show(
-      await session.client.call(request), arguments,
+      await session.client.call(request), invocation,
       rooms: await session.client.items(ListRooms()).all())
   }
 
@@ -93,24 +93,24 @@ extension Command {
       Option("username", "NAME", help: "another username, if theirs is taken"), .room, .json,
     ],
     example: "gear account approve sample.student --person 20310042"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     var request = ApproveAccount(
-      account: try await session.account(arguments.operands[0], status: .pending).id,
-      username: arguments["username"])
-    if let text = arguments["person"] { request.person = try await session.person(text).id }
+      account: try await session.account(invocation.operands[0], status: .pending).id,
+      username: invocation["username"])
+    if let text = invocation["person"] { request.person = try await session.person(text).id }
     let person = try await session.client.call(request)
-    try Terminal.show(person, arguments) { "Approved. The account books as \(person.name)." }
+    try invocation.show(person) { "Approved. The account books as \(person.name)." }
   }
 
   static let accountErase = Command(
     "account erase", ["USERNAME"], summary: "Delete an account for good",
     details: "Its person stays. `gear person erase` erases both.", options: [.json],
     example: "gear account erase sample.student"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let request = EraseAccount(id: try await session.account(arguments.operands[0]).id)
-    try Terminal.show(await session.client.call(request), arguments) { "The account is gone." }
+  ) { invocation in
+    let session = try await Session(invocation)
+    let request = EraseAccount(id: try await session.account(invocation.operands[0]).id)
+    try invocation.show(await session.client.call(request)) { "The account is gone." }
   }
 
   static let accountRotate = Command(
@@ -118,14 +118,14 @@ extension Command {
     options: [
       Option("distrust-old", help: "for a key that has leaked: its tokens stop at once"), .json,
     ], example: "gear account rotate-key"
-  ) { arguments in
-    let reply = try await Session(arguments).client.call(
-      RotateSigningKey(distrustOld: arguments.has("distrust-old")))
-    try Terminal.show(reply, arguments) { "Tokens are now signed with the key \(reply.keyId)." }
+  ) { invocation in
+    let reply = try await Session(invocation).client.call(
+      RotateSigningKey(distrustOld: invocation.has("distrust-old")))
+    try invocation.show(reply) { "Tokens are now signed with the key \(reply.keyId)." }
   }
 
-  static func show(_ account: Account, _ arguments: Arguments, rooms: [Room] = []) throws {
-    try Terminal.show(account, arguments) {
+  static func show(_ account: Account, _ invocation: Invocation, rooms: [Room] = []) throws {
+    try invocation.show(account) {
       "\(account.username): \(account.roles(in: rooms)), \(account.status)."
     }
   }

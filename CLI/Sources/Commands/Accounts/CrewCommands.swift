@@ -4,9 +4,9 @@ extension Command {
   static let crewInvite = Command(
     "crew invite", ["USERNAME"], summary: "Ask a member to be your crew", options: [.json],
     example: "gear crew invite sample.friend"
-  ) { arguments in
-    try Terminal.show(
-      await Session(arguments).client.call(InviteCrew(username: arguments.operands[0])), arguments
+  ) { invocation in
+    try invocation.show(
+      await Session(invocation).client.call(InviteCrew(username: invocation.operands[0]))
     ) {
       "If there is such a member, they can now accept."
     }
@@ -15,18 +15,19 @@ extension Command {
   static let crewAccept = Command(
     "crew accept", ["USERNAME"], summary: "Accept a member's invitation", options: [.json],
     example: "gear crew accept sample.friend"
-  ) { arguments in
-    let mate = try await Session(arguments).client.call(AcceptCrew(username: arguments.operands[0]))
-    try Terminal.show(mate, arguments) { "\(mate.name) is in your crew." }
+  ) { invocation in
+    let mate = try await Session(invocation).client.call(
+      AcceptCrew(username: invocation.operands[0]))
+    try invocation.show(mate) { "\(mate.name) is in your crew." }
   }
 
   static let crewRemove = Command(
     "crew remove", ["USERNAME"],
     summary: "Part from a crew mate, or decline or withdraw an invitation", options: [.json],
     example: "gear crew remove sample.friend"
-  ) { arguments in
-    try Terminal.show(
-      await Session(arguments).client.call(RemoveCrew(username: arguments.operands[0])), arguments
+  ) { invocation in
+    try invocation.show(
+      await Session(invocation).client.call(RemoveCrew(username: invocation.operands[0]))
     ) { "Removed." }
   }
 
@@ -34,14 +35,14 @@ extension Command {
     "crew list", summary: "List your crew and open invitations",
     options: [Option("level", "1|2", help: "2 for your mates' mates, by name only"), .json],
     example: "gear crew list --level 2"
-  ) { arguments in
-    let level = try arguments.number("level", in: 1...2)
-    let client = try await Session(arguments).client
+  ) { invocation in
+    let level = try invocation.number("level", in: 1...2)
+    let client = try await Session(invocation).client
     var mates: [CrewMate] = []
     for status in level == 2 ? [.accepted] : CrewMate.State.known {
       mates += try await client.items(ListCrew(level: level, status: status)).all()
     }
-    try Terminal.show(mates, arguments) {
+    try invocation.show(mates) {
       Table.render(
         mates, empty: "Nobody. `gear crew invite` asks a member.", .text("NAME") { $0.name },
         .text("USERNAME") { $0.username },
@@ -57,21 +58,22 @@ extension Command {
       Option("may", "see|collect|nothing", help: "what they may do (default: see)"), .room, .json,
     ],
     example: "gear booking crew 12 sample.friend --may collect"
-  ) { arguments in
-    let may = try arguments.choice("may", among: ["see", "collect", "nothing"]) ?? "see"
-    let session = try await Session(arguments)
+  ) { invocation in
+    let may = try invocation.choice("may", among: ["see", "collect", "nothing"]) ?? "see"
+    let session = try await Session(invocation)
     let request = try await NameCrewMate(
-      id: session.booking(arguments.operands[0]).id, mate: session.crewMate(arguments.operands[1]),
+      id: session.booking(invocation.operands[0]).id,
+      mate: session.crewMate(invocation.operands[1]),
       may: may == "nothing" ? nil : .init(name: may))
     let booking = try await session.client.call(request)
-    try Terminal.show(booking, arguments) {
-      "Booking \(booking.number): \(booking.crewInWords ?? "no crew mate is on it")."
+    try invocation.show(booking) {
+      "Booking \(booking.number): \(booking.crewText ?? "no crew mate is on it")."
     }
   }
 }
 
 extension Booking {
-  var crewInWords: String? {
+  var crewText: String? {
     crew?.map { "\($0.name) may \($0.may)" }.joined(separator: ", ").nonEmpty
   }
 }

@@ -1,6 +1,5 @@
 import Foundation
 import GearbusServiceHost
-import GearbusZeroMQ
 
 extension Command {
   private static let linkOptions = [
@@ -17,28 +16,28 @@ extension Command {
       Option("no-mail", help: "only give the links"),
     ] + linkOptions + [.room, .json],
     example: "gear invite --class 'Cinematography A' --print invitations.pdf"
-  ) { arguments in
-    guard !arguments.operands.isEmpty || arguments.has("class") else {
+  ) { invocation in
+    guard !invocation.operands.isEmpty || invocation.has("class") else {
       throw UsageError("Name a PERSON, or a class with --class.")
     }
-    let session = try await Session(arguments)
-    var request = InvitePeople(mail: !arguments.has("no-mail"))
-    for text in arguments.operands {
+    let session = try await Session(invocation)
+    var request = InvitePeople(mail: !invocation.has("no-mail"))
+    for text in invocation.operands {
       request.people = (request.people ?? []) + [try await session.person(text).id]
     }
-    if let text = arguments["class"] { request.enrolledIn = try await session.roomClass(text).id }
+    if let text = invocation["class"] { request.enrolledIn = try await session.roomClass(text).id }
     let invitations = try await session.client.call(
       request, options: CallOptions(timeout: .minutes(2))
     ).invitations
     let address = await session.publicAddress()
-    try Terminal.show(invitations, arguments) {
+    try invocation.show(invitations) {
       Table.render(
         invitations, empty: "The class has nobody in it.", .text("NAME") { $0.name },
         .text("USERNAME") { $0.link?.username },
         .text("MAIL") { $0.mailed ? "on its way" : nil },
         .text("LINK") { $0.link.map { address + $0.path } ?? "has an account already" })
     }
-    try await showCodes(of: invitations.compactMap(\.link), at: address, arguments, session)
+    try await showCodes(of: invitations.compactMap(\.link), at: address, invocation, session)
   }
 
   static let accountReset = Command(
@@ -47,22 +46,22 @@ extension Command {
     details: "It works once, for a day. Check who is asking before you hand it over.",
     options: linkOptions + [.json],
     example: "gear account reset sample.student --qr"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let link = try await session.client.call(
-      CreateResetLink(id: session.account(arguments.operands[0]).id))
+      CreateResetLink(id: session.account(invocation.operands[0]).id))
     let address = await session.publicAddress()
-    try Terminal.show(link, arguments) { address + link.path }
-    try await showCodes(of: [link], at: address, arguments, session)
+    try invocation.show(link) { address + link.path }
+    try await showCodes(of: [link], at: address, invocation, session)
   }
 
   static let accountForgot = Command(
     "account forgot", ["USERNAME"], summary: "Ask for a reset link by mail", options: [.json],
     example: "gear account forgot sample.student"
-  ) { arguments in
-    let reply = try await Session(arguments, signedIn: false).client.call(
-      RequestReset(username: arguments.operands[0]))
-    try Terminal.show(reply, arguments) {
+  ) { invocation in
+    let reply = try await Session(invocation, signedIn: false).client.call(
+      RequestReset(username: invocation.operands[0]))
+    try invocation.show(reply) {
       "If there is such an account and it has an address, a link is on its way."
     }
   }
@@ -71,14 +70,15 @@ extension Command {
     "account accept", ["LINK"],
     summary: "Choose a password with an invitation, reset or set-up link", details: passwordHelp,
     options: [.json], example: "gear account accept 'http://127.0.0.1:7410/account#SECRET'"
-  ) { arguments in
-    let session = try await Session(arguments, signedIn: false)
-    let link = arguments.operands[0]
+  ) { invocation in
+    let session = try await Session(invocation, signedIn: false)
+    let link = invocation.operands[0]
     let username = try await session.client.call(CheckAccountLink(link: link)).username
     let request = UseAccountLink(
-      link: link, password: try Terminal.password("A password for \(username): ", confirms: true),
+      link: link,
+      password: try invocation.terminal.password("A password for \(username): ", confirms: true),
       client: clientName)
-    try keep(await session.client.call(request), session, arguments)
+    try saveSignIn(await session.client.call(request), session, invocation)
   }
 
   static let accountRecover = Command(
@@ -87,29 +87,31 @@ extension Command {
       "It needs no sign-in, but auth's credential in the room's folder, and the room running.\n"
       + passwordHelp,
     options: [.roomData, .json], example: "gear account recover --data ./room"
-  ) { arguments in
-    let client = try RoomFolder(hosting: arguments).client(as: "auth")
-    let link = try await client.call(RecoverAdmin(username: arguments.operands.first))
-    let password = try Terminal.password("A new password for \(link.username): ", confirms: true)
+  ) { invocation in
+    let client = try RoomFolder(hosting: invocation).client(as: "auth", in: invocation.context)
+    let link = try await client.call(RecoverAdmin(username: invocation.operands.first))
+    let password = try invocation.terminal.password(
+      "A new password for \(link.username): ", confirms: true)
     let signIn = try await client.call(UseAccountLink(link: link.path, password: password))
     try await client.withToken(signIn.token).call(Logout())
-    try Terminal.show(signIn.user, arguments) {
+    try invocation.show(signIn.user) {
       "The password of \(link.username) is set. Their sign-ins and API keys have ended."
     }
   }
 
   private static func showCodes(
-    of links: [AccountLink], at address: String, _ arguments: Arguments, _ session: Session
+    of links: [AccountLink], at address: String, _ invocation: Invocation, _ session: Session
   ) async throws {
-    for link in links where arguments.has("qr") && !arguments.has("json") {
-      Terminal.print("\n\(link.name ?? link.username)")
-      Terminal.write(
-        TerminalCode.draw(try await session.client.call(DrawQRCode(text: address + link.path)).rows)
+    for link in links where invocation.has("qr") && !invocation.has("json") {
+      try invocation.terminal.print("\n\(link.name ?? link.username)")
+      try invocation.terminal.write(
+        TerminalQRCode.draw(
+          try await session.client.call(DrawQRCode(text: address + link.path)).rows)
       )
     }
-    guard let path = arguments["print"], !links.isEmpty else { return }
+    guard let path = invocation["print"], !links.isEmpty else { return }
     let cards = try await session.client.send(
       PrintAccountLinks(links: links), options: CallOptions(timeout: .minutes(2)))
-    try Terminal.output(cards.attachments.first ?? Data(), to: path)
+    try invocation.terminal.save(cards.attachments.first ?? Data(), to: path)
   }
 }

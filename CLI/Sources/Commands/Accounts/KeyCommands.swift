@@ -12,27 +12,27 @@ extension Command {
       Option("until", "TIME", help: "when it expires"), .json,
     ],
     example: "gear key add Dashboard --scope 'read:inventory.*'"
-  ) { arguments in
-    _ = try arguments.require("scope")
-    let scopes = try arguments.all("scope").map { text in
+  ) { invocation in
+    _ = try invocation.require("scope")
+    let scopes = try invocation.all("scope").map { text in
       do throws(TextValueError) { return try Scope(parsing: text) } catch {
         throw UsageError("--scope \(error.problem).")
       }
     }
-    let session = try await Session(arguments)
+    let session = try await Session(invocation)
     let until =
-      try await arguments.has("until")
-      ? arguments.moment("until", in: session.room(arguments)) : nil
+      try await invocation.has("until")
+      ? invocation.moment("until", in: session.room(invocation)) : nil
     let key = try await session.client.call(
-      CreateKey(name: arguments.operands[0], scopes: scopes, expiresAt: until))
-    try Terminal.show(key, arguments) { key.secret ?? "" }
+      CreateKey(name: invocation.operands[0], scopes: scopes, expiresAt: until))
+    try invocation.show(key) { key.secret ?? "" }
   }
 
   static let keyList = Command(
     "key list", summary: "List API keys", options: [.json], example: "gear key list"
-  ) { arguments in
-    let keys = try await Session(arguments).client.items(ListKeys()).all()
-    try Terminal.show(keys, arguments) {
+  ) { invocation in
+    let keys = try await Session(invocation).client.items(ListKeys()).all()
+    try invocation.show(keys) {
       Table.render(
         keys, empty: "No keys.", .text("NAME") { $0.name },
         .text("SCOPES") { $0.scopes.map(\.description).joined(separator: " ") },
@@ -44,12 +44,12 @@ extension Command {
   static let keyRevoke = Command(
     "key revoke", ["NAME"], summary: "Revoke an API key", options: [.json],
     example: "gear key revoke Dashboard"
-  ) { arguments in
-    let client = try await Session(arguments).client
-    let key = try await Session.pick(
-      "key", arguments.operands[0], from: client.items(ListKeys()).all()
+  ) { invocation in
+    let client = try await Session(invocation).client
+    let key = try await NameMatch.pick(
+      "key", invocation.operands[0], from: client.items(ListKeys()).all()
     ) { [$0.name, $0.id.description] }
-    try Terminal.show(await client.call(RevokeKey(id: key.id)), arguments) {
+    try invocation.show(await client.call(RevokeKey(id: key.id))) {
       "Revoked \(key.name)."
     }
   }

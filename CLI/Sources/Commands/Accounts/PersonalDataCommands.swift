@@ -6,12 +6,12 @@ extension Command {
     details: "The folder gets person.json and their agreements.\n" + Values.personHelp,
     options: [Option("output", "DIR", help: "the folder to make (default: their id)"), .room],
     example: "gear person export 20310042 --output ./request"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let person = try await session.person(arguments.operands[0])
+  ) { invocation in
+    let session = try await Session(invocation)
+    let person = try await session.person(invocation.operands[0])
     let data = try await contents(
       of: session.client.send(ExportPerson(id: person.id)), session.client)
-    let folder = arguments["output"] ?? person.id.description
+    let folder = invocation["output"] ?? person.id.description
     try Files.makeDirectory(folder)
     try Files.write(data, to: folder + "/person.json", isSecret: true)
     let signed = try JSON.decode(ExportPerson.Dossier.self, from: Array(data)).handOvers.filter {
@@ -24,7 +24,7 @@ extension Command {
         agreement.attachments.joined(),
         to: "\(folder)/agreement-\(handOver.booking.number)-\(handOver.id).pdf", isSecret: true)
     }
-    Terminal.print(
+    try invocation.terminal.print(
       "Saved the data of \(person.name) and \(counted(signed.count, "agreement")) in \(folder).")
   }
 
@@ -34,13 +34,13 @@ extension Command {
     details:
       "It cannot be undone. Bookings, money and history stay, under a bare id.\nPERSON is their whole name, number or address.",
     options: [.room, .json], example: "gear person erase 20310042"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let person = try await session.person(arguments.operands[0])
-    try Session.requireWhole(arguments.operands[0], among: Session.names(of: person))
-    try Terminal.show(
+  ) { invocation in
+    let session = try await Session(invocation)
+    let person = try await session.person(invocation.operands[0])
+    try NameMatch.requireWhole(invocation.operands[0], among: Session.names(of: person))
+    try invocation.show(
       await session.client.call(
-        ErasePerson(id: person.id), options: CallOptions(timeout: .minutes(5))), arguments
+        ErasePerson(id: person.id), options: CallOptions(timeout: .minutes(5)))
     ) { "\(person.name) has been erased." }
   }
 }

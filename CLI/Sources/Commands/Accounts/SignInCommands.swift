@@ -9,31 +9,33 @@ extension Command {
     "login", ["[USERNAME]"], summary: "Sign in, and stay signed in on this machine",
     details: "The username is admin unless you give one.\n" + passwordHelp, options: [.json],
     example: "gear login admin"
-  ) { arguments in
-    let session = try await Session(arguments, signedIn: false)
+  ) { invocation in
+    let session = try await Session(invocation, signedIn: false)
     let username =
-      arguments.operands.first
-      ?? (Terminal.isInteractive ? Terminal.ask("Username [admin]: ")?.trimmed.nonEmpty : nil)
+      invocation.operands.first
+      ?? (invocation.terminal.isInteractive
+        ? invocation.terminal.ask("Username [admin]: ")?.trimmed.nonEmpty : nil)
       ?? "admin"
     let request = Login(
-      username: username, password: try Terminal.password("Password: "), client: clientName,
+      username: username, password: try invocation.terminal.password("Password: "),
+      client: clientName,
       clientKey: session.savedSignIn.secret(.client(username)))
-    try keep(await session.client.call(request), session, arguments)
+    try saveSignIn(await session.client.call(request), session, invocation)
   }
 
   static let logout = Command(
     "logout", summary: "End this sign-in", options: [.json], example: "gear logout"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     session.offlineDesk.forgetCopy()
     do {
       try await session.client.call(Logout())
     } catch let error as ServiceError where error.status == .unauthenticated {
       // It has ended already, which is what was asked for.
     }
-    if Places.setting("GEAR_TOKEN") == nil { session.savedSignIn.forget() }
+    if invocation.environment["GEAR_TOKEN"] == nil { session.savedSignIn.forget() }
     let waiting = try session.offlineDesk.steps().count
-    try Terminal.show(NoReply(), arguments) {
+    try invocation.show(NoReply()) {
       "Signed out."
         + (waiting > 0
           ? " The queue still has \(counted(waiting, "step")), for the next `gear sync`." : "")
@@ -45,12 +47,12 @@ extension Command {
     details:
       "The present and the new password are read at a prompt, or else as two lines of standard input.",
     options: [.json], example: "gear password"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let request = try ChangePassword(
-      password: Terminal.password("Present password: "),
-      newPassword: Terminal.password("New password: ", confirms: true))
-    try Terminal.show(await session.client.call(request), arguments) {
+      password: invocation.terminal.password("Present password: "),
+      newPassword: invocation.terminal.password("New password: ", confirms: true))
+    try invocation.show(await session.client.call(request)) {
       "Changed. Your other sign-ins have ended."
     }
   }
@@ -58,9 +60,9 @@ extension Command {
   static let signInList = Command(
     "signin list", summary: "List where you are signed in", options: [.json],
     example: "gear signin list"
-  ) { arguments in
-    let signIns = try await Session(arguments).client.items(ListSignIns()).all()
-    try Terminal.show(signIns, arguments) {
+  ) { invocation in
+    let signIns = try await Session(invocation).client.items(ListSignIns()).all()
+    try invocation.show(signIns) {
       Table.render(
         signIns, .text("ID") { $0.id.description }, .text("BY") { $0.method.name },
         .text("CLIENT") { $0.client },
@@ -73,9 +75,9 @@ extension Command {
   static let signInEnd = Command(
     "signin end", ["ID"], summary: "End one of your sign-ins", options: [.json],
     example: "gear signin end sin_01c2"
-  ) { arguments in
-    try Terminal.show(
-      await Session(arguments).client.call(EndSignIn(id: .init(arguments.operands[0]))), arguments
+  ) { invocation in
+    try invocation.show(
+      await Session(invocation).client.call(EndSignIn(id: .init(invocation.operands[0])))
     ) { "It has ended." }
   }
 
@@ -87,16 +89,16 @@ extension Command {
       Option("about", "TEXT", help: "a line about you"), .json,
     ],
     example: "gear profile --name 'Sample Student'"
-  ) { arguments in
-    let client = try await Session(arguments).client
+  ) { invocation in
+    let client = try await Session(invocation).client
     let request = UpdateProfile(
-      name: arguments["name"], email: arguments["email"], about: arguments["about"])
+      name: invocation["name"], email: invocation["email"], about: invocation["about"])
     let account =
       try await (request.name ?? request.email ?? request.about) == nil
       ? client.call(GetProfile()) : client.call(request)
     let rooms = try await account.rooms.isEmpty ? [] : client.items(ListRooms()).all()
-    try Terminal.show(account, arguments) {
-      Facts.render([
+    try invocation.show(account) {
+      DetailList.render([
         "Username": account.username, "Name": account.name, "E-mail": account.email,
         "About": account.about,
         "Role": account.roles(in: rooms), "PIN": account.hasPin ? "set" : nil,
@@ -106,12 +108,12 @@ extension Command {
   }
 
   /// Saves a sign-in, and says whose it is.
-  static func keep(_ signIn: SignIn, _ session: Session, _ arguments: Arguments) throws {
+  static func saveSignIn(_ signIn: SignIn, _ session: Session, _ invocation: Invocation) throws {
     try session.savedSignIn.save(signIn)
     if let key = signIn.clientKey {
       try session.savedSignIn.save(key, as: .client(signIn.user.username))
     }
-    try Terminal.show(signIn, arguments) {
+    try invocation.show(signIn) {
       "Signed in as \(signIn.user.username) (\(signIn.user.highestRole))."
     }
   }

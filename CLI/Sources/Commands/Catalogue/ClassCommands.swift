@@ -18,15 +18,15 @@ extension Command {
     "class add", ["NAME"], summary: "Add a section of a class", details: classHelp,
     options: classOptions,
     example: "gear class add Cinematography --section A --model \"Cinema camera\" --enrol S1001"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let edit = try await classEdit(arguments, session)
+  ) { invocation in
+    let session = try await Session(invocation)
+    let edit = try await classEdit(invocation, session)
     let group = try await session.client.call(
       CreateClass(
-        name: arguments.operands[0], section: edit.section, term: edit.term,
+        name: invocation.operands[0], section: edit.section, term: edit.term,
         firstDay: edit.firstDay, lastDay: edit.lastDay, instructors: edit.instructors,
         models: edit.models, exclusive: edit.exclusive, enrol: edit.enrol))
-    try await showClasses(ListClasses(id: group.id), session, arguments)
+    try await showClasses(ListClasses(id: group.id), session, invocation)
   }
 
   static let classSet = Command(
@@ -37,39 +37,39 @@ extension Command {
       Option("withdraw", "PERSON", help: "remove a student", repeats: true), .archived,
     ] + classOptions,
     example: "gear class set \"Cinematography A\" --enrol S1002 --withdraw S1001"
-  ) { arguments in
-    let session = try await Session(arguments)
-    var request = try await classEdit(arguments, session)
-    request.id = try await session.roomClass(arguments.operands[0]).id
-    request.name = arguments["name"]
-    request.archived = try arguments.yesOrNo("archived")
-    request.withdraw = try await people(arguments.list("withdraw"), session)
-    try await showClasses(ListClasses(id: session.client.call(request).id), session, arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
+    var request = try await classEdit(invocation, session)
+    request.id = try await session.roomClass(invocation.operands[0]).id
+    request.name = invocation["name"]
+    request.archived = try invocation.yesOrNo("archived")
+    request.withdraw = try await people(invocation.list("withdraw"), session)
+    try await showClasses(ListClasses(id: session.client.call(request).id), session, invocation)
   }
 
   static let classList = Command(
     "class list", ["[TEXT]"], summary: "List classes",
     options: [Option("archived", help: "only the archived ones"), .room, .json],
     example: "gear class list spring"
-  ) { arguments in
+  ) { invocation in
     try await showClasses(
-      ListClasses(search: arguments.operands.first, archived: arguments.has("archived")),
-      Session(arguments), arguments)
+      ListClasses(search: invocation.operands.first, archived: invocation.has("archived")),
+      Session(invocation), invocation)
   }
 
   static let classDelete = Command(
     "class delete", ["CLASS"], summary: "Delete a class that has no students",
     details: "CLASS is its whole name, section and term.", options: [.room],
     example: "gear class delete \"Cinematography A\""
-  ) { arguments in
-    let session = try await Session(arguments)
-    let group = try await session.roomClass(arguments.operands[0])
-    try Session.requireWhole(arguments.operands[0], among: Session.names(of: group))
+  ) { invocation in
+    let session = try await Session(invocation)
+    let group = try await session.roomClass(invocation.operands[0])
+    try NameMatch.requireWhole(invocation.operands[0], among: Session.names(of: group))
     try await session.client.call(DeleteClass(id: group.id))
-    Terminal.print("Deleted \(group.name).")
+    try invocation.terminal.print("Deleted \(group.name).")
   }
 
-  private static func showClasses(_ list: ListClasses, _ session: Session, _ arguments: Arguments)
+  private static func showClasses(_ list: ListClasses, _ session: Session, _ invocation: Invocation)
     async throws
   {
     var request = list
@@ -83,9 +83,9 @@ extension Command {
       .number("STUDENTS") { $0.included?.students?.count },
       .number("MODELS") { $0.models.count })
     if list.id != nil, let one = classes.first {
-      try Terminal.show(one, arguments) { table }
+      try invocation.show(one) { table }
     } else {
-      try Terminal.show(classes, arguments) { table }
+      try invocation.show(classes) { table }
     }
   }
 
@@ -97,17 +97,17 @@ extension Command {
   }
 
   /// The options as an edit that names no class yet.
-  private static func classEdit(_ arguments: Arguments, _ session: Session) async throws
+  private static func classEdit(_ invocation: Invocation, _ session: Session) async throws
     -> UpdateClass
   {
-    let read = Changes(arguments, currency: .dollar)
+    let read = EditReader(invocation, currency: .dollar)
     let models = try await session.models()
     return try await UpdateClass(
-      id: "", section: arguments["section"], term: arguments["term"],
+      id: "", section: invocation["section"], term: invocation["term"],
       firstDay: read.day("first-day"), lastDay: read.day("last-day"),
-      instructors: people(arguments.list("instructor"), session),
-      models: arguments.list("model")?.map { try Session.model($0, among: models).id },
-      exclusive: arguments.yesOrNo("exclusive"), enrol: people(arguments.list("enrol"), session),
+      instructors: people(invocation.list("instructor"), session),
+      models: invocation.list("model")?.map { try Session.model($0, among: models).id },
+      exclusive: invocation.yesOrNo("exclusive"), enrol: people(invocation.list("enrol"), session),
       clear: read.clear)
   }
 }

@@ -1,44 +1,28 @@
 import GearbusServiceHost
 
 extension Command {
-  private static let personOptions = [
-    Option("number", "TEXT", help: "the student or member number on their card"),
-    Option("username", "TEXT", help: "what the campus's sign-on calls them"),
-    Option("email", "ADDRESS", help: "their e-mail address"),
-    Option("phone", "TEXT", help: "their phone number"),
-    Option("address", "TEXT", help: "their postal address"),
-    Option("renter-type", "NAME", help: "such as student; `gear group list` shows them"),
-    Option("price-class", "NAME", help: "which rates they pay"),
-    Option("account", "USERNAME", help: "the account that may book as them"),
-    Option("block", "REASON", help: "why they may not borrow"),
-    Option("notes", "TEXT", help: "for staff only"), .room, .json,
-  ]
-
   static let personAdd = Command(
-    "person add", ["NAME"], summary: "Add a borrower", options: personOptions,
+    "person add", ["NAME"], summary: "Add a borrower", options: PersonOptions.all,
     example: "gear person add \"Sample Student\" --number S1001 --renter-type student"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let edit = try await personEdit(arguments, session)
-    let request = CreatePerson(
-      name: arguments.operands[0], email: edit.email, phone: edit.phone, address: edit.address,
-      number: edit.number, username: edit.username, renterType: edit.renterType,
-      priceClass: edit.priceClass, account: edit.account, block: edit.block, notes: edit.notes)
-    try show(await session.client.call(request), arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
+    var edit = try await PersonOptions.edit(invocation, session)
+    edit.name = invocation.operands[0]
+    try show(await session.client.call(CreatePerson(fieldsOf: edit)), invocation)
   }
 
   static let personSet = Command(
     "person set", ["PERSON"], summary: "Change, block or archive a borrower",
     details: "An empty text removes a detail: --block \"\" lifts a block.",
-    options: [Option("name", "NAME", help: "a new name"), .archived] + personOptions,
+    options: [Option("name", "NAME", help: "a new name"), .archived] + PersonOptions.all,
     example: "gear person set \"Sample Student\" --block \"Unpaid repair\""
-  ) { arguments in
-    let session = try await Session(arguments)
-    var request = try await personEdit(arguments, session)
-    request.id = try await session.person(arguments.operands[0]).id
-    request.name = arguments["name"]
-    request.archived = try arguments.yesOrNo("archived")
-    try show(await session.client.call(request), arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
+    var request = try await PersonOptions.edit(invocation, session)
+    request.id = try await session.person(invocation.operands[0]).id
+    request.name = invocation["name"]
+    request.archived = try invocation.yesOrNo("archived")
+    try show(await session.client.call(request), invocation)
   }
 
   static let personList = Command(
@@ -47,38 +31,39 @@ extension Command {
       Option("class", "CLASS", help: "only its students"),
       Option("archived", help: "only the archived ones"), .room, .json,
     ], example: "gear person list student"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     var request = ListPeople(
-      search: arguments.operands.first, archived: arguments.has("archived"), limit: Limits.pageItems
+      search: invocation.operands.first, archived: invocation.has("archived"),
+      limit: Limits.pageItems
     )
-    if let name = arguments["class"] { request.enrolledIn = try await session.roomClass(name).id }
+    if let name = invocation["class"] { request.enrolledIn = try await session.roomClass(name).id }
     let people = try await session.client.items(request).all()
-    try Terminal.show(people, arguments) { table(people) }
+    try invocation.show(people) { table(people) }
   }
 
   static let personMerge = Command(
     "person merge", ["DOUBLE", "INTO"], summary: "Make one borrower of two",
     options: [.room, .json], example: "gear person merge \"S. Student\" \"Sample Student\""
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     try show(
       await session.client.call(
         MergePeople(
-          id: session.person(arguments.operands[0]).id,
-          into: session.person(arguments.operands[1]).id)), arguments)
+          id: session.person(invocation.operands[0]).id,
+          into: session.person(invocation.operands[1]).id)), invocation)
   }
 
   static let personDelete = Command(
     "person delete", ["PERSON"], summary: "Delete a borrower who never had a booking",
     details: "PERSON is their whole name, number or id.", options: [.room],
     example: "gear person delete \"Sample Student\""
-  ) { arguments in
-    let session = try await Session(arguments)
-    let person = try await session.person(arguments.operands[0])
-    try Session.requireWhole(arguments.operands[0], among: Session.names(of: person))
+  ) { invocation in
+    let session = try await Session(invocation)
+    let person = try await session.person(invocation.operands[0])
+    try NameMatch.requireWhole(invocation.operands[0], among: Session.names(of: person))
     try await session.client.call(DeletePerson(id: person.id))
-    Terminal.print("Deleted \(person.name).")
+    try invocation.terminal.print("Deleted \(person.name).")
   }
 
   static func table(_ people: [Person]) -> String {
@@ -90,22 +75,7 @@ extension Command {
       .text("BLOCKED") { $0.block }, .text("ID") { $0.id.description })
   }
 
-  private static func show(_ person: Person, _ arguments: Arguments) throws {
-    try Terminal.show(person, arguments) { table([person]) }
-  }
-
-  /// The options as an edit that names nobody yet.
-  private static func personEdit(_ arguments: Arguments, _ session: Session) async throws
-    -> UpdatePerson
-  {
-    var edit = UpdatePerson(
-      id: "", email: arguments["email"], phone: arguments["phone"], address: arguments["address"],
-      number: arguments["number"], username: arguments["username"],
-      renterType: arguments["renter-type"],
-      priceClass: arguments["price-class"], block: arguments["block"], notes: arguments["notes"])
-    if let username = arguments["account"] {
-      edit.account = username.isEmpty ? "" : try await session.account(username).id
-    }
-    return edit
+  private static func show(_ person: Person, _ invocation: Invocation) throws {
+    try invocation.show(person) { table([person]) }
   }
 }

@@ -10,16 +10,16 @@ extension Command {
       .room, .json,
     ],
     example: "gear report use --from 2031-01-01"
-  ) { arguments in
-    let kind: Report.Kind = try arguments.operand(0, named: "KIND")
-    let from = try arguments["from"].map { try Values.day($0, named: "--from") }
-    let to = try arguments["to"].map { try Values.day($0, named: "--to") }
-    guard !arguments.has("output"), !arguments.has("format") else {
-      return try await export(ExportTable(report: kind, from: from, to: to), arguments)
+  ) { invocation in
+    let kind: Report.Kind = try invocation.operand(0, named: "KIND")
+    let from = try invocation["from"].map { try Values.day($0, named: "--from") }
+    let to = try invocation["to"].map { try Values.day($0, named: "--to") }
+    guard !invocation.has("output"), !invocation.has("format") else {
+      return try await export(ExportTable(report: kind, from: from, to: to), invocation)
     }
-    let report = try await Session(arguments).client.call(
+    let report = try await Session(invocation).client.call(
       GetReport(kind: kind, from: from, to: to), options: CallOptions(timeout: .minutes(5)))
-    try Terminal.show(report, arguments) {
+    try invocation.show(report) {
       let columns = report.columns.map { column in
         Table<[String: JSONValue]>.Column(
           title: column.title.uppercased(),

@@ -4,20 +4,20 @@ extension Command {
   static let roomShow = Command(
     "room show", summary: "Show the room's settings", options: [.room, .json],
     example: "gear room show"
-  ) { arguments in
-    try show(await Session(arguments).room(arguments), arguments)
+  ) { invocation in
+    try show(await Session(invocation).room(invocation), invocation)
   }
 
   static let roomAdd = Command(
     "room add", ["NAME"], summary: "Add another room, which --room then chooses", options: [.json],
     example: "gear room add \"Sound store\""
-  ) { arguments in
+  ) { invocation in
     try show(
-      await Session(arguments).client.call(CreateRoom(name: arguments.operands[0])), arguments)
+      await Session(invocation).client.call(CreateRoom(name: invocation.operands[0])), invocation)
   }
 
   static let roomSet = Command(
-    "room set", summary: "Change the room's settings and rules", details: Changes.help,
+    "room set", summary: "Change the room's settings and rules", details: EditReader.help,
     options: [
       Option("name", "NAME", help: "as agreements show it"),
       Option("time-zone", "ZONE", help: "such as America/New_York"),
@@ -48,96 +48,48 @@ extension Command {
     ],
     example:
       "gear room set --time-zone America/New_York --hours mon-fri=09:00-17:00 --buffer-minutes 30"
-  ) { arguments in
-    let currency = try arguments["currency"].map { code in
+  ) { invocation in
+    let currency = try invocation["currency"].map { code in
       guard let currency = try? Currency(parsing: code) else {
         throw UsageError("--currency must be a three-letter code such as EUR, not \(code.quoted).")
       }
       return currency
     }
-    let terms = try arguments["terms"].map { path in
-      guard let text = String(validating: try Terminal.input(path), as: UTF8.self) else {
+    let terms = try invocation["terms"].map { path in
+      guard let text = String(validating: try invocation.terminal.read(path), as: UTF8.self) else {
         throw ServiceError(.invalid, "\(path) is not UTF-8 text. Save it as plain text in UTF-8.")
       }
       return String(text.trimmingPrefix("\u{FEFF}").map { $0.isNewline ? "\n" : $0 }).trimmed
     }
-    let closed = try arguments.all("close").map { try Values.day($0, named: "--close") }
-    let reopened = try arguments.all("reopen").map { try Values.day($0, named: "--reopen") }
-    let session = try await Session(arguments)
-    let room = try await session.room(arguments)
-    let read = Changes(arguments, currency: currency ?? room.currency)
+    let closed = try invocation.all("close").map { try Values.day($0, named: "--close") }
+    let reopened = try invocation.all("reopen").map { try Values.day($0, named: "--reopen") }
+    let session = try await Session(invocation)
+    let room = try await session.room(invocation)
+    let read = EditReader(invocation, currency: currency ?? room.currency)
     let request = try UpdateRoom(
-      name: arguments["name"], timeZone: arguments["time-zone"], currency: currency, terms: terms,
-      signatures: arguments.yesOrNo("signatures"),
-      openingHours: arguments.list("hours")?.flatMap(Values.openingSpans),
+      name: invocation["name"], timeZone: invocation["time-zone"], currency: currency, terms: terms,
+      signatures: invocation.yesOrNo("signatures"),
+      openingHours: invocation.list("hours")?.flatMap(Values.openingSpans),
       closedDays: (room.closedDays + closed).filter { !reopened.contains($0) },
-      bufferMinutes: arguments.number("buffer-minutes", in: 0...1_000_000),
-      noticeMinutes: arguments.number("notice-minutes", in: 0...1_000_000),
+      bufferMinutes: invocation.number("buffer-minutes", in: 0...1_000_000),
+      noticeMinutes: invocation.number("notice-minutes", in: 0...1_000_000),
       longestLoanHours: read.number("longest-loan-hours"), horizonDays: read.number("horizon-days"),
       bookingsPerPerson: read.number("bookings-per-person"),
       piecesPerPerson: read.number("pieces-per-person"),
-      autoConfirm: arguments.yesOrNo("auto-confirm"),
-      blocksOverdue: arguments.yesOrNo("blocks-overdue"),
-      requestHours: arguments.number("request-hours", in: 1...100_000),
+      autoConfirm: invocation.yesOrNo("auto-confirm"),
+      blocksOverdue: invocation.yesOrNo("blocks-overdue"),
+      requestHours: invocation.number("request-hours", in: 1...100_000),
       noShowMinutes: read.number("no-show-minutes"),
-      graceMinutes: arguments.number("grace-minutes", in: 0...1_000_000),
-      lateDays: arguments.number("late-days", in: 0...3650),
-      taxPercent: arguments.number("tax-percent", in: 0.0...100),
+      graceMinutes: invocation.number("grace-minutes", in: 0...1_000_000),
+      lateDays: invocation.number("late-days", in: 0...3650),
+      taxPercent: invocation.number("tax-percent", in: 0.0...100),
       depositCap: read.amount("deposit-cap"),
-      lateFeePercent: arguments.number("late-fee-percent", in: 0.0...1000), clear: read.clear,
+      lateFeePercent: invocation.number("late-fee-percent", in: 0.0...1000), clear: read.clear,
       version: room.version)
-    try show(await session.client.call(request), arguments)
+    try show(await session.client.call(request), invocation)
   }
 
-  static let groupList = Command(
-    "group list", summary: "List categories, renter types and price classes",
-    options: [.room, .json], example: "gear group list"
-  ) { arguments in
-    let groups = try await Session(arguments).client.items(ListGroups(limit: Limits.pageItems))
-      .all()
-    try Terminal.show(groups, arguments) {
-      Table.render(
-        groups.sorted { $0.kind.name < $1.kind.name }, .text("KIND") { $0.kind.name },
-        .text("NAME") { $0.name })
-    }
-  }
-
-  static let groupAdd = onGroup(
-    "add", summary: "Add a category, renter type or price class", example: "price-class Alumni"
-  ) { kind, names, session in
-    try await session.client.call(CreateGroup(kind: kind, name: names[0]))
-  }
-
-  static let groupRename = onGroup(
-    "rename", ["NEW-NAME"], summary: "Rename one, wherever it is used",
-    example: "renter-type public visitor"
-  ) { kind, names, session in
-    try await session.client.call(UpdateGroup(id: session.group(kind, names[0]).id, name: names[1]))
-  }
-
-  static let groupDelete = onGroup(
-    "delete", summary: "Delete one that nothing is in", example: "renter-type youth"
-  ) { kind, names, session in
-    try await session.client.call(DeleteGroup(id: session.group(kind, names[0]).id))
-  }
-
-  private static func onGroup(
-    _ verb: String, _ more: [String] = [], summary: String, example: String,
-    _ act: @escaping @Sendable (RoomGroup.Kind, [String], Session) async throws -> Void
-  ) -> Command {
-    let kinds = "KIND is category, renter-type or price-class."
-    return Command(
-      "group \(verb)", ["KIND", "NAME"] + more, summary: summary, details: kinds, options: [.room],
-      example: "gear group \(verb) \(example)"
-    ) { arguments in
-      guard let kind = RoomGroup.Kind.known.first(where: { $0.name == arguments.operands[0] })
-      else { throw UsageError(kinds) }
-      try await act(kind, Array(arguments.operands.dropFirst()), Session(arguments))
-      Terminal.print("Done.")
-    }
-  }
-
-  private static func show(_ room: Room, _ arguments: Arguments) throws {
+  private static func show(_ room: Room, _ invocation: Invocation) throws {
     func unless<Value: Numeric>(zero value: Value?, _ unit: String) -> String? {
       value == 0 ? nil : value.map { "\($0)\(unit)" }
     }
@@ -146,7 +98,7 @@ extension Command {
         separator: " "
       ).nonEmpty.map { "\(day.name.prefix(3)) \($0)" }
     }
-    let facts: KeyValuePairs<String, String?> = [
+    let details: KeyValuePairs<String, String?> = [
       "Time zone": room.timeZone, "Currency": room.currency.description,
       "Open": hours.joined(separator: ", ").nonEmpty ?? "always",
       "Closed on": room.closedDays.map(\.description).joined(separator: ", ").nonEmpty,
@@ -166,6 +118,6 @@ extension Command {
       "Deposit cap": room.depositCap.map(room.currency.format),
       "Late fee": unless(zero: room.lateFeePercent, "% of the day rate"),
     ]
-    try Terminal.show(room, arguments) { "\(room.name)\n\(Facts.render(facts))\n\n\(room.terms)" }
+    try invocation.show(room) { "\(room.name)\n\(DetailList.render(details))\n\n\(room.terms)" }
   }
 }

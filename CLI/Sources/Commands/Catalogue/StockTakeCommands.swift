@@ -10,10 +10,10 @@ extension Command {
       Option("category", "NAME", help: "only this category can be missing"), .room, .json,
     ],
     example: "gear stocktake start --location 'Shelf A'"
-  ) { arguments in
-    let take = try await Session(arguments).client.call(
-      StartStockTake(location: arguments["location"], category: arguments["category"]))
-    try Terminal.show(take, arguments) {
+  ) { invocation in
+    let take = try await Session(invocation).client.call(
+      StartStockTake(location: invocation["location"], category: invocation["category"]))
+    try invocation.show(take) {
       "Stock-take \(take.number) has started. Scan with `gear stocktake scan`."
     }
   }
@@ -29,22 +29,22 @@ extension Command {
       which, .room, .json,
     ],
     example: "gear stocktake scan --location 'Shelf A'"
-  ) { arguments in
-    var session = try await Session(arguments)
+  ) { invocation in
+    var session = try await Session(invocation)
     var request = try await ScanStockTake(
-      id: stockTake(arguments, session).id, tags: arguments.operands,
-      stock: Values.counts(arguments, "count", session: session), location: arguments["location"])
+      id: stockTake(invocation, session).id, tags: invocation.operands,
+      stock: session.counts(invocation.list("count")), location: invocation["location"])
     func send() async throws {
       try await session.renewSignIn()
       let reply = try await session.client.call(request)
-      try Terminal.show(reply, arguments) {
+      try invocation.show(reply) {
         (reply.findings.map { "\($0.kind): \(words(for: $0))" } + [
           "\(reply.stockTake.scanned) scanned."
         ]).joined(separator: "\n")
       }
     }
-    guard arguments.operands.isEmpty, request.stock == nil else { return try await send() }
-    while let line = readLine() {
+    guard invocation.operands.isEmpty, request.stock == nil else { return try await send() }
+    while let line = invocation.terminal.readLine() {
       request.tags = [line.trimmed]
       if !line.trimmed.isEmpty { try await send() }
     }
@@ -53,9 +53,9 @@ extension Command {
   static let stockTakeShow = Command(
     "stocktake show", summary: "List what is missing or misplaced", options: [which, .room, .json],
     example: "gear stocktake show"
-  ) { arguments in
-    let session = try await Session(arguments)
-    try await showFindings(of: stockTake(arguments, session), arguments, session)
+  ) { invocation in
+    let session = try await Session(invocation)
+    try await showFindings(of: stockTake(invocation, session), invocation, session)
   }
 
   static let stockTakeFinish = Command(
@@ -66,17 +66,17 @@ extension Command {
       which, .room, .json,
     ],
     example: "gear stocktake finish --correct"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let request = FinishStockTake(
-      id: try await stockTake(arguments, session).id, correct: arguments.has("correct"))
-    try await showFindings(of: session.client.call(request), arguments, session)
+      id: try await stockTake(invocation, session).id, correct: invocation.has("correct"))
+    try await showFindings(of: session.client.call(request), invocation, session)
   }
 
-  private static func stockTake(_ arguments: Arguments, _ session: Session) async throws
+  private static func stockTake(_ invocation: Invocation, _ session: Session) async throws
     -> StockTake
   {
-    let number = try arguments.number("number", in: 1...Int.max)
+    let number = try invocation.number("number", in: 1...Int.max)
     guard
       let take = try await session.client.items(ListStockTakes()).first(where: {
         $0.number == number ?? $0.number
@@ -88,13 +88,13 @@ extension Command {
     return take
   }
 
-  private static func showFindings(of take: StockTake, _ arguments: Arguments, _ session: Session)
+  private static func showFindings(of take: StockTake, _ invocation: Invocation, _ session: Session)
     async throws
   {
     let findings = try await session.client.items(
       ListStockFindings(id: take.id, limit: Limits.pageItems)
     ).all()
-    try Terminal.show(findings, arguments) {
+    try invocation.show(findings) {
       "Stock-take \(take.number), \(take.finished == nil ? "open" : "finished"): \(take.scanned) scanned.\n"
         + Table.render(
           findings, empty: "Everything is where it should be.", .text("FINDING") { $0.kind.name },

@@ -20,19 +20,20 @@ extension Command {
       Option("keep", "N", help: "with --every, how many to keep (default: 14)"), .json,
     ],
     example: "gear backup room.tar.gz --data ./room"
-  ) { arguments in
-    let storage = try RoomStorage(RoomFolder(hosting: arguments), arguments)
-    let path = arguments.operands[0]
-    func write(to descriptor: Int32) throws -> RoomArchive.Manifest {
-      try RoomArchive.write(storage, to: FileHandle(fileDescriptor: descriptor))
+  ) { invocation in
+    let storage = try RoomStorage(RoomFolder(hosting: invocation), invocation)
+    let path = invocation.operands[0]
+    func write(to descriptor: Int32) throws -> BackupFolder.Manifest {
+      try RoomArchive(context: invocation.context).write(
+        storage, to: FileHandle(fileDescriptor: descriptor))
     }
     func save(_ path: String) throws {
       let manifest = try Files.replace(path, isSecret: true, write)
-      try Terminal.show(manifest, arguments) {
+      try invocation.show(manifest) {
         "Saved \(path), with the data of \(manifest.databases.joined(separator: ", "))."
       }
     }
-    if let every = arguments["every"] {
+    if let every = invocation["every"] {
       guard path != "-", let match = every.wholeMatch(of: /([1-9][0-9]{0,3})([smhd])/),
         let count = Int(match.1),
         let unit = ["s": 1, "m": 60, "h": 3600, "d": 86_400][match.2]
@@ -40,16 +41,17 @@ extension Command {
         throw UsageError(
           "--every needs a folder, and a span such as 30m, 6h or 1d, not \(every.quoted).")
       }
-      let kept = try arguments.number("keep", in: 1...10_000) ?? 14
-      return try await BackupSchedule(folder: path, period: .seconds(count * unit), kept: kept).run(
-        backUp: save)
+      let kept = try invocation.number("keep", in: 1...10_000) ?? 14
+      var schedule = try BackupSchedule(
+        folder: path, period: .seconds(count * unit), kept: kept, in: invocation.context)
+      return try await schedule.run(backUp: save)
     }
-    guard !arguments.has("keep") else { throw UsageError("--keep goes with --every.") }
+    guard !invocation.has("keep") else { throw UsageError("--keep goes with --every.") }
     guard path == "-" else { return try save(path) }
-    guard isatty(STDOUT_FILENO) == 0 else {
+    guard !invocation.terminal.output.isTerminal else {
       throw UsageError("Send the backup to a file or a pipe.")
     }
-    _ = try write(to: STDOUT_FILENO)
+    _ = try write(to: invocation.terminal.output.descriptor)
   }
 
   static let restore = Command(
@@ -59,14 +61,15 @@ extension Command {
       whichever the backup came from. FILE can be - for standard input.
       """,
     options: [.data, .json], example: "gear restore room.tar.gz --data ./room"
-  ) { arguments in
-    let room = RoomFolder(arguments["data"] ?? Places.defaultRoom)
-    let path = arguments.operands[0]
-    guard let input = path == "-" ? .standardInput : FileHandle(forReadingAtPath: path) else {
+  ) { invocation in
+    let room = RoomFolder(creating: invocation)
+    let path = invocation.operands[0]
+    let standardInput = FileHandle(fileDescriptor: invocation.terminal.input.descriptor)
+    guard let input = path == "-" ? standardInput : FileHandle(forReadingAtPath: path) else {
       throw Files.failure("read", path)
     }
-    let manifest = try RoomArchive.unpack(input, into: room)
-    try Terminal.show(manifest, arguments) {
+    let manifest = try RoomArchive(context: invocation.context).unpack(input, into: room)
+    try invocation.show(manifest) {
       "The room as it was at \(manifest.madeAt) is in \(room.path). Start it to load the data."
     }
   }
@@ -78,9 +81,9 @@ extension Command {
       empty. Each SQLite file stays in its folder, as SERVICE.sqlite.moved, until you delete it.
       """,
     options: [.roomData], example: "gear move-to-postgres --data ./room"
-  ) { arguments in
-    let room = RoomFolder(hosting: arguments)
-    let storage = RoomStorage(room, database: nil)
+  ) { invocation in
+    let room = RoomFolder(hosting: invocation)
+    let storage = RoomStorage(room, database: nil, environment: invocation.environment)
     func file(of service: String) -> String { "\(room.folder(of: service))/\(service).sqlite" }
     let services = try storage.services().filter { Files.exists(file(of: $0)) }
     guard !services.isEmpty else {
@@ -99,8 +102,8 @@ extension Command {
         to: "\(room.folder(of: service))/\(WaitingSnapshot.newName())")
       try Files.move(file(of: service), to: file(of: service) + ".moved")
     }
-    try Files.write([], to: room.postgresMark)
-    Terminal.print(
+    try Files.write([], to: room.postgresMarkerFile)
+    try invocation.terminal.print(
       "The data of \(services.joined(separator: ", ")) is ready to load. Start the room with --database, or with GEAR_DATABASE set."
     )
   }

@@ -1,6 +1,5 @@
 import Foundation
 import GearbusServiceHost
-import GearbusZeroMQ
 
 extension Command {
   static let connect = Command(
@@ -15,24 +14,30 @@ extension Command {
       Option("replace", help: "take the place of a saved room that has another key"), .json,
     ],
     example: "gear connect https://gear.example.edu"
-  ) { arguments in
-    guard let address = WebAddress(arguments.operands[0], schemes: "http", "https") else {
+  ) { invocation in
+    guard let address = WebAddress(invocation.operands[0], schemes: "http", "https") else {
       throw UsageError(
-        "URL must look like https://gear.example.edu, not \(arguments.operands[0].quoted).")
+        "URL must look like https://gear.example.edu, not \(invocation.operands[0].quoted).")
     }
-    let notice = try await fetchNotice(from: address, arguments)
+    try await saveConnection(to: address, fetchNotice(from: address, invocation), invocation)
+  }
+
+  /// Checks a gateway's notice against what the user gave and has saved, and tries its relay.
+  static func saveConnection(
+    to address: WebAddress, _ notice: RelayNotice, _ invocation: Invocation
+  ) async throws {
     guard let port = notice.relayPort, let key = notice.relayKey else {
       throw ServiceError(
         .unavailable,
         "The gateway at \(address.origin) has no relay. Its operator can set GEAR_RELAY.")
     }
-    guard arguments["key"] ?? key == key else {
+    guard invocation["key"] ?? key == key else {
       throw ServiceError(
         .forbidden, "The room's key is \(key), which is not the one that you gave.")
     }
-    let path = Places.setting("GEAR_CONFIG") ?? Places.connection
+    let path = invocation.environment["GEAR_CONFIG"] ?? invocation.environment.connectionFile
     if let saved = try? BusConfiguration(contentsOfFile: path), saved.registryKey != key,
-      !arguments.has("replace")
+      !invocation.has("replace")
     {
       throw ServiceError(
         .conflict,
@@ -41,41 +46,41 @@ extension Command {
     }
     let configuration = BusConfiguration(
       registry: ["tcp://\(address.bracketedHost):\(port)"], registryKey: key, web: address.origin)
-    try await ServiceClient(transport: ZeroMQTransport(configuration: configuration)).call(
+    try await ServiceClient(transport: invocation.context.transport(configuration, nil)).call(
       Ping(service: "gateway"))
     try Files.makeDirectory(URL(filePath: path).deletingLastPathComponent().path)
     try JSON.write(configuration, toFile: path)
-    if address.scheme == "http", !arguments.has("key"),
+    if address.scheme == "http", !invocation.has("key"),
       !NetworkAddress.isLoopback(host: address.host)
     {
-      Terminal.warn("warning: The key came over plain HTTP. Check it with the room's operator.")
+      invocation.terminal.warn(
+        "warning: The key came over plain HTTP. Check it with the room's operator.")
     }
-    try Terminal.show(configuration, arguments) {
+    try invocation.show(configuration) {
       "Connected to \(address.origin), whose key is \(key)\nSaved in \(path). Next: gear login"
     }
   }
 
   /// By curl, since an HTTP library linked into `gear` would slow the start of every command.
-  private static func fetchNotice(from address: WebAddress, _ arguments: Arguments) async throws
+  private static func fetchNotice(from address: WebAddress, _ invocation: Invocation) throws
     -> RelayNotice
   {
-
     // With the key known, it is the key that proves the room.
     let trust =
-      arguments["ca"].map { ["--cacert", $0] } ?? (arguments.has("key") ? ["--insecure"] : [])
+      invocation["ca"].map { ["--cacert", $0] } ?? (invocation.has("key") ? ["--insecure"] : [])
     func failure(_ cause: String) -> ServiceError {
       let hint =
         cause.contains("(60)") ? " If the room makes its own certificates, give --ca or --key." : ""
       return ServiceError(
         .unavailable, "No Gearbus gateway answers at \(address.origin): \(cause).\(hint)")
     }
-    let curl = [
-      "curl", "--disable", "--silent", "--show-error", "--fail", "--globoff", "--max-time", "20",
+    let options = [
+      "--disable", "--silent", "--show-error", "--fail", "--globoff", "--max-time", "20",
       "--max-filesize", "65536",
     ]
-    let answer = try Program.run(
-      curl + trust + ["--url", address.origin + RelayNotice.path], failure: failure)
-    guard let notice = try? JSON.decode(RelayNotice.self, from: answer) else {
+    let answer = try Program(onPath: "curl", environment: invocation.environment).run(
+      options + trust + ["--url", address.origin + RelayNotice.path], failure: failure)
+    guard let notice = try? JSON.decode(RelayNotice.self, from: Array(answer)) else {
       throw failure("something else does")
     }
     return notice

@@ -10,7 +10,6 @@ private struct AllowedService: Codable {
 }
 
 extension Command {
-
   static let serviceAdd = Command(
     "service add", ["NAME"], summary: "Issue a credential for a service of your own",
     details:
@@ -21,26 +20,25 @@ extension Command {
       .json,
     ],
     example: "gear service add greeter"
-  ) { arguments in
-    let name = try ownName(arguments)
-    let (folder, registry) = try room(arguments)
-    guard try arguments.has("replace") || !folder.allowedKeys.read().values.contains(name) else {
+  ) { invocation in
+    let name = try ownName(invocation)
+    let (folder, registry) = try room(invocation)
+    guard try invocation.has("replace") || !folder.allowedKeys.read().values.contains(name) else {
       throw ServiceError(
         .conflict, "\(name) has a credential already. --replace issues a new one and revokes that.")
     }
     let credential = ServiceCredential(
       service: name, keys: try CurveKeyPair(), registry: registry.registry,
       registryKey: registry.registryKey)
-    let file = arguments["output"] ?? folder.credentialFile(of: name)
-    if arguments.has("output") {
+    let file = invocation["output"] ?? folder.credentialFile(of: name)
+    if invocation.has("output") {
       try JSON.write(credential, toFile: file, isSecret: true)
     } else {
       try folder.save(credential)
     }
     try folder.allowedKeys.allow(credential.keys.publicKey, for: name)
-    try Terminal.show(
-      AllowedService(service: name, publicKey: credential.keys.publicKey, credential: file),
-      arguments
+    try invocation.show(
+      AllowedService(service: name, publicKey: credential.keys.publicKey, credential: file)
     ) {
       "Start \(name) with GEAR_CREDENTIAL=\(file)"
     }
@@ -49,11 +47,11 @@ extension Command {
   static let serviceList = Command(
     "service list", summary: "List the services that have a credential",
     options: [.roomData, .json], example: "gear service list"
-  ) { arguments in
-    let services = try room(arguments).folder.allowedKeys.read().map {
+  ) { invocation in
+    let services = try room(invocation).folder.allowedKeys.read().map {
       AllowedService(service: $1, publicKey: $0)
     }.sorted { $0.service < $1.service }
-    try Terminal.show(services, arguments) {
+    try invocation.show(services) {
       Table.render(services, .text("SERVICE") { $0.service }, .text("PUBLIC KEY") { $0.publicKey })
     }
   }
@@ -61,20 +59,20 @@ extension Command {
   static let serviceRevoke = Command(
     "service revoke", ["NAME"], summary: "Revoke a service's credential",
     options: [.roomData, .json], example: "gear service revoke greeter"
-  ) { arguments in
-    let name = try ownName(arguments)
-    let keys = try room(arguments).folder.allowedKeys
+  ) { invocation in
+    let name = try ownName(invocation)
+    let keys = try room(invocation).folder.allowedKeys
     let names = try keys.read().values
     guard names.contains(name) else {
       throw ServiceError(
         .notFound, "\(name) has no credential." + Spelling.hint(for: name, among: names))
     }
     try keys.revoke(name)
-    try Terminal.show(NoReply(), arguments) { "Revoked the credential of \(name)." }
+    try invocation.show(NoReply()) { "Revoked the credential of \(name)." }
   }
 
-  private static func ownName(_ arguments: Arguments) throws -> String {
-    let name = arguments.operands[0]
+  private static func ownName(_ invocation: Invocation) throws -> String {
+    let name = invocation.operands[0]
     guard Route.isServiceName(name) else {
       throw UsageError(
         "\(name.quoted) cannot name a service. Use up to 40 of a-z, 0-9 and -, with a letter first."
@@ -86,10 +84,10 @@ extension Command {
     return name
   }
 
-  private static func room(_ arguments: Arguments) throws -> (
+  private static func room(_ invocation: Invocation) throws -> (
     folder: RoomFolder, registry: ServiceCredential
   ) {
-    let folder = RoomFolder(hosting: arguments)
+    let folder = RoomFolder(hosting: invocation)
     return (folder, try folder.requireCredential(of: "registry"))
   }
 }

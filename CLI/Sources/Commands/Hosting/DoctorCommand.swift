@@ -11,10 +11,10 @@ extension Command {
       .roomData, .database, Option("mail-to", "ADDRESS", help: "also send a test message"), .json,
     ],
     example: "gear doctor --mail-to it@example.edu"
-  ) { arguments in
-    var doctor = Doctor(arguments)
+  ) { invocation in
+    var doctor = Doctor(invocation)
     await doctor.examine()
-    try Terminal.show(doctor.findings, arguments) {
+    try invocation.show(doctor.findings) {
       Table.render(
         doctor.findings, .text("CHECK") { $0.check }, .text("RESULT") { $0.result.rawValue },
         .text("DETAIL") { $0.detail })

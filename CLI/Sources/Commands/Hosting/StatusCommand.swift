@@ -15,8 +15,8 @@ extension Command {
     details:
       "Rates and latencies need a staff sign-in. It fails with `unavailable` if a service is down.",
     options: [.json], example: "gear status"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let client = session.client
     let instances = try await client.call(Resolve()).instances
     var rows = await withTaskGroup(of: InstanceStatus.self) { group in
@@ -37,7 +37,7 @@ extension Command {
     rows.sort {
       ($0.service, $0.instance?.endpoint ?? "") < ($1.service, $1.instance?.endpoint ?? "")
     }
-    try Terminal.show(rows, arguments) {
+    try invocation.show(rows) {
       Table.render(
         rows, .text("SERVICE") { $0.service }, .text("STATE") { $0.state },
         .text("INSTANCE") { $0.instance?.id },

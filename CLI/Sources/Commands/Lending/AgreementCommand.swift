@@ -11,10 +11,10 @@ extension Command {
       .room, .json,
     ],
     example: "gear agreement 12 --output agreement.pdf"
-  ) { arguments in
-    let wanted = try arguments.number("hand-over", in: 1...10_000)
-    let session = try await Session(arguments)
-    var request = GetAgreement(booking: try await session.booking(arguments.operands[0]).id)
+  ) { invocation in
+    let wanted = try invocation.number("hand-over", in: 1...10_000)
+    let session = try await Session(invocation)
+    var request = GetAgreement(booking: try await session.booking(invocation.operands[0]).id)
     if let wanted {
       request.handOver = try await session.client.items(
         ListHandOvers(booking: request.booking, kind: .out)
@@ -28,11 +28,11 @@ extension Command {
     guard let pdf = response.attachments.first else {
       throw ServiceError(.internal, "The reply has no PDF.")
     }
-    let path = arguments["output"] ?? URL(filePath: response.reply.fileName).lastPathComponent
-    try Terminal.output(pdf, to: path)
+    let path = invocation["output"] ?? URL(filePath: response.reply.fileName).lastPathComponent
+    try invocation.terminal.save(pdf, to: path)
     guard path != "-" else { return }
     let count = response.reply.handOvers.count
-    try Terminal.show(response.reply, arguments) {
+    try invocation.show(response.reply) {
       "Saved \(path)."
         + (response.reply.voidedAt.map { " This hand-over was voided on \($0.day)." } ?? "")
         + (count > 1 && wanted == nil

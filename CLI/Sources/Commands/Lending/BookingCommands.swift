@@ -13,12 +13,12 @@ extension Command {
     details: Values.timeHelp,
     options: periodOptions + [Option("category", "NAME", help: "only these"), .room, .json],
     example: "gear available --from 2031-03-08T10:00 --to +3d"
-  ) { arguments in
-    let (session, from, to) = try await period(arguments)
-    var request = GetAvailability(from: from, to: to, category: arguments["category"])
-    if let name = arguments.operands.first { request.model = try await session.model(name).id }
+  ) { invocation in
+    let (session, from, to) = try await period(invocation)
+    var request = GetAvailability(from: from, to: to, category: invocation["category"])
+    if let name = invocation.operands.first { request.model = try await session.model(name).id }
     let models = try await session.client.call(request).models
-    try Terminal.show(models, arguments) {
+    try invocation.show(models) {
       Table.render(
         models, empty: "The room has no such gear.", .text("MODEL") { $0.name },
         .number("FREE") { $0.free }, .number("OF") { $0.total })
@@ -34,19 +34,19 @@ extension Command {
     ],
     example:
       "gear book \"Sample Student\" \"2x Cinema camera\" Tripod --from 2031-03-08T10:00 --to +3d"
-  ) { arguments in
-    let (session, from, to) = try await period(arguments)
+  ) { invocation in
+    let (session, from, to) = try await period(invocation)
     let request = try await CreateBooking(
-      person: session.person(arguments.operands[0]).id, from: from, to: to,
-      lines: Values.lines(arguments.operands.dropFirst(), session: session),
-      weeks: arguments.number("weeks", in: 1...104), notes: arguments["notes"],
-      override: arguments["override"])
+      person: session.person(invocation.operands[0]).id, from: from, to: to,
+      lines: session.lines(invocation.operands.dropFirst()),
+      weeks: invocation.number("weeks", in: 1...104), notes: invocation["notes"],
+      override: invocation["override"])
     let booking = try await session.client.call(request)
     let repeats =
       request.weeks.flatMap {
         $0 > 1 ? "\nRepeated weekly, up to booking \(booking.number + $0 - 1)." : nil
       } ?? ""
-    try Terminal.show(booking, arguments) { booking.card + repeats }
+    try invocation.show(booking) { booking.text + repeats }
   }
 
   static let bookingList = Command(
@@ -62,18 +62,19 @@ extension Command {
       Option("owing", help: "only those on which money is to be paid or given back"), .room, .json,
     ],
     example: "gear booking list --status out"
-  ) { arguments in
+  ) { invocation in
     var request = ListBookings(
-      status: try arguments.choice("status"), owing: arguments.has("owing") ? true : nil, limit: 200
+      status: try invocation.choice("status"), owing: invocation.has("owing") ? true : nil,
+      limit: 200
     )
-    let session = try await Session(arguments)
-    if let name = arguments["person"] { request.person = try await session.person(name).id }
-    if let name = arguments["model"] { request.model = try await session.model(name).id }
-    let (from, to) = try Values.period(arguments, in: await session.room(arguments))
+    let session = try await Session(invocation)
+    if let name = invocation["person"] { request.person = try await session.person(name).id }
+    if let name = invocation["model"] { request.model = try await session.model(name).id }
+    let (from, to) = try invocation.period(in: await session.room(invocation))
     request.from = from
     if case .at(let end) = to { request.to = end }
     let bookings = try await session.client.items(request).all()
-    try Terminal.show(bookings, arguments) {
+    try invocation.show(bookings) {
       Booking.table(bookings, empty: "No bookings. `gear book` makes one.")
     }
   }
@@ -86,18 +87,17 @@ extension Command {
       Option("from", "TIME", help: "a new start"),
       Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, .override,
     ], example: "--to 2031-03-14T10:00"
-  ) { booking, session, arguments in
-    let items = arguments.operands.dropFirst()
-    guard ["from", "to", "notes"].contains(where: arguments.has) || !items.isEmpty else {
+  ) { booking, session, invocation in
+    let items = invocation.operands.dropFirst()
+    guard ["from", "to", "notes"].contains(where: invocation.has) || !items.isEmpty else {
       throw UsageError("Give --from, --to, --notes or the new items.")
     }
-    let (from, to) = try Values.period(
-      arguments, start: booking.from, in: await session.room(arguments))
-    let lines = items.isEmpty ? nil : try await Values.lines(items, session: session)
+    let (from, to) = try invocation.period(start: booking.from, in: await session.room(invocation))
+    let lines = items.isEmpty ? nil : try await session.lines(items)
     return try await session.client.call(
       ChangeBooking(
-        id: booking.id, from: from, to: to, lines: lines, notes: arguments["notes"],
-        override: arguments["override"], version: booking.version))
+        id: booking.id, from: from, to: to, lines: lines, notes: invocation["notes"],
+        override: invocation["override"], version: booking.version))
   }
 
   static let extend = onBooking(
@@ -105,12 +105,12 @@ extension Command {
     details:
       "TIME is the new end, such as 2031-03-14T10:00, or a span from the old one, such as +2d.",
     options: [.override], example: "+2d"
-  ) { booking, session, arguments in
+  ) { booking, session, invocation in
     guard let end = booking.to else {
       throw ServiceError(.conflict, "Booking \(booking.number) is open-ended.")
     }
-    let zone = try await session.room(arguments).zone
-    let to = try Values.time(arguments.operands[1], named: "TIME", after: end, in: zone)
+    let zone = try await session.room(invocation).zone
+    let to = try invocation.time(invocation.operands[1], named: "TIME", after: end, in: zone)
     guard to.moment(in: zone) ?? end >= end else {
       throw UsageError(
         "That is before \(end.dayAndMinute), when it ends now. `gear booking change` can shorten it."
@@ -118,7 +118,7 @@ extension Command {
     }
     return try await session.client.call(
       ChangeBooking(
-        id: booking.id, to: .at(to), override: arguments["override"], version: booking.version))
+        id: booking.id, to: .at(to), override: invocation["override"], version: booking.version))
   }
 
   static let bookingCopy = onBooking(
@@ -129,12 +129,13 @@ extension Command {
       Option("person", "PERSON", help: "for somebody else"), .override,
     ],
     example: "--from 2031-04-05T10:00"
-  ) { booking, session, arguments in
-    _ = try arguments.require("from")
-    let (from, to) = try Values.period(arguments, in: await session.room(arguments))
+  ) { booking, session, invocation in
+    _ = try invocation.require("from")
+    let (from, to) = try invocation.period(in: await session.room(invocation))
     var request = CopyBooking(
-      id: booking.id, from: from ?? RoomTime(booking.from), to: to, override: arguments["override"])
-    if let name = arguments["person"] { request.person = try await session.person(name).id }
+      id: booking.id, from: from ?? RoomTime(booking.from), to: to, override: invocation["override"]
+    )
+    if let name = invocation["person"] { request.person = try await session.person(name).id }
     return try await session.client.call(request)
   }
 
@@ -170,32 +171,32 @@ extension Command {
     try await session.client.call(ReleaseBooking(id: booking.id))
   }
 
-  static func show(_ booking: Booking, _ arguments: Arguments) throws {
-    try Terminal.show(booking, arguments) { booking.card }
+  static func show(_ booking: Booking, _ invocation: Invocation) throws {
+    try invocation.show(booking) { booking.text }
   }
 
   /// A command whose first operand is a booking's number, and which ends by showing the booking.
   static func onBooking(
     _ name: String, _ more: [String] = [], summary: String, details: String = "",
     options: [Option] = [], example: String = "",
-    _ act: @escaping @Sendable (Booking, Session, Arguments) async throws -> Booking
+    _ act: @escaping @Sendable (Booking, Session, Invocation) async throws -> Booking
   ) -> Command {
     Command(
       name, ["BOOKING"] + more, summary: summary, details: details,
       options: options + [.room, .json], example: "gear \(name) 12 \(example)".trimmed
-    ) { arguments in
-      let session = try await Session(arguments)
-      try show(await act(session.booking(arguments.operands[0]), session, arguments), arguments)
+    ) { invocation in
+      let session = try await Session(invocation)
+      try show(await act(session.booking(invocation.operands[0]), session, invocation), invocation)
     }
   }
 
-  private static func period(_ arguments: Arguments) async throws -> (
+  private static func period(_ invocation: Invocation) async throws -> (
     Session, from: RoomTime, to: PeriodEnd
   ) {
-    _ = try arguments.require("to")
-    let session = try await Session(arguments)
-    let start = Values.thisMinute
-    let (from, to) = try Values.period(arguments, start: start, in: await session.room(arguments))
+    _ = try invocation.require("to")
+    let session = try await Session(invocation)
+    let start = invocation.thisMinute
+    let (from, to) = try invocation.period(start: start, in: await session.room(invocation))
     return (session, from ?? RoomTime(start), to ?? .open)
   }
 }

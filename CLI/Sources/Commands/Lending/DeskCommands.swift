@@ -18,11 +18,11 @@ extension Command {
     details: "The booking's counted stock is marked too, unless --stock counts it.",
     options: [.stock, .override],
     example: "CAM-001 TRI-001"
-  ) { booking, session, arguments in
+  ) { booking, session, invocation in
     try await session.client.call(
       PrepBooking(
-        id: booking.id, tags: Array(arguments.operands.dropFirst()),
-        stock: Values.counts(arguments, "stock", session: session), override: arguments["override"])
+        id: booking.id, tags: Array(invocation.operands.dropFirst()),
+        stock: session.counts(invocation.list("stock")), override: invocation["override"])
     )
   }
 
@@ -36,23 +36,23 @@ extension Command {
       Option("by", "MATE", help: "the crew mate who collects and signs"), .override, .offline,
     ],
     example: "CAM-001 CAM-002 --signature signature.json"
-  ) { booking, session, arguments in
-    var tags = Array(arguments.operands.dropFirst())
-    if arguments.has("prepped") {
+  ) { booking, session, invocation in
+    var tags = Array(invocation.operands.dropFirst())
+    if invocation.has("prepped") {
       tags += booking.lines.flatMap(\.pieces).filter { $0.stage == .prepped }.compactMap(\.tag)
         .filter { !tags.map(\.matchKey).contains($0.matchKey) }
     }
-    let mate = try arguments["by"].map {
-      try Session.pick("crew mate on this booking", $0, from: booking.crew ?? []) {
+    let mate = try invocation["by"].map {
+      try NameMatch.pick("crew mate on this booking", $0, from: booking.crew ?? []) {
         [$0.name, $0.account.description]
       }
     }
     return try await session.client.call(
       CheckOut(
-        id: booking.id, tags: tags, stock: Values.counts(arguments, "stock", session: session),
-        signature: Drawings.signature(arguments), collectedBy: mate?.account,
-        add: arguments.has("add"),
-        override: arguments["override"]))
+        id: booking.id, tags: tags, stock: session.counts(invocation.list("stock")),
+        signature: invocation.signature(), collectedBy: mate?.account,
+        add: invocation.has("add"),
+        override: invocation["override"]))
   }
 
   static let lend = Command(
@@ -62,17 +62,17 @@ extension Command {
       Option("to", "TIME", help: "when it is due, or `open` for custody without an end (required)")
     ] + Option.signing + [.stock, .override, .offline, .room, .json],
     example: "gear lend S1001 CAM-001 --to +4h --signature signature.json"
-  ) { arguments in
-    _ = try arguments.require("to")
-    let signature = try Drawings.signature(arguments)
-    let session = try await Session(arguments)
+  ) { invocation in
+    _ = try invocation.require("to")
+    let signature = try invocation.signature()
+    let session = try await Session(invocation)
     let request = try await WalkUp(
-      person: session.person(arguments.operands[0]).id,
-      to: Values.period(arguments, in: session.room(arguments)).to ?? .open,
-      tags: Array(arguments.operands.dropFirst()),
-      stock: Values.counts(arguments, "stock", session: session), signature: signature,
-      override: arguments["override"])
-    try show(await session.client.call(request), arguments)
+      person: session.person(invocation.operands[0]).id,
+      to: invocation.period(in: session.room(invocation)).to ?? .open,
+      tags: Array(invocation.operands.dropFirst()),
+      stock: session.counts(invocation.list("stock")), signature: signature,
+      override: invocation["override"])
+    try show(await session.client.call(request), invocation)
   }
 
   static let swap = Command(
@@ -80,13 +80,13 @@ extension Command {
     summary: "Put another unit in the place of one that is pinned or out",
     options: [Option("booking", "BOOKING", help: "needed if the unit is not out")] + Option.signing
       + [.override, .room, .json], example: "gear swap CAM-001 CAM-003"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let request = try await SwapUnit(
-      booking: session.bookingID(arguments), tag: arguments.operands[0],
-      newTag: arguments.operands[1], signature: Drawings.signature(arguments),
-      override: arguments["override"])
-    try show(await session.client.call(request), arguments)
+      booking: session.bookingID(invocation), tag: invocation.operands[0],
+      newTag: invocation.operands[1], signature: invocation.signature(),
+      override: invocation["override"])
+    try show(await session.client.call(request), invocation)
   }
 
   static let checkIn = onGear(
@@ -100,17 +100,17 @@ extension Command {
         "broken", "TAG=TEXT", help: "a serious fault, which takes it out of the pool", repeats: true
       ),
     ] + Option.signing + [.offline]
-  ) { tags, booking, stock, arguments in
+  ) { tags, booking, stock, invocation in
     let damage = try [
       ("note", GearUnit.Condition.noted), ("fault", .minorFault), ("broken", .broken),
     ].flatMap { option, condition in
-      try arguments.all(option).map {
+      try invocation.all(option).map {
         try Values.pair($0, option: option, like: "CAM-001=Cracked screen")
       }.map { CheckIn.Damage(tag: $0, condition: condition, note: $1) }
     }
     return CheckIn(
       tags: tags, booking: booking, stock: stock, damage: damage,
-      signature: try Drawings.signature(arguments))
+      signature: try invocation.signature())
   }
 
   static let shelve = onGear("shelve", summary: "Mark gear that is back as in its place") {
@@ -130,8 +130,9 @@ extension Command {
   static let undo = Command(
     "undo", ["TAG"], summary: "Take back a unit's last scan", options: [.json],
     example: "gear undo CAM-001"
-  ) { arguments in
-    try show(await Session(arguments).client.call(UndoScan(tag: arguments.operands[0])), arguments)
+  ) { invocation in
+    try show(
+      await Session(invocation).client.call(UndoScan(tag: invocation.operands[0])), invocation)
   }
 
   static let bookingVoid = onBooking(
@@ -144,22 +145,22 @@ extension Command {
   private static func onGear<Request: InventoryRequest>(
     _ name: String, summary: String, details: String = "", options: [Option] = [],
     _ request:
-      @escaping @Sendable ([String], Booking.ID?, [StockCount]?, Arguments) throws -> Request
+      @escaping @Sendable ([String], Booking.ID?, [StockCount]?, Invocation) throws -> Request
   ) -> Command where Request.Reply == DeskResult {
     Command(
       name, ["[TAG...]"], summary: summary, details: details,
       options: [Option("booking", "BOOKING", help: "alone, means all such gear on it"), .stock]
         + options + [.room, .json], example: "gear \(name) CAM-001 CAM-002"
-    ) { arguments in
-      guard !arguments.operands.isEmpty || arguments.has("booking") else {
+    ) { invocation in
+      guard !invocation.operands.isEmpty || invocation.has("booking") else {
         throw UsageError("Give the tags, or --booking.")
       }
-      let session = try await Session(arguments)
+      let session = try await Session(invocation)
       let result = try await session.client.call(
         request(
-          arguments.operands, session.bookingID(arguments),
-          Values.counts(arguments, "stock", session: session), arguments))
-      try Terminal.show(result, arguments) { result.text }
+          invocation.operands, session.bookingID(invocation),
+          session.counts(invocation.list("stock")), invocation))
+      try invocation.show(result) { result.text }
     }
   }
 }

@@ -13,9 +13,9 @@ extension Command {
       Option("deposit", "AMOUNT", help: "in place of the models'"),
     ],
     example: "--charged-days 2 --discount-percent 10"
-  ) { booking, session, arguments in
-    let read = Changes(arguments, currency: booking.currency)
-    let lines = try arguments.all("line").map { text in
+  ) { booking, session, invocation in
+    let read = EditReader(invocation, currency: booking.currency)
+    let lines = try invocation.all("line").map { text in
       let (line, amount) = try Values.pair(text, option: "line", like: "2=15.00")
       guard let id = Int(line) else {
         throw UsageError(
@@ -30,7 +30,8 @@ extension Command {
       PriceBooking(
         id: booking.id, chargedDays: read.number("charged-days"), lines: lines,
         discountPercent: read.percent("discount-percent"), discount: read.amount("discount"),
-        taxPercent: arguments.number("tax-percent", in: 0.0...100), deposit: read.amount("deposit"),
+        taxPercent: invocation.number("tax-percent", in: 0.0...100),
+        deposit: read.amount("deposit"),
         clear: read.clear, version: booking.version))
   }
 
@@ -45,13 +46,13 @@ extension Command {
       Option("note", "TEXT", help: "what it is for"),
     ],
     example: "135.00 --method card"
-  ) { booking, session, arguments in
-    let kind: LedgerEntry.Kind = try arguments.choice("kind") ?? .payment
+  ) { booking, session, invocation in
+    let kind: LedgerEntry.Kind = try invocation.choice("kind") ?? .payment
     let due: [LedgerEntry.Kind: Money] = [
       .payment: booking.balance, .refund: 0 - booking.balance,
       .deposit: booking.deposit - booking.depositHeld, .depositRefund: booking.depositHeld,
     ]
-    let given = try arguments.operands.dropFirst().first.map {
+    let given = try invocation.operands.dropFirst().first.map {
       try Values.amount($0, named: "AMOUNT", in: booking.currency)
     }
     guard let amount = given ?? due[kind].flatMap({ $0 > 0 ? $0 : nil }) else {
@@ -59,8 +60,8 @@ extension Command {
     }
     try await session.client.call(
       CreateEntry(
-        booking: booking.id, kind: kind, amount: amount, method: arguments["method"],
-        note: arguments["note"]))
+        booking: booking.id, kind: kind, amount: amount, method: invocation["method"],
+        note: invocation["note"]))
     return try await session.booking(booking.id.description)
   }
 
@@ -68,16 +69,16 @@ extension Command {
     "payment list", ["[BOOKING]"], summary: "List payments and charges",
     options: [Option("from", "TIME", help: "only those since then"), .room, .json],
     example: "gear payment list 12"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     var request = ListEntries(
-      from: try Values.period(arguments, in: await session.room(arguments)).from,
+      from: try invocation.period(in: await session.room(invocation)).from,
       limit: Limits.pageItems)
-    if let number = arguments.operands.first {
+    if let number = invocation.operands.first {
       request.booking = try await session.booking(number).id
     }
     let entries = try await session.client.items(request).all()
-    try Terminal.show(entries, arguments) { table(entries) }
+    try invocation.show(entries) { table(entries) }
   }
 
   static let paymentVoid = Command(
@@ -85,11 +86,11 @@ extension Command {
     details: "`gear payment list` shows the IDs.",
     options: [Option("reason", "TEXT", help: "why (required)"), .json],
     example: "gear payment void ent_1 --reason \"Typed twice\""
-  ) { arguments in
+  ) { invocation in
     let request = VoidEntry(
-      id: LedgerEntry.ID(arguments.operands[0]), reason: try arguments.require("reason"))
-    let entry = try await Session(arguments).client.call(request)
-    try Terminal.show(entry, arguments) { table([entry]) }
+      id: LedgerEntry.ID(invocation.operands[0]), reason: try invocation.require("reason"))
+    let entry = try await Session(invocation).client.call(request)
+    try invocation.show(entry) { table([entry]) }
   }
 
   private static func table(_ entries: [LedgerEntry]) -> String {

@@ -4,26 +4,27 @@ extension Command {
   static let today = Command(
     "today", ["[DAY]"], summary: "Show what goes out and comes back today",
     options: [.offline, .room, .json], example: "gear today 2031-03-08"
-  ) { arguments in
-    let session = try await Session(arguments)
-    let day = try await day(arguments.operands.first, named: "DAY", in: session.room(arguments))
+  ) { invocation in
+    let session = try await Session(invocation)
+    let day = try await day(
+      invocation.operands.first, named: "DAY", in: session.room(invocation), invocation)
     try await showSections(
       [
         ("going", "Going out on \(day)", ListBookings(goingOn: day, sort: "from")),
         ("returning", "Coming back on \(day)", ListBookings(dueOn: day, sort: "to")),
-      ], session, arguments)
+      ], session, invocation)
   }
 
   static let inbox = Command(
     "inbox", summary: "Show what needs staff: requests, overdue gear, bookings at risk",
     options: [.offline, .room, .json], example: "gear inbox"
-  ) { arguments in
+  ) { invocation in
     try await showSections(
       [
         ("requested", "To confirm", ListBookings(status: .requested, sort: "from")),
         ("overdue", "Overdue", ListBookings(overdue: true, sort: "to")),
         ("atRisk", "At risk", ListBookings(atRisk: true, sort: "from")),
-      ], Session(arguments), arguments)
+      ], Session(invocation), invocation)
   }
 
   static let timeline = Command(
@@ -34,21 +35,21 @@ extension Command {
       Option("category", "NAME", help: "only these"), .room, .json,
     ],
     example: "gear timeline camera --days 7"
-  ) { arguments in
-    let count = try arguments.number("days", in: 1...ListTimeline.dayLimit - 2) ?? 14
-    let session = try await Session(arguments)
-    let room = try await session.room(arguments)
-    let first = try day(arguments["from"], named: "--from", in: room)
+  ) { invocation in
+    let count = try invocation.number("days", in: 1...ListTimeline.dayLimit - 2) ?? 14
+    let session = try await Session(invocation)
+    let room = try await session.room(invocation)
+    let first = try day(invocation["from"], named: "--from", in: room, invocation)
     // Some zones skip midnight once a year.
     func start(of day: CalendarDay) -> RoomTime {
       RoomTime(day, hour: RoomTime(day, hour: 0).moment(in: room.zone) == nil ? 1 : 0)
     }
     var request = ListTimeline(
       from: start(of: first), to: start(of: first.adding(days: count)),
-      category: arguments["category"])
-    if let name = arguments.operands.first { request.model = try await session.model(name).id }
+      category: invocation["category"])
+    if let name = invocation.operands.first { request.model = try await session.model(name).id }
     let rows = try await session.client.items(request).all()
-    try Terminal.show(rows, arguments) {
+    try invocation.show(rows) {
       TimelineText(days: (0..<count).map(first.adding), zone: room.zone).render(rows)
     }
   }
@@ -58,26 +59,26 @@ extension Command {
     summary: "Find models, units and people by any part of a name, tag or number",
     details: "It shows up to 100 of each.", options: [.offline, .room, .json],
     example: "gear search cam-00"
-  ) { arguments in
+  ) { invocation in
     struct Found: Encodable {
       var models: [GearModel]
       var units: [GearUnit]
       var people: [Person]
     }
-    let text = arguments.operands[0]
-    let session = try await Session(arguments)
+    let text = invocation.operands[0]
+    let session = try await Session(invocation)
     let client = session.client
     let found = try await Found(
       models: client.call(ListModels(search: text)).items,
       units: client.call(ListUnits(search: text)).items,
       people: client.call(ListPeople(search: text)).items)
-    let currency = try await session.room(arguments).currency
+    let currency = try await session.room(invocation).currency
     let tables = [
       found.models.isEmpty ? nil : table(found.models, currency),
       found.units.isEmpty ? nil : table(found.units),
       found.people.isEmpty ? nil : table(found.people),
     ]
-    try Terminal.show(found, arguments) {
+    try invocation.show(found) {
       tables.compactMap(\.self).joined(separator: "\n\n").nonEmpty
         ?? "Nothing has \(text.quoted) in it."
     }
@@ -93,16 +94,16 @@ extension Command {
       Option("last", "N", help: "how many events (default: 100)"), .room, .json,
     ],
     example: "gear history --unit CAM-001"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     var request = try await ListHistory(
-      booking: session.bookingID(arguments), sort: "-at",
-      limit: arguments.number("last", in: 1...Limits.pageItems))
-    if let tag = arguments["unit"] { request.unit = try await session.unit(tag).id }
-    if let name = arguments["person"] { request.person = try await session.person(name).id }
-    if let name = arguments["model"] { request.model = try await session.model(name).id }
+      booking: session.bookingID(invocation), sort: "-at",
+      limit: invocation.number("last", in: 1...Limits.pageItems))
+    if let tag = invocation["unit"] { request.unit = try await session.unit(tag).id }
+    if let name = invocation["person"] { request.person = try await session.person(name).id }
+    if let name = invocation["model"] { request.model = try await session.model(name).id }
     let events = Array(try await session.client.call(request).items.reversed())
-    try Terminal.show(events, arguments) {
+    try invocation.show(events) {
       Table.render(
         events, empty: "Nothing has happened yet.", .text("WHEN") { $0.at.dayAndMinute },
         .text("BY") { $0.by }, .text("WHAT") { $0.action.name },
@@ -110,20 +111,21 @@ extension Command {
     }
   }
 
-  private static func day(_ text: String?, named name: String, in room: Room) throws -> CalendarDay
-  {
-    try text.map { try Values.day($0, named: name) } ?? Timestamp.now.in(room.zone).day
+  private static func day(
+    _ text: String?, named name: String, in room: Room, _ invocation: Invocation
+  ) throws -> CalendarDay {
+    try text.map { try Values.day($0, named: name) } ?? invocation.context.now().in(room.zone).day
   }
 
   private static func showSections(
     _ sections: [(key: String, title: String, list: ListBookings)], _ session: Session,
-    _ arguments: Arguments
+    _ invocation: Invocation
   ) async throws {
     var found: [String: [Booking]] = [:]
     for section in sections {
       found[section.key] = try await session.client.items(section.list).all()
     }
-    try Terminal.show(found, arguments) {
+    try invocation.show(found) {
       sections.map { "\($0.title)\n\(Booking.table(found[$0.key] ?? [], empty: "Nothing."))" }
         .joined(separator: "\n\n")
     }

@@ -17,39 +17,56 @@ extension Command {
       Option("watch", help: "go on syncing whenever the room changes or comes back"), .json,
     ],
     example: "gear sync"
-  ) { arguments in
-    let desk = try await Session(arguments).offlineDesk
-    guard arguments.has("watch") else { return try show(await desk.sync(), arguments) }
-    try await desk.keepFresh { report in
-      if report.sent > 0 { try? Terminal.show(report, arguments) { text(of: report) } }
+  ) { invocation in
+    let desk = try await Session(invocation).offlineDesk
+    guard invocation.has("watch") else { return try show(await desk.sync(), invocation) }
+    for try await report in reports(of: desk) where report.sent > 0 {
+      try invocation.show(report) { text(of: report) }
     }
   }
 
   static let queueList = Command(
     "queue list", summary: "List steps that wait to be sent or settled", options: [.json],
     example: "gear queue list"
-  ) { arguments in
-    let steps = try await Session(arguments, signedIn: false).offlineDesk.steps()
-    try Terminal.show(steps, arguments) { table(steps) }
+  ) { invocation in
+    let steps = try await Session(invocation, signedIn: false).offlineDesk.steps()
+    try invocation.show(steps) { table(steps) }
   }
 
   static let queueRetry = Command(
     "queue retry", ["STEP"], summary: "Send a refused step again", options: [.override, .json],
     example: "gear queue retry 3 --override \"It had left already\""
-  ) { arguments in
-    let desk = try await Session(arguments).offlineDesk
-    try desk.retry(step(arguments.operands[0], in: desk), override: arguments["override"])
-    try show(await desk.sync(), arguments)
+  ) { invocation in
+    let desk = try await Session(invocation).offlineDesk
+    try desk.retry(step(invocation.operands[0], in: desk), override: invocation["override"])
+    try show(await desk.sync(), invocation)
   }
 
   static let queueSettle = Command(
     "queue settle", ["STEP"], summary: "Take a refused step off the list, once the books are right",
     options: [.json], example: "gear queue settle 3"
-  ) { arguments in
-    let desk = try await Session(arguments, signedIn: false).offlineDesk
-    let step = try step(arguments.operands[0], in: desk)
+  ) { invocation in
+    let desk = try await Session(invocation, signedIn: false).offlineDesk
+    let step = try step(invocation.operands[0], in: desk)
     try desk.settle(step)
-    try Terminal.show(step, arguments) { "Step \(step.number) is settled." }
+    try invocation.show(step) { "Step \(step.number) is settled." }
+  }
+
+  /// Keeps the copy fresh for as long as somebody reads the reports.
+  private static func reports(of desk: OfflineDesk) -> AsyncThrowingStream<
+    OfflineDesk.Report, any Error
+  > {
+    AsyncThrowingStream { continuation in
+      let watching = Task {
+        do {
+          try await desk.keepFresh { continuation.yield($0) }
+          continuation.finish()
+        } catch {
+          continuation.finish(throwing: error)
+        }
+      }
+      continuation.onTermination = { _ in watching.cancel() }
+    }
   }
 
   private static func step(_ text: String, in desk: OfflineDesk) throws -> QueuedStep {
@@ -59,8 +76,8 @@ extension Command {
     return step
   }
 
-  private static func show(_ report: OfflineDesk.Report, _ arguments: Arguments) throws {
-    try Terminal.show(report, arguments) { text(of: report) }
+  private static func show(_ report: OfflineDesk.Report, _ invocation: Invocation) throws {
+    try invocation.show(report) { text(of: report) }
     guard !report.refused.isEmpty else { return }
     throw ServiceError(
       .conflict,

@@ -11,20 +11,20 @@ extension Command {
       + Webhook.knownKinds.joined(separator: ", "),
     options: [kind, Option("room", "ROOM", help: "only this room's changes"), .json],
     example: "gear webhook add Dashboard https://example.edu/hook"
-  ) { arguments in
-    let session = try await Session(arguments)
+  ) { invocation in
+    let session = try await Session(invocation)
     let request = CreateWebhook(
-      name: arguments.operands[0], url: arguments.operands[1], kinds: arguments.options["kind"],
-      onlyRoom: try await arguments.has("room") ? session.room(arguments).id : nil)
+      name: invocation.operands[0], url: invocation.operands[1], kinds: invocation.options["kind"],
+      onlyRoom: try await invocation.has("room") ? session.room(invocation).id : nil)
     let hook = try await session.client.call(request)
-    try Terminal.show(hook, arguments) { hook.secret ?? "" }
+    try invocation.show(hook) { hook.secret ?? "" }
   }
 
   static let webhookList = Command(
     "webhook list", summary: "List webhooks", options: [.json], example: "gear webhook list"
-  ) { arguments in
-    let hooks = try await Session(arguments).client.items(ListWebhooks()).all()
-    try Terminal.show(hooks, arguments) {
+  ) { invocation in
+    let hooks = try await Session(invocation).client.items(ListWebhooks()).all()
+    try invocation.show(hooks) {
       Table.render(
         hooks, empty: "No webhooks.", .text("NAME") { $0.name }, .text("URL") { $0.url },
         .text("KINDS") { $0.kinds.joined(separator: ", ") },
@@ -38,13 +38,13 @@ extension Command {
       Option("url", "URL", help: "its address"), kind,
       Option("state", "on|off", help: "whether it is called"), .json,
     ], example: "gear webhook set Dashboard --state off"
-  ) { arguments in
-    let client = try await Session(arguments).client
+  ) { invocation in
+    let client = try await Session(invocation).client
     let request = try await UpdateWebhook(
-      id: webhook(arguments, client).id, url: arguments["url"], kinds: arguments.options["kind"],
-      enabled: arguments.choice("state", among: ["on", "off"]).map { $0 == "on" })
+      id: webhook(invocation, client).id, url: invocation["url"], kinds: invocation.options["kind"],
+      enabled: invocation.choice("state", among: ["on", "off"]).map { $0 == "on" })
     let hook = try await client.call(request)
-    try Terminal.show(hook, arguments) {
+    try invocation.show(hook) {
       "\(hook.name) is \(hook.enabled ? "on" : "off"), for \(hook.url)."
     }
   }
@@ -52,20 +52,20 @@ extension Command {
   static let webhookDelete = Command(
     "webhook delete", ["NAME"], summary: "Delete a webhook", options: [.json],
     example: "gear webhook delete Dashboard"
-  ) { arguments in
-    let client = try await Session(arguments).client
-    let hook = try await webhook(arguments, client)
-    try Session.requireWhole(arguments.operands[0], among: [hook.name, hook.id.description])
-    try Terminal.show(await client.call(DeleteWebhook(id: hook.id)), arguments) {
+  ) { invocation in
+    let client = try await Session(invocation).client
+    let hook = try await webhook(invocation, client)
+    try NameMatch.requireWhole(invocation.operands[0], among: [hook.name, hook.id.description])
+    try invocation.show(await client.call(DeleteWebhook(id: hook.id))) {
       "Deleted \(hook.name)."
     }
   }
 
-  private static func webhook(_ arguments: Arguments, _ client: ServiceClient) async throws
+  private static func webhook(_ invocation: Invocation, _ client: ServiceClient) async throws
     -> Webhook
   {
-    try await Session.pick(
-      "webhook", arguments.operands[0], from: client.items(ListWebhooks()).all()
+    try await NameMatch.pick(
+      "webhook", invocation.operands[0], from: client.items(ListWebhooks()).all()
     ) { [$0.name, $0.id.description] }
   }
 }

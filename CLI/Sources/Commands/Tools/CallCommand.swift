@@ -17,42 +17,47 @@ extension Command {
       Option("json", help: "print a failure as JSON too"),
     ],
     example: "gear call inventory.createPerson '{\"name\": \"Sample Student\"}'"
-  ) { arguments in
-    let operation = arguments.operands[0]
-    let source = arguments.operands.dropFirst().first ?? "{}"
+  ) { invocation in
+    let operation = invocation.operands[0]
+    let source = invocation.operands.dropFirst().first ?? "{}"
     guard operation.split(separator: ".").count >= 2 else {
       throw UsageError(
         "\(operation.quoted) must be SERVICE.OPERATION, such as inventory.ping. See `gear describe`."
       )
     }
     var options = CallOptions(
-      timeout: try arguments.number("timeout", in: 0.001...3600).map { .seconds($0) },
-      waitsForService: arguments.has("wait"),
-      idempotencyKey: arguments["idempotency-key"])
-    for header in arguments.all("header") {
+      timeout: try invocation.number("timeout", in: 0.001...3600).map { .seconds($0) },
+      waitsForService: invocation.has("wait"),
+      idempotencyKey: invocation["idempotency-key"])
+    for header in invocation.all("header") {
       let parts = header.split(separator: ":", maxSplits: 1).map { String($0).trimmed }
       guard parts.count == 2 else { throw UsageError("--header must be NAME:VALUE.") }
       options.headers[parts[0]] = parts[1]
     }
     let body =
       source == "-" || source.hasPrefix("@")
-      ? Array(try Terminal.input(String(source.trimmingPrefix("@")))) : Array(source.utf8)
+      ? Array(try invocation.terminal.read(String(source.trimmingPrefix("@")))) : Array(source.utf8)
     let request = RequestMessage(
       operation: operation, body: body,
-      attachments: try arguments.all("attach").map { try Terminal.input($0) })
-    let session = try await Session(arguments)
-    let reply = try await session.suggestingService(Route.service(of: operation)) {
-      try await session.client.exchange(request, options: options)
+      attachments: try invocation.all("attach").map { try invocation.terminal.read($0) })
+    let session = try await Session(invocation)
+    var client = session.client
+    // A refused token is otherwise replaced by the saved sign-in, and the call made as that user.
+    if options.headers.keys.contains(where: { $0.lowercased() == "token" }) {
+      client.interceptors = []
     }
-    let output = arguments["output"]
-    if output != "-" { Terminal.write(JSON.indent(reply.body) + [10]) }
+    let reply = try await session.suggestingService(Route.service(of: operation)) {
+      try await client.exchange(request, options: options)
+    }
+    let output = invocation["output"]
+    if output != "-" { try invocation.terminal.write(JSON.indent(reply.body) + [10]) }
     switch (output, reply.attachments.first) {
-    case (let path?, let attachment?): try Terminal.output(attachment, to: path)
+    case (let path?, let attachment?): try invocation.terminal.save(attachment, to: path)
     case (let path?, nil):
       throw ServiceError(
         .invalid, "The call succeeded, but its reply has no attachment to save as \(path).")
     case (nil, let attachment?):
-      Terminal.warn(
+      invocation.terminal.warn(
         "The reply has an attachment of \(attachment.count) bytes. --output FILE saves it.")
     case (nil, nil): break
     }

@@ -4,7 +4,7 @@ extension Command {
   static let completions = Command(
     "completions", ["bash|zsh|fish"], summary: "Print a shell's completions for commands and flags",
     example: "gear completions bash"
-  ) { arguments in
+  ) { invocation in
     let names = Gear.commands.map { $0.name.split(separator: " ").map(String.init) }
     // What can follow each start of a command line: further words, or a command's flags.
     var next = Dictionary(grouping: names.filter { $0.count > 1 }) { $0[0] }.mapValues {
@@ -23,9 +23,9 @@ extension Command {
         esac
       }
       """
-    switch arguments.operands[0] {
+    switch invocation.operands[0] {
     case "bash":
-      Terminal.print(
+      try invocation.terminal.print(
         """
         \(function)
         _gear() {
@@ -36,7 +36,7 @@ extension Command {
         complete -o default -F _gear gear
         """)
     case "zsh":
-      Terminal.print(
+      try invocation.terminal.print(
         """
         #compdef gear
         \(function)
@@ -52,7 +52,7 @@ extension Command {
         return
           "complete -c gear \(words.hasPrefix("-") ? "" : "-f ")-n \"\(condition)\" -a '\(words)'"
       }
-      Terminal.print(lines.joined(separator: "\n"))
+      try invocation.terminal.print(lines.joined(separator: "\n"))
     default: throw UsageError("Name the shell: bash, zsh or fish.")
     }
   }

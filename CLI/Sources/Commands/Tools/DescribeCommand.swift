@@ -5,9 +5,9 @@ extension Command {
     "describe", ["[SERVICE | SERVICE.OPERATION]"],
     summary: "List the operations, or show one's fields", options: [.json],
     example: "gear describe inventory.createBooking"
-  ) { arguments in
-    let session = try await Session(arguments, signedIn: false)
-    let wanted = arguments.operands.first
+  ) { invocation in
+    let session = try await Session(invocation, signedIn: false)
+    let wanted = invocation.operands.first
     var names = wanted.map { [Route.service(of: $0)] } ?? []
     if wanted == nil {
       names = Set(try await session.client.call(Resolve()).instances.map(\.service)).sorted()
@@ -25,8 +25,8 @@ extension Command {
         operations, .text("OPERATION") { $0.name }, .text("FOR") { $0.access },
         .text("WHAT IT DOES") { $0.summary })
       return try wanted == nil
-        ? Terminal.show(services, arguments) { table }
-        : Terminal.show(services[0], arguments) { table }
+        ? invocation.show(services) { table }
+        : invocation.show(services[0]) { table }
     }
     guard let operation = operations.first(where: { $0.name == wanted }) else {
       throw ServiceError(
@@ -35,7 +35,7 @@ extension Command {
           + Spelling.hint(for: wanted, among: operations.map(\.name)))
     }
     let example = String(decoding: try JSON.encode(operation.example), as: UTF8.self)
-    try Terminal.show(operation, arguments) {
+    try invocation.show(operation) {
       """
       \(operation.name) (\(operation.effect), for \(operation.access))
       \(operation.summary)

@@ -45,38 +45,44 @@ extension Command {
       Option("transparent", help: "leave out the white ground"),
     ],
     example: "gear smooth signature.json --trim --scale 3 --output signature.png"
-  ) { arguments in
+  ) { invocation in
     let plain = try Smooth(
-      method: arguments.choice("method"), tolerance: arguments.number("tolerance", in: 0.0...1000),
-      steps: arguments.number("steps", in: 1...32),
-      simplifier: arguments.choice("simplifier"), spline: arguments.choice("spline"))
+      method: invocation.choice("method"),
+      tolerance: invocation.number("tolerance", in: 0.0...1000),
+      steps: invocation.number("steps", in: 1...32),
+      simplifier: invocation.choice("simplifier"), spline: invocation.choice("spline"))
     let formats = DrawInk.Format.known.map(\.name)
     let name =
-      try arguments.choice("format", among: ["paths"] + formats)
-      ?? formats.first { arguments["output"]?.lowercased().hasSuffix(".\($0)") == true }
+      try invocation.choice("format", among: ["paths"] + formats)
+      ?? formats.first { invocation["output"]?.lowercased().hasSuffix(".\($0)") == true }
     guard let format = DrawInk.Format.known.first(where: { $0.name == name }) else {
       if let option =
         (penOptions.map(\.name) + ["trim", "width", "height", "scale", "transparent"]).first(
-          where: arguments.has)
+          where: invocation.has)
       {
         throw UsageError("--\(option) is for a picture. Give --format too.")
       }
-      return try await each(plain, arguments, InkJob.smooth) {
+      return try await each(plain, invocation, InkJob.smooth) {
         Data(try JSON.encode($0.reply) + [10])
       }
     }
     let isBinary = format == .png || format == .pdf
-    guard !isBinary || arguments["output"] ?? "-" != "-" || isatty(STDOUT_FILENO) != 1 else {
+    guard !isBinary || invocation["output"] ?? "-" != "-" || !invocation.terminal.output.isTerminal
+    else {
       throw UsageError("A \(format) is not for the terminal. Give --output FILE.")
     }
     let request = try DrawInk(
-      format: format, pen: pen(arguments), trim: arguments.has("trim"),
-      width: arguments.number("width", in: 1...DrawInk.sideLimit),
-      height: arguments.number("height", in: 1...DrawInk.sideLimit),
-      scale: arguments.number("scale", in: 0.001...100), transparent: arguments.has("transparent"),
+      format: format, pen: pen(invocation), trim: invocation.has("trim"),
+      width: invocation.number("width", in: 1...DrawInk.sideLimit),
+      height: invocation.number("height", in: 1...DrawInk.sideLimit),
+      scale: invocation.number("scale", in: 0.001...100),
+      transparent: invocation.has("transparent"),
       method: plain.method, tolerance: plain.tolerance, steps: plain.steps,
       simplifier: plain.simplifier, spline: plain.spline)
-    try await each(request, arguments, isSingle: isBinary, InkJob.drawLocally) {
+    let draw: InkRunner.Local<DrawInk> = { job in
+      { try job.drawText($0) ?? job.drawInSubprocess($0, environment: invocation.environment) }
+    }
+    try await each(request, invocation, isSingle: isBinary, draw) {
       $0.attachments.first ?? Data()
     }
   }
@@ -90,10 +96,11 @@ extension Command {
       Option("line", "N", help: "only the drawing on this line"),
     ],
     example: "gear simplify signature.json --tolerance 1"
-  ) { arguments in
+  ) { invocation in
     let request = try Simplify(
-      method: arguments.choice("method"), tolerance: arguments.number("tolerance", in: 0.0...1000))
-    try await each(request, arguments, InkJob.simplify) { Data(try JSON.encode($0.reply) + [10]) }
+      method: invocation.choice("method"), tolerance: invocation.number("tolerance", in: 0.0...1000)
+    )
+    try await each(request, invocation, InkJob.simplify) { Data(try JSON.encode($0.reply) + [10]) }
   }
 
   static let sign = Command(
@@ -111,84 +118,62 @@ extension Command {
       Option("width", "N", help: "its width"), Option("height", "N", help: "its height"),
     ] + penOptions,
     example: "gear sign contract.pdf --signature signature.json --page 2 --x 72 --y 640 --width 180"
-  ) { arguments in
-    _ = try arguments.require("signature")
-    let path = arguments.operands[0]
-    let url = URL(filePath: arguments.operands[0])
+  ) { invocation in
+    _ = try invocation.require("signature")
+    let path = invocation.operands[0]
+    let url = URL(filePath: invocation.operands[0])
     let beside =
       url.pathExtension.isEmpty
       ? path + "-signed"
       : "\(path.dropLast(url.pathExtension.count + 1))-signed.\(url.pathExtension)"
-    let output = arguments["output"] ?? (path == "-" ? "-" : beside)
+    let output = invocation["output"] ?? (path == "-" ? "-" : beside)
     let request = try SignFile(
-      strokes: Drawings.signature(arguments)?.strokes, pen: pen(arguments),
-      page: arguments.number("page", in: 1...1_000_000), x: arguments.number("x", in: 0.0...1e6),
-      y: arguments.number("y", in: 0.0...1e6), width: arguments.number("width", in: 1.0...1e6),
-      height: arguments.number("height", in: 1.0...1e6),
+      strokes: invocation.signature()?.strokes, pen: pen(invocation),
+      page: invocation.number("page", in: 1...1_000_000), x: invocation.number("x", in: 0.0...1e6),
+      y: invocation.number("y", in: 0.0...1e6), width: invocation.number("width", in: 1.0...1e6),
+      height: invocation.number("height", in: 1.0...1e6),
       lossless: output.lowercased().hasSuffix(".png"))
-    let signed = try await perform(
-      request, attachments: [Terminal.input(path, limit: 256 << 20)], on: room(arguments),
-      InkJob.askSibling)
-    try Terminal.output(signed.attachments.first ?? Data(), to: output)
-    if output != "-" { Terminal.print("Saved \(output).") }
+    let file = try invocation.terminal.read(path, limit: 256 << 20)
+    let signed = try await InkRunner(invocation).run(request, attachments: [file]) { job in
+      { try job.drawInSubprocess($0, environment: invocation.environment) }
+    }
+    try invocation.terminal.save(signed.attachments.first ?? Data(), to: output)
+    if output != "-" { try invocation.terminal.print("Saved \(output).") }
   }
 
-  private typealias Work<Request: InkRequest> = (InkJob) -> (Request) throws -> Response<
-    Request.Reply
-  >
-
-  private static func pen(_ arguments: Arguments) throws -> PenStyle {
+  private static func pen(_ invocation: Invocation) throws -> PenStyle {
     try PenStyle(
-      width: arguments.number("pen-width", in: 0.01...1000), color: arguments["color"],
-      variation: arguments.number("variation", in: 0.0...1))
-  }
-
-  /// Nil when there is no room to ask.
-  private static func room(_ arguments: Arguments) async throws -> ServiceClient? {
-    let client = Places.configuration == nil ? nil : try await Session(arguments).client
-    return client?.headers.token == nil ? nil : client
+      width: invocation.number("pen-width", in: 0.01...1000), color: invocation["color"],
+      variation: invocation.number("variation", in: 0.0...1))
   }
 
   /// Carries a request out for each drawing in the input, and writes what comes of it.
   private static func each<Request: InkRequest>(
-    _ request: Request, _ arguments: Arguments, isSingle: Bool = false, _ work: Work<Request>,
+    _ request: Request, _ invocation: Invocation, isSingle: Bool = false,
+    _ locally: InkRunner.Local<Request>,
     bytes: (Response<Request.Reply>) throws -> Data
   ) async throws {
     try request.validate()
-    let path = arguments.operands.first ?? "-"
-    let client = try await room(arguments)
+    let path = invocation.operands.first ?? "-"
+    let runner = try await InkRunner(invocation)
     var request = request
     var collected = Data()
-    for drawing in try Drawings.read(
-      path, line: arguments.number("line", in: 1...100_000_000), isSingle: isSingle)
-    {
+    for drawing in try invocation.drawings(in: path, isSingle: isSingle) {
       request.strokes = try drawing.strokes()
       do {
-        let result = try await bytes(perform(request, attachments: [], on: client, work))
-        if arguments["output"] ?? "-" == "-" {
-          Terminal.write(Array(result))
+        let result = try await bytes(runner.run(request, locally: locally))
+        if invocation["output"] ?? "-" == "-" {
+          try invocation.terminal.write(Array(result))
         } else {
           collected += result
         }
       } catch let error as ServiceError where error.status == .invalid || error.status == .tooLarge
       {
-        throw drawing.placing(error)
+        throw drawing.locating(error)
       }
     }
-    if let output = arguments["output"], output != "-" {
-      try Terminal.output(collected, to: output)
+    if let output = invocation["output"], output != "-" {
+      try invocation.terminal.save(collected, to: output)
     }
-  }
-
-  private static func perform<Request: InkRequest>(
-    _ request: Request, attachments: [Data], on client: ServiceClient?, _ work: Work<Request>
-  ) async throws -> Response<Request.Reply> {
-    try request.validate()
-    // What is this large would not fit in a message, there or back.
-    let isLarge =
-      (request.strokes ?? []).reduce(0) { $0 + $1.count } > 50_000
-      || attachments.contains { $0.count > Limits.messageBytes / 4 }
-    guard let client, !isLarge else { return try work(InkJob(attachments: attachments))(request) }
-    return try await client.send(request, attachments: attachments)
   }
 }

@@ -10,11 +10,11 @@ struct Drawing {
   fileprivate let read: () throws -> [Stroke]
 
   func strokes() throws -> [Stroke] {
-    do { return try read() } catch let error as ServiceError { throw placing(error) }
+    do { return try read() } catch let error as ServiceError { throw locating(error) }
   }
 
   /// Adds the place in the file to an error.
-  func placing(_ error: ServiceError) -> ServiceError {
+  func locating(_ error: ServiceError) -> ServiceError {
     var error = error
     error.message =
       "\(path == "-" ? "standard input" : path)\(line.map { ", line \($0)" } ?? ""): \(error.message)"
@@ -26,8 +26,10 @@ struct Drawing {
 enum Drawings {
   private static let byteLimit = 256 << 20
 
-  static func read(_ path: String, line wanted: Int?, isSingle: Bool) throws -> [Drawing] {
-    let drawings = try parse(Array(Terminal.input(path, limit: byteLimit)), from: path).filter {
+  static func read(_ path: String, line wanted: Int?, isSingle: Bool, with terminal: Terminal)
+    throws -> [Drawing]
+  {
+    let drawings = try parse(Array(terminal.read(path, limit: byteLimit)), from: path).filter {
       wanted == nil || $0.line ?? 1 == wanted
     }
     guard drawings.count == 1 || (!isSingle && wanted == nil) else {
@@ -38,16 +40,6 @@ enum Drawings {
           : "\(path) has \(drawings.count) drawings. Choose one with --line N.")
     }
     return drawings
-  }
-
-  /// The drawing that `--signature` and `--line` name. Nil without them.
-  static func signature(_ arguments: Arguments) throws -> Signature? {
-    try arguments["signature"].map {
-      Signature(
-        strokes: try read($0, line: arguments.number("line", in: 1...100_000_000), isSingle: true)[
-          0
-        ].strokes())
-    }
   }
 
   static func parse(_ file: [UInt8], from path: String) -> [Drawing] {
@@ -85,5 +77,20 @@ enum Drawings {
     return try JSON.decode(
       Signature.self, from: isList ? #"{"strokes":"#.utf8 + json + "}".utf8 : json
     ).strokes
+  }
+}
+
+extension Invocation {
+  /// The drawings of a file, or the one on the line that `--line` names.
+  func drawings(in path: String, isSingle: Bool) throws -> [Drawing] {
+    try Drawings.read(
+      path, line: number("line", in: 1...100_000_000), isSingle: isSingle, with: terminal)
+  }
+
+  /// The drawing that `--signature` and `--line` name. Nil without them.
+  func signature() throws -> Signature? {
+    try self["signature"].map {
+      Signature(strokes: try drawings(in: $0, isSingle: true)[0].strokes())
+    }
   }
 }

@@ -26,29 +26,30 @@ extension Command {
       Option("class", "NAME", help: "enrol all the people in this class"), .room, .json,
     ],
     example: "gear import inventory.xlsx --dry-run --map 'Inv. Nr=tag'"
-  ) { arguments in
+  ) { invocation in
     // A heading may hold a `=`, and a field's name does not.
-    let map = try arguments.all("map").map { text in
+    let map = try invocation.all("map").map { text in
       let pair = try Values.pair(String(text.reversed()), option: "map", like: "Inv. Nr=tag")
       return (String(pair.value.reversed()).trimmed, String(pair.name.reversed()).trimmed)
     }
     var request = try ImportFile(
-      dryRun: arguments.has("dry-run"), dateOrder: arguments.choice("date-order"),
-      decimalMark: arguments.choice("decimal-mark"), content: arguments.choice("as"),
-      map: Dictionary(map) { $1 }, tabs: arguments.options["tab"], className: arguments["class"],
+      dryRun: invocation.has("dry-run"), dateOrder: invocation.choice("date-order"),
+      decimalMark: invocation.choice("decimal-mark"), content: invocation.choice("as"),
+      map: Dictionary(map) { $1 }, tabs: invocation.options["tab"], className: invocation["class"],
       job: [UInt8].random(count: 8).hex)
-    let data = try Terminal.input(arguments.operands[0], limit: ImportFile.byteLimit)
-    let client = try await Session(arguments).client
+    let data = try invocation.terminal.read(invocation.operands[0], limit: ImportFile.byteLimit)
+    let client = try await Session(invocation).client
+    let bar = ProgressBar(invocation.terminal)
     if data.count > ImportFile.attachmentLimit {
-      request.file = try await client.upload(data, named: "import", to: "inventory") {
-        ProgressBar.show("Uploading", done: Int($0.completedBytes), of: Int($0.totalBytes))
-      }.id
+      request.file = try await client.upload(
+        data, named: "import", to: "inventory", progress: bar.showUpload
+      ).id
     }
-    let report = try await run(request, data: data, client: client)
-    if arguments.has("json") {
-      try Terminal.printJSON(report)
+    let report = try await run(request, data: data, client: client, bar: bar)
+    if invocation.has("json") {
+      try invocation.terminal.printJSON(report)
     } else {
-      show(report, isDryRun: request.dryRun == true)
+      try show(report, isDryRun: request.dryRun == true, on: invocation.terminal)
     }
     guard report.errors.isEmpty else {
       throw ServiceError(
@@ -56,54 +57,17 @@ extension Command {
     }
   }
 
-  static let export = Command(
-    "export", ["WHAT"], summary: "Write units, people, bookings or payments as CSV or .xlsx",
-    details: """
-      WHAT is units, models, people, classes, bookings, payments, or all for a workbook with a tab
-      for each. The file can be edited in a spreadsheet and imported back.
-      """,
-    options: [.spreadsheet, .spreadsheetFormat, .room],
-    example: "gear export units --output units.xlsx"
-  ) { arguments in
-    let kind: ExportTable.Kind = try arguments.operand(0, named: "WHAT")
-    try await export(ExportTable(kind: kind), arguments)
-  }
-
-  /// Saves a spreadsheet as `--output` and `--format` ask.
-  static func export(_ given: ExportTable, _ arguments: Arguments) async throws {
-    var request = given
-    let path = arguments["output"] ?? "-"
-    request.format =
-      try arguments.choice("format")
-      ?? (path.lowercased().hasSuffix(".xlsx") || request.kind == .all ? .xlsx : .csv)
-    guard request.format == .csv || path != "-" || isatty(STDOUT_FILENO) == 0 else {
-      throw UsageError("A workbook is not for the terminal. Name a file with --output.")
-    }
-    let client = try await Session(arguments).client
-    try await Terminal.output(
-      contents(of: client.send(request, options: CallOptions(timeout: .minutes(10))), client),
-      to: path)
-  }
-
-  static func contents(of export: Response<ExportedFile>, _ client: ServiceClient) async throws
-    -> Data
-  {
-    guard let file = export.reply.file else { return export.attachments.first ?? Data() }
-    var data = Data()
-    try await client.download(file, from: "inventory") { data += $0 }
-    try await client.call(DeleteFile(service: "inventory", id: file))
-    return data
-  }
-
-  private static func run(_ request: ImportFile, data: Data, client: ServiceClient) async throws
+  private static func run(
+    _ request: ImportFile, data: Data, client: ServiceClient, bar: ProgressBar
+  ) async throws
     -> ImportReport
   {
     let watching = Task {
-      while ProgressBar.isShown {
+      while bar.isShown {
         try await Task.sleep(for: .milliseconds(200))
         guard let progress = try? await client.call(GetImportProgress(job: request.job ?? ""))
         else { continue }
-        ProgressBar.show(
+        bar.show(
           progress.total == nil ? "Reading" : "Importing", done: progress.done, of: progress.total)
       }
     }
@@ -115,7 +79,7 @@ extension Command {
     }.result
     watching.cancel()
     _ = await watching.result
-    ProgressBar.clear()
+    bar.clear()
     // An upload that cannot be deleted now goes by itself in a day.
     if let file = request.file {
       _ = try? await client.call(DeleteFile(service: "inventory", id: file))
@@ -123,34 +87,34 @@ extension Command {
     return try result.get()
   }
 
-  private static func show(_ report: ImportReport, isDryRun: Bool) {
+  private static func show(_ report: ImportReport, isDryRun: Bool, on terminal: Terminal) throws {
     for table in report.tables where isDryRun || report.tables.count > 1 {
       let source = table.source.map { ", from \($0)" } ?? ""
-      Terminal.print(
+      try terminal.print(
         "\(table.tab.map { "Tab \($0.quoted)" } ?? "The file"): \(counted(table.rows, "row")) of \(table.content)\(source)."
       )
       guard isDryRun else { continue }
-      Terminal.print(
+      try terminal.print(
         Table.render(
           table.columns.filter { $0.sample != nil }, empty: "",
           .text("  HEADING") { "  " + $0.heading },
           .text("FIELD") { $0.field ?? "(not used)" },
           .text("FIRST VALUE") { $0.sample.map { String($0.prefix(40)) } }))
-      Terminal.print("  Fields: \(table.fields.joined(separator: ", ")), custom, ignore\n")
+      try terminal.print("  Fields: \(table.fields.joined(separator: ", ")), custom, ignore\n")
     }
     if report.errors.isEmpty {
-      for change in report.changes { Terminal.print(text(of: change)) }
+      for change in report.changes { try terminal.print(text(of: change)) }
       if report.changes.count == ImportReport.findingLimit {
-        Terminal.print("These are the first \(report.changes.count) changes.")
+        try terminal.print("These are the first \(report.changes.count) changes.")
       }
       let counts =
         "\(report.created) created, \(report.updated) updated, \(report.unchanged) unchanged."
-      Terminal.print(
+      try terminal.print(
         isDryRun ? "Dry run, nothing was changed. Rows that would be: \(counts)" : "Rows: \(counts)"
       )
     }
-    for warning in report.warnings { Terminal.warn("warning: " + text(of: warning)) }
-    for error in report.errors { Terminal.warn("error: " + text(of: error)) }
+    for warning in report.warnings { terminal.warn("warning: " + text(of: warning)) }
+    for error in report.errors { terminal.warn("error: " + text(of: error)) }
   }
 
   private static func text(of finding: ImportReport.Finding) -> String {
@@ -161,11 +125,4 @@ extension Command {
     .compactMap(\.self)
     return (place.isEmpty ? "" : place.joined(separator: ", ") + ": ") + finding.message
   }
-}
-
-extension Option {
-  static let spreadsheet = Option(
-    "output", "FILE", help: "a .csv or .xlsx file to write (default: standard output)")
-  static let spreadsheetFormat = Option(
-    "format", "csv|xlsx", help: "if the file's name does not say")
 }

@@ -1,10 +1,9 @@
 import GearbusTestSupport
 import Testing
 
-@Suite(.serialized) struct DeskDayTests {
-  private static let signature = Project.root + "/Examples/demo/signature.json"
-
-  /// Each command line, what it reads, and what its output has to hold. Words with spaces use _.
+/// One booking through rates, tax, a kit, a class and a loss together.
+@Suite struct DeskDayTests {
+  /// Each command line, what it reads, and what its output has to hold.
   private static let script: [(command: String, input: String, expected: [String])] = [
     (
       "room set --buffer-minutes 30 --tax-percent 10 --longest-loan-hours 168", "",
@@ -22,19 +21,19 @@ import Testing
     ("model add Cable --stock 6", "", ["Cable 6"]),
     ("model add Recorder --tag R1", "", ["Recorder 1"]),
     (
-      "model add Sound_kit --tag K1 --holds Recorder --holds 2x_Cable --day-rate 15", "",
+      "model add 'Sound kit' --tag K1 --holds Recorder --holds '2x Cable' --day-rate 15", "",
       ["Sound kit kit 1"]
     ),
     ("unit set R1 --packed-in K1 --serial SN-77", "", ["SN-77"]),
     (
-      "person add Sample_Student --number S1 --renter-type student --price-class alumni", "",
+      "person add 'Sample Student' --number S1 --renter-type student --price-class alumni", "",
       ["S1 student Alumni"]
     ),
-    ("person add Sample_Visitor --number V1", "", ["V1"]),
-    ("class add Sound --section A --model Sound_kit --enrol S1", "", ["Sound A 1 1"]),
-    ("book V1 Sound_kit --to +1d", "", ["not open to Sample Visitor", "--override REASON"]),
+    ("person add 'Sample Visitor' --number V1", "", ["V1"]),
+    ("class add Sound --section A --model 'Sound kit' --enrol S1", "", ["Sound A 1 1"]),
+    ("book V1 'Sound kit' --to +1d", "", ["not open to Sample Visitor", "--override REASON"]),
     (
-      "book S1 2x_Camera Sound_kit text:Manual --to +2d", "",
+      "book S1 '2x Camera' 'Sound kit' text:Manual --to +2d", "",
       [
         "Booking 1 for Sample Student: confirmed", "Tax, 10%: 11.00 USD",
         "Total for 2 days: 121.00 USD",
@@ -43,7 +42,7 @@ import Testing
     ("today", "", ["1 confirmed Sample Student", "Coming back"]),
     ("scan prep 1", "C1\nC3\nundo\nC2\n", ["prep C1 Camera", "undone C3", "2 units scanned."]),
     (
-      "scan out 1 --signature SIGNATURE", "C1\nC1\nNOPE\nC2\nC3\nK1\ndone\n",
+      "scan out 1 --signature ~/ink.json", "C1\nC1\nNOPE\nC2\nC3\nK1\ndone\n",
       [
         "REFUSED C1: It has been scanned already.", "REFUSED NOPE", "no more Camera",
         "Student: out", "Recorder R1",
@@ -51,10 +50,10 @@ import Testing
     ),
     ("pay 1 --kind deposit --method card", "", ["Deposit held: 200.00 USD"]),
     (
-      "scan out --to +3h --signature SIGNATURE", "C3\nV1\n",
+      "scan out --to +3h --signature ~/ink.json", "C3\nV1\n",
       ["for Sample Visitor", "Booking 2 for Sample Visitor: out"]
     ),
-    ("booking void 2 --reason Wrong_camera", "", ["Visitor: confirmed"]),
+    ("booking void 2 --reason 'Wrong camera'", "", ["Visitor: confirmed"]),
     ("booking release 2", "", ["cancelled (no-show)"]),
     ("swap C2 C3", "", ["C1, C3"]),
     ("extend 1 +30d", "", ["longer than the 7 days"]),
@@ -63,12 +62,12 @@ import Testing
       "booking price 1 --charged-days 2 --discount-percent 50", "",
       ["Discount: -55.00 USD", "Total for 2 days: 60.50 USD"]
     ),
-    ("book V1 3x_Camera --from +5d --to +1d --weeks 2", "", ["up to booking 4"]),
+    ("book V1 '3x Camera' --from +5d --to +1d --weeks 2", "", ["up to booking 4"]),
     (
       "scan in", "K1\r\nR1\r\nR1\r\n",
       ["Missing from K1: R1 Recorder", "REFUSED R1: R1 is not out."]
     ),
-    ("checkin C1 --fault C1=Loose_cap", "", ["Student: out"]),
+    ("checkin C1 --fault C1='Loose cap'", "", ["Student: out"]),
     ("lost C3", "", ["Fees: 900.00 USD", "Now at risk: booking 3"]),
     ("inbox", "", ["At risk", "3 confirmed, at risk"]),
     ("timeline Camera --days 7", "", ["Camera (2)", "not chosen yet", "3×"]),
@@ -89,25 +88,20 @@ import Testing
     ("person merge V1 S1", "", ["Sample Student S1"]),
     ("model set Camera --deposit none --only-for faculty", "", ["faculty"]),
     (
-      "model show Sound_kit", "",
+      "model show 'Sound kit'", "",
       ["Holds: 1x Recorder, 2x Cable", "Tags: K1", "Day rate: 15.00 USD"]
     ),
     ("unit set R1 --custom Firmware=2.1", "", ["R1"]),
     ("unit show r1", "", ["Packed in: K1", "Serial: SN-77", "Firmware: 2.1"]),
-    ("class delete Sound_A", "", ["has students"]),
+    ("class delete 'Sound A'", "", ["has students"]),
     ("model delete Cam", "", ["Give the whole name"]),
   ]
 
   @Test func aDayAtTheDeskRunsFromTheCommandLine() async throws {
-    try await withSite { site in
-      try await site.up()
+    try await withRoom { _, admin in
       for (command, input, expected) in Self.script {
-        let words = command.split(separator: " ").map {
-          $0 == "SIGNATURE" ? Self.signature : String($0.replacing("_", with: " "))
-        }
-        let outcome = try await execute(
-          ["gear"] + words, input: input, environment: site.environment)
-        let text = (outcome.output + outcome.errors).replacing(/[ ]+/, with: " ")
+        let outcome = try await admin.run(command, input: input)
+        let text = (outcome.output + outcome.errors).withSingleSpaces
         for part in expected { #expect(text.contains(part), "gear \(command)") }
       }
     }

@@ -1,5 +1,5 @@
 /// A QR code in a terminal, two modules to a cell, black on white whatever the terminal's colours.
-enum TerminalCode {
+enum TerminalQRCode {
   private static let margin = 4
 
   /// `rows` has a 1 for each dark module.

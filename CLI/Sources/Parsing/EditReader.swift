@@ -1,32 +1,34 @@
 import GearbusServiceHost
 
 /// Reads options that set a field, or with the word `none` remove it.
-final class Changes {
+final class EditReader {
   static let help =
     "The word `none` removes a number, an amount or a date. An empty text removes a text."
 
-  private let arguments: Arguments
+  private let invocation: Invocation
   private let currency: Currency
   private var cleared: [String] = []
 
-  init(_ arguments: Arguments, currency: Currency) {
-    self.arguments = arguments
+  init(_ invocation: Invocation, currency: Currency) {
+    self.invocation = invocation
     self.currency = currency
   }
 
   /// For a request's `clear`. Read it after the fields.
   var clear: [String]? { cleared.isEmpty ? nil : cleared }
 
+  func text(_ option: String) -> String? { invocation[option] }
+
   func amount(_ option: String) throws -> Money? {
     try read(option) { try Values.amount($0, named: "--\(option)", in: currency) }
   }
 
   func number(_ option: String) throws -> Int? {
-    try read(option) { _ in try arguments.number(option, in: 0...1_000_000_000) }
+    try read(option) { _ in try invocation.number(option, in: 0...1_000_000_000) }
   }
 
   func percent(_ option: String) throws -> Double? {
-    try read(option) { _ in try arguments.number(option, in: 0.0...1000) }
+    try read(option) { _ in try invocation.number(option, in: 0.0...1000) }
   }
 
   func day(_ option: String) throws -> CalendarDay? {
@@ -35,7 +37,7 @@ final class Changes {
 
   /// `--custom NAME=VALUE`, as often as it is given.
   func custom() throws -> [String: String]? {
-    try arguments.options["custom"]?.reduce(into: [:]) { fields, text in
+    try invocation.options["custom"]?.reduce(into: [:]) { fields, text in
       let (name, value) = try Values.pair(text, option: "custom", like: "Mount=EF")
       fields[name] = value
     }
@@ -43,28 +45,11 @@ final class Changes {
 
   /// An option's name is its field's, with hyphens.
   private func read<Value>(_ option: String, _ parse: (String) throws -> Value?) throws -> Value? {
-    guard let text = arguments[option] else { return nil }
+    guard let text = invocation[option] else { return nil }
     guard text == "none" else { return try parse(text) }
     cleared.append(
       option.split(separator: "-").enumerated().map { $0 == 0 ? String($1) : $1.capitalized }
         .joined())
     return nil
   }
-}
-
-extension Arguments {
-  func yesOrNo(_ option: String) throws -> Bool? {
-    try choice(option, among: ["yes", "no"]).map { $0 == "yes" }
-  }
-
-  /// The values of an option that repeats, of which `none` stands for an empty list.
-  func list(_ option: String) -> [String]? { options[option]?.filter { $0 != "none" } }
-}
-
-extension Option {
-  static let override = Option(
-    "override", "REASON", help: "go against a room rule; the reason is recorded")
-  static let custom = Option("custom", "NAME=VALUE", help: "a field of your own", repeats: true)
-  static let archived = Option(
-    "archived", "yes|no", help: "hide it from lists and from booking, and keep its history")
 }

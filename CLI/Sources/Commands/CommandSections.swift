@@ -1,0 +1,88 @@
+extension Gear {
+  /// Every command, as `gear --help` lists them.
+  static let sections: [(title: String, commands: [Command])] = [
+    (
+      "Running a room",
+      [
+        .up, .connect, .initialize, .status, .doctor, .backup, .restore, .moveToPostgres,
+        .serviceAdd, .serviceList,
+        .serviceRevoke,
+      ]
+    ),
+    (
+      "You",
+      [
+        .login, .logout, .password, .profile, .signInList, .signInEnd, .keyAdd, .keyList,
+        .keyRevoke, .crewList, .crewInvite,
+        .crewAccept, .crewRemove,
+      ]
+    ),
+    (
+      "Accounts",
+      [
+        .invite, .accountAccept, .accountAdd, .accountApprove, .accountList, .accountSet,
+        .accountRole, .accountReset,
+        .accountForgot, .accountRecover, .accountErase, .accountRotate,
+      ]
+    ),
+    (
+      "Desk devices",
+      [.deviceEnrol, .deviceList, .deviceRevoke, .pin, .accountBadge, .switchWorker]
+    ),
+    (
+      "The room",
+      [.roomShow, .roomSet, .roomAdd, .groupList, .groupAdd, .groupRename, .groupDelete]
+    ),
+    (
+      "Gear",
+      [
+        .importFile, .export, .modelAdd, .modelSet, .modelList, .modelShow, .modelMerge,
+        .modelDelete, .unitAdd,
+        .unitSet, .unitList, .unitShow, .unitDelete, .repairAdd, .repairEnd, .repairList,
+      ]
+    ),
+    (
+      "People",
+      [
+        .personAdd, .personSet, .personList, .personMerge, .personDelete, .personExport,
+        .personErase, .classAdd, .classSet,
+        .classList, .classDelete,
+      ]
+    ),
+    (
+      "Bookings",
+      [
+        .available, .book, .extend, .bookingList, .bookingShow, .bookingChange, .bookingCopy,
+        .bookingConfirm, .bookingDecline, .bookingCancel, .bookingRelease, .bookingCrew,
+      ]
+    ),
+    (
+      "At the desk",
+      [
+        .today, .inbox, .timeline, .search, .scan, .prep, .checkOut, .lend, .agreement, .swap,
+        .checkIn, .shelve, .lost, .found, .undo, .bookingVoid, .history,
+      ]
+    ),
+    ("Offline", [.sync, .queueList, .queueRetry, .queueSettle]),
+    ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
+    (
+      "Sharing",
+      [
+        .share, .linkList, .linkRevoke, .received, .calendar, .document, .labels, .stationeryShow,
+        .stationerySet,
+      ]
+    ),
+    (
+      "Mail and webhooks",
+      [
+        .settingsShow, .settingsSet, .mailText, .mailTest, .deliveryList, .deliveryRetry,
+        .deliveryDrop, .webhookAdd, .webhookList,
+        .webhookSet, .webhookDelete,
+      ]
+    ),
+    ("Reports", [.report, .stockTakeStart, .stockTakeScan, .stockTakeShow, .stockTakeFinish]),
+    ("Ink", [.smooth, .simplify, .sign]), ("Tools", [.call, .describe, .completions]),
+  ]
+
+  static var commands: [Command] { sections.flatMap(\.commands) }
+}

@@ -1,0 +1,44 @@
+import GearbusServiceHost
+
+extension Command {
+  static let stationeryShow = Command(
+    "stationery show", summary: "Show how the room's documents and mails look",
+    options: [.room, .json], example: "gear stationery show"
+  ) { invocation in
+    try show(await Session(invocation).client.call(GetStationery()), invocation)
+  }
+
+  static let stationerySet = Command(
+    "stationery set", summary: "Set the room's paper, logo and reminders",
+    options: [
+      Option("paper", "a4|letter", help: "for documents"),
+      Option("logo", "FILE", help: "a PNG or JPEG, or empty for none"),
+      Option("reply-to", "ADDRESS", help: "where answers to its mails go"),
+      Option("due-soon", "HOURS", help: "how long before gear is due its borrower is reminded"),
+      .room, .json,
+    ],
+    example: "gear stationery set --paper a4 --logo logo.png"
+  ) { invocation in
+    let request = try UpdateStationery(
+      paper: invocation.choice("paper"), replyTo: invocation["reply-to"],
+      dueSoonHours: invocation.number("due-soon", in: 1...720))
+    let client = try await Session(invocation).client
+    if let path = invocation["logo"] {
+      _ = try await client.send(
+        SetLogo(), attachments: path.isEmpty ? [] : [Files.read(path, limit: SetLogo.byteLimit)])
+    }
+    try show(await client.call(request), invocation)
+  }
+
+  private static func show(_ stationery: Stationery, _ invocation: Invocation) throws {
+    try invocation.show(stationery) {
+      DetailList.render([
+        "Paper": stationery.paper.name, "Logo": stationery.hasLogo ? "set" : "none",
+        "Reply to": stationery.replyTo,
+        "Reminder": "\(counted(stationery.dueSoonHours, "hour")) before gear is due",
+        "Mails": stationery.texts.map { $0.kind.name + ($0.enabled == false ? " (off)" : "") }
+          .joined(separator: ", "),
+      ])
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import GearbusServiceHost
+
+/// Matches what somebody typed against the names of things.
+enum NameMatch {
+  /// The one item that has this name, or else the one whose name holds it. An item's last name is
+  /// its id, which has to match whole.
+  static func pick<Item>(
+    _ noun: String, _ text: String, from items: [Item], names: (Item) -> [String]
+  ) throws -> Item {
+    let key = text.searchKey
+    let exact = items.filter { names($0).contains { $0.matchKey == text.matchKey } }
+    let found =
+      exact.isEmpty
+      ? items.filter {
+        !key.isEmpty && names($0).dropLast().contains { $0.searchKey.contains(key) }
+      } : exact
+    guard let first = found.first else {
+      throw ServiceError(
+        .notFound,
+        "There is no \(noun) \(text.quoted)."
+          + Spelling.hint(for: text, among: items.map { names($0)[0] }))
+    }
+    guard found.count == 1 else {
+      let choices = found.prefix(8).map { "\n  " + names($0).joined(separator: "  ") }.joined()
+      throw ServiceError(
+        .invalid,
+        "\(text.quoted) fits more than one \(noun). Say more of the name, or give the id:\(choices)"
+      )
+    }
+    return first
+  }
+
+  /// What cannot be taken back is not done on a part of a name.
+  static func requireWhole(_ text: String, among names: [String]) throws {
+    guard !names.map(\.matchKey).contains(text.matchKey) else { return }
+    throw UsageError("Give the whole name: \(names[0].quoted).")
+  }
+}

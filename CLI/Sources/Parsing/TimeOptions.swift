@@ -1,0 +1,39 @@
+import Foundation
+import GearbusServiceHost
+
+// Times that depend on the present.
+extension Invocation {
+  var thisMinute: Timestamp {
+    Timestamp(millisecondsSince1970: context.now().millisecondsSince1970 / 60_000 * 60_000)
+  }
+
+  /// `now`, or whatever `Values.time` reads.
+  func time(_ text: String, named name: String, after base: Timestamp, in zone: TimeZone) throws
+    -> RoomTime
+  {
+    try text == "now" ? RoomTime(thisMinute) : Values.time(text, named: name, after: base, in: zone)
+  }
+
+  /// `--from` and `--to`, each nil if it is not given. Without `--from`, a span in `--to` counts
+  /// from `start`, or else from this minute.
+  func period(start: Timestamp? = nil, in room: Room) throws -> (from: RoomTime?, to: PeriodEnd?) {
+    let from = try self["from"].map {
+      try time($0, named: "--from", after: thisMinute, in: room.zone)
+    }
+    let base = from?.moment(in: room.zone) ?? start ?? thisMinute
+    let to: PeriodEnd? = try self["to"].map {
+      $0 == "open" ? .open : .at(try time($0, named: "--to", after: base, in: room.zone))
+    }
+    return (from, to)
+  }
+
+  /// An option's time, read on a room's clock.
+  func moment(_ option: String, in room: Room) throws -> Timestamp? {
+    guard let text = self[option] else { return nil }
+    let given = try time(text, named: "--\(option)", after: context.now(), in: room.zone)
+    guard let moment = given.moment(in: room.zone) else {
+      throw UsageError("--\(option) is a time that the clocks skip.")
+    }
+    return moment
+  }
+}

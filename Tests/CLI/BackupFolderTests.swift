@@ -1,0 +1,87 @@
+import Foundation
+import GearbusServiceHost
+import GearbusTestSupport
+import Testing
+
+@testable import GearbusCLI
+
+@Suite struct BackupFolderTests {
+  private let shell: Shell
+  private let backup: BackupFolder
+  private let restored: RoomFolder
+
+  init() async throws {
+    shell = try Shell()
+    backup = BackupFolder(path: shell.expand("~/backup"))
+    restored = RoomFolder(shell.expand("~/restored"))
+    try await shell.gear("init --data ~/room")
+  }
+
+  @discardableResult
+  private func fill(from name: String = "room", lacking: String = "") throws
+    -> BackupFolder.Manifest
+  {
+    let storage = RoomStorage(
+      RoomFolder(shell.expand("~/" + name)), database: nil, environment: Environment(variables: [:])
+    )
+    return try backup.fill(from: storage, at: shell.clock.now()) { service, path in
+      guard RoomStorage.servicesWithData.contains(service), service != lacking else { return false }
+      try Files.write("data of \(service)".utf8, to: path)
+      return true
+    }
+  }
+
+  @Test func aRestoredRoomHasItsKeysFilesAndSnapshotsAndNoLiveDatabase() async throws {
+    for name in ["inventory.sqlite", "inventory.sqlite-wal", "before-upgrade/old", "files/photo"] {
+      try shell.write("room/inventory/" + name, name)
+    }
+    #expect(try fill().databases == ["sharing", "inventory", "auth"])
+    #expect(try backup.restore(into: restored).madeAt == shell.clock.now())
+    let snapshot = try #require(WaitingSnapshot.names(in: restored.folder(of: "inventory")).first)
+    #expect(try shell.files(in: "restored/inventory") == ["credential.json", "files", snapshot])
+    #expect(try shell.read("restored/inventory/" + snapshot) == "data of inventory")
+    #expect(try shell.read("restored/inventory/files/photo") == "files/photo")
+    #expect(
+      try shell.read("restored/auth/credential.json") == shell.read("room/auth/credential.json"))
+    try FileManager.default.removeItem(atPath: backup.path)
+    #expect(
+      await failure { try fill(from: "restored") }?.message.contains("not been started") == true)
+  }
+
+  @Test func aBackupWithoutAServicesDataIsNotMade() async {
+    #expect(
+      await failure { try fill(lacking: "auth") }?.message.hasPrefix("There is no data of auth")
+        == true)
+  }
+
+  @Test(
+    arguments: [
+      ("backup.json", nil, "is not a backup"), ("auth/snapshot", nil, "lacks auth/snapshot"),
+      (
+        "backup.json", #"{"format": 2, "madeAt": "2031-03-01T12:00:00Z", "databases": []}"#,
+        "later release"
+      ),
+    ] as [(String, String?, String)])
+  func aDamagedBackupRestoresNothing(file: String, text: String?, advice: String) async throws {
+    try fill()
+    unlink("\(backup.path)/\(file)")
+    if let text { try shell.write("backup/" + file, text) }
+    #expect(await failure { try backup.restore(into: restored) }?.message.contains(advice) == true)
+    #expect(!Files.exists(restored.path))
+  }
+
+  @Test func aRestoreThatFailsPartWayLeavesNoFile() async throws {
+    try fill()
+    try Files.makeDirectory(restored.folder(of: "sharing") + "/credential.json")
+    #expect(
+      await failure { try backup.restore(into: restored) }?.message.hasPrefix("Cannot copy") == true
+    )
+    try BackupFolder.requireEmpty(restored)
+  }
+
+  @Test func aRoomThatHasFilesIsNeitherRestoredOverNorMovedWithoutData() async throws {
+    try await shell.gear("restore - --data ~/room", status: 7, shows: "~/room is not empty")
+    try await shell.gear("restore ~/absent.tar.gz", status: 3, shows: "Cannot read ~/absent.tar.gz")
+    try await shell.gear("move-to-postgres --data ~/room", status: 6, shows: "no SQLite data")
+  }
+}
