@@ -1,21 +1,20 @@
 import Foundation
 import GearbusDatabase
 
-/// Turns a file into text, however a spreadsheet program saved it.
+/// Turns a file into text, in the three encodings that spreadsheet programs save. What an encoding
+/// has no letter for becomes U+FFFD.
 enum TextDecoding {
-  /// What Windows-1252 has at 0x80 to 0x9F, where it differs from Latin-1.
-  private static let windows = Array(
-    "€\u{FFFD}‚ƒ„…†‡ˆ‰Š‹Œ\u{FFFD}Ž\u{FFFD}\u{FFFD}‘’“”•–—˜™š›œ\u{FFFD}žŸ".unicodeScalars)
+  /// The bytes that Windows-1252 leaves out. Foundation refuses a whole text for one of them.
+  private static let unassigned: Set<UInt8> = [0x81, 0x8D, 0x8F, 0x90, 0x9D]
 
   /// The text, and a warning if its encoding had to be assumed.
   static func decode(_ data: Data) throws(ImportFault) -> (text: String, warning: String?) {
     var bytes = Array(data)
-
     if let isBigEndian = utf16Order(of: bytes) {
-      let units = stride(from: 0, to: bytes.count - 1, by: 2).map {
-        UInt16(bytes[$0 + (isBigEndian ? 0 : 1)]) << 8 | UInt16(bytes[$0 + (isBigEndian ? 1 : 0)])
-      }
-      bytes = Array(String(decoding: units, as: UTF16.self).utf8)
+      let units = bytes.withUnsafeBytes { Array($0.bindMemory(to: UInt16.self)) }
+      bytes = Array(
+        String(decoding: units.map { isBigEndian ? $0.bigEndian : $0.littleEndian }, as: UTF16.self)
+          .utf8)
     }
     while bytes.starts(with: [0xEF, 0xBB, 0xBF]) { bytes.removeFirst(3) }
     // Some old programs end a file with padding or a Ctrl-Z.
@@ -24,11 +23,10 @@ enum TextDecoding {
       throw ImportFault("This is not a text file. Save the sheet as CSV or .xlsx.")
     }
     if let text = String(validating: bytes, as: UTF8.self) { return (text, nil) }
-    let scalars = bytes.map {
-      (0x80...0x9F).contains($0) ? windows[Int($0) - 0x80] : Unicode.Scalar($0)
-    }
+    let parts = bytes.split(omittingEmptySubsequences: false, whereSeparator: unassigned.contains)
     return (
-      String(String.UnicodeScalarView(scalars)),
+      parts.compactMap { String(bytes: $0, encoding: .windowsCP1252) }.joined(
+        separator: "\u{FFFD}"),
       "The file is not UTF-8, so it was read as Windows-1252. If letters look wrong, save it as CSV UTF-8."
     )
   }
