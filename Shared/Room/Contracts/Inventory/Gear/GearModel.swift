@@ -1,84 +1,13 @@
 import GearbusMessaging
 
+// A model and the two requests that set its fields stand together, since a new field goes in all three.
+
 /// A type of gear, such as one make of camera. Bookings ask for a quantity of a model.
 public struct GearModel: Codable, Hashable, Sendable {
   /// An id that cannot be mixed up with that of another type.
   public typealias ID = Identifier<GearModel>
   /// The largest stock, and the largest quantity on a booking's line.
   public static let quantityLimit = 1_000_000
-
-  /// How a model's pieces are tracked and handed over.
-  public struct Kind: OpenEnum {
-    /// Each piece is a `GearUnit` with its own tag, and is scanned at the desk.
-    public static let tagged = Kind(name: "tagged")
-    /// Pieces have no tags, such as cables. They go out and come back by quantity.
-    public static let counted = Kind(name: "counted")
-    /// Pieces do not come back, such as tape. A hand-over takes them out of the stock.
-    public static let consumable = Kind(name: "consumable")
-    /// A set of other models that is booked as one. Its units, if it has any, are its cases.
-    public static let kit = Kind(name: "kit")
-    /// A place such as an edit suite. It is reserved for a period, and never handed over.
-    public static let space = Kind(name: "space")
-    /// The values that this release knows. A later release may send others.
-    public static let known = [tagged, counted, consumable, kit, space]
-
-    /// The value as it is written in JSON.
-    public let name: String
-
-    /// Wraps a name, whether or not this release knows it.
-    public init(name: String) {
-      self.name = name
-    }
-
-    package var hasUnits: Bool { self == .tagged || self == .kit }
-  }
-
-  /// One model in a kit, and how many of it the kit holds.
-  public struct Content: Codable, Hashable, Sendable {
-    /// The part's model, which cannot itself be a kit.
-    public var model: GearModel.ID
-    /// How many are in one kit, from 1 to 1,000.
-    public var quantity: Int
-
-    /// Describes one part of a kit.
-    public init(model: GearModel.ID, quantity: Int) {
-      self.model = model
-      self.quantity = quantity
-    }
-  }
-
-  /// What the people of one price class pay, in place of the model's own rates.
-  public struct ClassRate: Codable, Hashable, Sendable {
-    /// The name of one of the room's price classes.
-    public var priceClass: String
-    /// The price of one piece for each started day. Nil means that this class has no day rate.
-    public var dayRate: Money?
-    /// The price of one piece for seven days. Nil means that this class has no week rate.
-    public var weekRate: Money?
-    /// Charged once for each piece. Nil means that this class pays no such charge.
-    public var price: Money?
-
-    /// Sets a class's rates. One that is left out does not fall back to the model's.
-    public init(
-      priceClass: String, dayRate: Money? = nil, weekRate: Money? = nil, price: Money? = nil
-    ) {
-      self.priceClass = priceClass
-      self.dayRate = dayRate
-      self.weekRate = weekRate
-      self.price = price
-    }
-  }
-
-  /// The related data that a list adds when its request's `include` names it.
-  public struct Included: Codable, Hashable, Sendable {
-    /// The tags of the model's units. Only desk workers and above get them.
-    public var tags: [String]?
-
-    /// Builds one from its fields, as the service or a test's stub does.
-    public init(tags: [String]? = nil) {
-      self.tags = tags
-    }
-  }
 
   /// The permanent id by which requests refer to it.
   public var id: ID
@@ -209,5 +138,204 @@ extension ModelFields {
     guard stock == nil || tags?.isEmpty != false else {
       throw ServiceError.invalid(field: "stock", "cannot go with `tags`: give one or the other")
     }
+  }
+}
+
+/// Adds a model; `GearModel` says what each field means.
+public struct CreateModel: InventoryRequest, ModelFields {
+  /// The new model, with its id.
+  public typealias Reply = GearModel
+  /// The operation's name, who may call it, and whether it writes.
+  public static let route = Route(
+    "inventory.createModel", access: .staff, effect: .write,
+    summary: "Adds a model: tagged or counted gear, a consumable, a kit or a space.")
+  /// A valid request, which `gear describe` shows.
+  public static let example = CreateModel(
+    name: "Cinema camera", tags: ["CAM-001", "CAM-002"], dayRate: 4500)
+  /// What `gear describe` says about the fields, by field name.
+  public static let notes = [
+    "kind": "if left out: counted with `stock`, a kit with `contents`, else tagged",
+    "tags": "a unit for each; for a kit, its cases", "stock": "for gear that has no tags",
+    "price": "charged once for each piece",
+    "renterTypes": "who may see and book it; everybody if left out",
+  ]
+
+  /// The room to add it to. Nil means the oldest room.
+  public var room: Room.ID?
+  /// The name for the catalogue. One that the room already has is a `conflict`.
+  public var name: String
+  /// How it is tracked. Nil means a kit with `contents`, counted with `stock`, or else tagged.
+  public var kind: GearModel.Kind?
+  /// The category to list it under, which is created if it is new.
+  public var category: String?
+  /// Who makes it.
+  public var manufacturer: String?
+  /// Free text about it, which borrowers can read.
+  public var description: String?
+  /// Creates a unit for each of these tags; for a kit, its cases. It cannot go with `stock`.
+  public var tags: [String]?
+  /// How many the room owns, for gear without tags. Nil means 0, or 1 for a space.
+  public var stock: Int?
+  /// What one kit holds: 1 to 200 parts. Only a kit has this, and it must.
+  public var contents: [GearModel.Content]?
+  /// The price of one piece for each started day.
+  public var dayRate: Money?
+  /// The price of one piece for seven days.
+  public var weekRate: Money?
+  /// Charged once for each piece, however long the loan.
+  public var price: Money?
+  /// Rates that replace the model's own for the people of a price class.
+  public var classRates: [GearModel.ClassRate]?
+  /// The deposit to ask for each piece.
+  public var deposit: Money?
+  /// The fee for each piece and late day. Nil uses the room's `lateFeePercent`.
+  public var lateFee: Money?
+  /// What a borrower is charged for a lost piece. Nil uses the unit's purchase cost.
+  public var replacementValue: Money?
+  /// The renter types that may see and book it. Nil sets no such limit.
+  public var renterTypes: [String]?
+  /// Up to 100 extra fields that the room defines itself, by name.
+  public var custom: [String: String]?
+
+  /// Asks for a new model. Only the name is required.
+  public init(
+    room: Room.ID? = nil, name: String, kind: GearModel.Kind? = nil, category: String? = nil,
+    manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
+    stock: Int? = nil, contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
+    weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
+    deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
+    renterTypes: [String]? = nil, custom: [String: String]? = nil
+  ) {
+    self.room = room
+    self.name = name
+    self.kind = kind
+    self.category = category
+    self.manufacturer = manufacturer
+    self.description = description
+    self.tags = tags
+    self.stock = stock
+    self.contents = contents
+    self.dayRate = dayRate
+    self.weekRate = weekRate
+    self.price = price
+    self.classRates = classRates
+    self.deposit = deposit
+    self.lateFee = lateFee
+    self.replacementValue = replacementValue
+    self.renterTypes = renterTypes
+    self.custom = custom
+  }
+
+  /// Throws `invalid`, naming the field, for a value outside its limits, or `stock` with `tags`.
+  public func validate() throws {
+    try Check.name(name, field: "name")
+    try Check.known(kind, field: "kind")
+    try checkFields()
+  }
+}
+
+/// Changes a model. Fields that are nil stay as they are. Existing bookings keep the rates and kit
+/// contents that they were made with.
+public struct UpdateModel: InventoryRequest, ModelFields {
+  /// The model as it is afterwards.
+  public typealias Reply = GearModel
+  /// The operation's name, who may call it, and whether it writes.
+  public static let route = Route(
+    "inventory.updateModel", access: .staff, effect: .write,
+    summary: "Changes or archives a model, or adds units to it.")
+  /// A valid request, which `gear describe` shows.
+  public static let example = UpdateModel(id: "mod_1", dayRate: 5000)
+  /// What `gear describe` says about the fields, by field name.
+  public static let notes: [String: String] =
+    .editing + [
+      "kind": "can change only while the model has no units and no open booking",
+      "tags": "units to add; a tag that the model has already is passed over",
+      "custom": "fields to set; an empty text removes one", "photos": "the ones to keep, in order",
+    ]
+
+  /// The model to change.
+  public var id: GearModel.ID
+  /// A new name, which no other model in the room may have.
+  public var name: String?
+  /// A new kind, allowed only while the model has no units and no open booking.
+  public var kind: GearModel.Kind?
+  /// A new category, which is created if the room lacks it. Empty text removes it.
+  public var category: String?
+  /// A new manufacturer. Empty text removes it.
+  public var manufacturer: String?
+  /// A new description. Empty text removes it.
+  public var description: String?
+  /// Adds a unit for each of these tags. Tags that the model already has are skipped.
+  public var tags: [String]?
+  /// The new total that the room owns, for gear without tags.
+  public var stock: Int?
+  /// Replaces all that the kit holds.
+  public var contents: [GearModel.Content]?
+  /// A new price for one piece and started day.
+  public var dayRate: Money?
+  /// A new price for one piece and seven days.
+  public var weekRate: Money?
+  /// A new one-time charge for each piece.
+  public var price: Money?
+  /// Replaces the rates of all price classes.
+  public var classRates: [GearModel.ClassRate]?
+  /// A new deposit for each piece.
+  public var deposit: Money?
+  /// A new fee for each piece and late day.
+  public var lateFee: Money?
+  /// A new charge for a lost piece.
+  public var replacementValue: Money?
+  /// Replaces the renter types that may see and book it. An empty list lifts the limit.
+  public var renterTypes: [String]?
+  /// Extra fields to set; the others stay. Empty text removes a field.
+  public var custom: [String: String]?
+  /// The photos to keep, in their new order. The others are deleted.
+  public var photos: [StoredFile.ID]?
+  /// True archives it, unless it is on an open booking or in a kit. False restores it.
+  public var archived: Bool?
+  /// The names of optional numbers and dates to remove. A field cannot be both set and cleared.
+  public var clear: [String]?
+  /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
+  public var version: Int?
+
+  /// Asks to change only the fields that are given.
+  public init(
+    id: GearModel.ID, name: String? = nil, kind: GearModel.Kind? = nil, category: String? = nil,
+    manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
+    stock: Int? = nil, contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
+    weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
+    deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
+    renterTypes: [String]? = nil, custom: [String: String]? = nil, photos: [StoredFile.ID]? = nil,
+    archived: Bool? = nil, clear: [String]? = nil, version: Int? = nil
+  ) {
+    self.id = id
+    self.name = name
+    self.kind = kind
+    self.category = category
+    self.manufacturer = manufacturer
+    self.description = description
+    self.tags = tags
+    self.stock = stock
+    self.contents = contents
+    self.dayRate = dayRate
+    self.weekRate = weekRate
+    self.price = price
+    self.classRates = classRates
+    self.deposit = deposit
+    self.lateFee = lateFee
+    self.replacementValue = replacementValue
+    self.renterTypes = renterTypes
+    self.custom = custom
+    self.photos = photos
+    self.archived = archived
+    self.clear = clear
+    self.version = version
+  }
+
+  /// Throws `invalid`, naming the field, for a value outside its limits, or `stock` with `tags`.
+  public func validate() throws {
+    try Check.name(name, field: "name")
+    try Check.known(kind, field: "kind")
+    try checkFields()
   }
 }
