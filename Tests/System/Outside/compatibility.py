@@ -15,16 +15,26 @@ from room import HOME, SIGNATURE, Caller, gear, main, request, running
 
 ROOT = pathlib.Path(__file__).parents[3]
 RECORDS = ROOT / "Tests/Compatibility"
-MODULES = """Messaging BusContracts BusClient BusHTTP BusZeroMQ BusHost BusDatabase
-    Ink Contracts Offline Client HTTP ZeroMQ ServiceHost Database""".split()
+CLIENT = "Messaging BusContracts BusClient Contracts Offline Client"
+# For each library product, the modules whose declarations come with importing it.
+EXPORTS = {
+    "Messaging": "Messaging",
+    "Ink": "Ink",
+    "Contracts": "BusContracts Contracts",
+    "Client": CLIENT,
+    "HTTP": f"{CLIENT} BusHTTP HTTP",
+    "ZeroMQ": "BusZeroMQ ZeroMQ",
+    "ServiceHost": f"{CLIENT} BusHost ServiceHost",
+    "Database": f"{CLIENT} BusHost BusDatabase Database",
+}
+MODULES = sorted(set(" ".join(EXPORTS.values()).split()))
 LISTS = """auth.listAccounts auth.listKeys auth.listDevices inventory.listRooms inventory.listGroups
     inventory.listModels inventory.listUnits inventory.listPeople inventory.listClasses
     inventory.listBookings inventory.listEntries inventory.listRepairs inventory.listHistory
     inventory.listStockTakes sharing.listLinks sharing.listWebhooks sharing.stationery""".split()
 
 
-def swift_api():
-    """A line for each public declaration and conformance."""
+def compiler_options():
     target = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["target"][
         "triple"
     ]
@@ -33,20 +43,21 @@ def swift_api():
         for path in ROOT.glob("Shared/System/*/module.modulemap")
         for word in ("-Xcc", f"-fmodule-map-file={path}")
     ]
+    cache = ["-module-cache-path", ROOT / ".build/debug/ModuleCache"]
+    return ["-target", target, "-I", ROOT / ".build/debug/Modules", *maps, *cache]
+
+
+def swift_api():
+    """A line for each public declaration and conformance."""
     (HOME / "graphs").mkdir()
+    options = compiler_options()
     for module in MODULES:
         subprocess.run(
             [
                 "swift-symbolgraph-extract",
                 "-module-name",
                 f"Gearbus{module}",
-                "-target",
-                target,
-                "-I",
-                ROOT / ".build/debug/Modules",
-                *maps,
-                "-module-cache-path",
-                ROOT / ".build/debug/ModuleCache",
+                *options,
                 "-skip-synthesized-members",
                 "-output-dir",
                 HOME / "graphs",
@@ -84,6 +95,36 @@ def swift_api():
     return lines
 
 
+def check_exports():
+    """Names every type through each product that has to export it. It follows `swift_api`."""
+    probes = []
+    for product, modules in EXPORTS.items():
+        names = [
+            symbol["pathComponents"][0]
+            for module in modules.split()
+            for symbol in json.loads((HOME / f"graphs/Gearbus{module}.symbols.json").read_text())[
+                "symbols"
+            ]
+            if len(symbol["pathComponents"]) == 1
+            and not re.search("func|var", symbol["kind"]["identifier"])
+        ]
+        assert names, product
+        probes.append(HOME / f"Uses{product}.swift")
+        probes[-1].write_text(
+            f"import Gearbus{product}\n"
+            + "".join(f"typealias {product}_{name} = Gearbus{product}.{name}\n" for name in names)
+        )
+    subprocess.run(["swiftc", "-typecheck", *compiler_options(), *probes], check=True)
+
+
+def through_aliases(old, new):
+    """The old declarations, with each type that has become an alias under its new name."""
+    for line in new - old:
+        if alias := re.fullmatch(r": typealias (\w+) = (\w+)", line):
+            old = {re.sub(rf"\b{alias[1]}\b", alias[2], each) for each in old}
+    return old
+
+
 def parameters(line):
     """What stands before a declaration's parameters, the parameters, and what follows them."""
     depth, parts, start = 0, [], line.find("(") + 1
@@ -113,6 +154,7 @@ def still_takes(old, new):
 
 
 def broken_declarations(old, new):
+    old = through_aliases(old, new)
     added = new - old
     protocols = {line.split(":")[0] for line in old if ": requires " in line}
     # A new requirement breaks every conforming type, unless the protocol gives it a default.
@@ -300,6 +342,7 @@ def interfaces():
     with running():
         routes = http_api()[0]
     declarations, flags = swift_api(), commands()
+    check_exports()
     for folder in releases():
         old = {
             name: set((folder / f"{name}.txt").read_text().splitlines())
@@ -322,6 +365,10 @@ def interfaces():
     ):
         assert broken_declarations(start, {line, "P: requires func f()"})
     assert broken_declarations(start, start | {"P: requires func g()"})
+    named, renamed = {": struct A", "A: var x: Int"}, {": struct B", "B: var x: Int"}
+    assert broken_declarations(named, renamed)
+    assert not broken_declarations(named, renamed | {": typealias A = B"})
+    assert broken_declarations(named, {": struct B", ": typealias A = B"})
     assert broken_routes(routes, routes | {"post /api/v1/inventory.listUnits .shelf is needed"})
     assert broken_routes(
         routes, routes - {"post /api/v1/inventory.listUnits .items[].tag gives string"}
