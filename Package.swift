@@ -139,6 +139,7 @@ let testTargets: [Target] = [
   tests("ServiceHost", ["ServiceHost"]),
   tests("Database", ["Database"]),
   tests("Ink", ["Ink"]),
+  tests("Rules", ["Rules"]),
   tests("Registry", ["Registry"]),
   tests("Auth", ["Auth"]),
   tests("Inventory", ["Inventory"]),

@@ -2,8 +2,6 @@ import GearbusServiceHost
 import GearbusTestSupport
 import Testing
 
-@testable import GearbusRules
-
 @Suite struct PricingTests {
   @Test(
     arguments: [
@@ -17,16 +15,6 @@ import Testing
     let booking = try await cage.staff.call(
       CreateBooking(person: cage.a, from: from, to: .at(to), lines: lines))
     #expect((booking.chargedDays, booking.total.minorUnits) == (days, Int64(days) * 2000))
-  }
-
-  @Test(arguments: [(10, 40), (10, 70), (10, 99), (10, 5)] as [(Int64, Int64)])
-  func thePriceIsTheCheapestCover(day: Int64, week: Int64) {
-    let rates = Rates(day: Money(minorUnits: day), week: Money(minorUnits: week))
-    for days in 1...30 {
-      #expect(
-        rates.price(days: days)
-          == (0...5).map { Int64($0) * week + Int64(max(0, days - $0 * 7)) * day }.min())
-    }
   }
 
   @Test func aBookingKeepsTheRatesThatItWasMadeAt() async throws {

@@ -173,9 +173,9 @@ import Testing
     #expect(
       await failure { try await cage.staff.call(ConfirmBooking(id: request.id)) }?.message
         == "Booking 1 cannot be confirmed: it is cancelled (expired).")
-    #expect(
-      try await cage.staff.call(ListHistory(booking: request.id, action: .cancelled)).items.map(
-        \.by) == [nil])
+    // Nothing has been written since, so it is the job that records it.
+    let history = ListHistory(booking: request.id, action: .cancelled)
+    #expect(try await eventually { try await cage.staff.call(history).items.map(\.by) == [nil] })
   }
 
   @Test func aRoomCanConfirmByItselfAndReleaseNoShows() async throws {

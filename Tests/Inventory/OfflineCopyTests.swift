@@ -1,0 +1,79 @@
+import Foundation
+import GearbusServiceHost
+import GearbusTestSupport
+import Testing
+
+/// Answers the one question that an offline desk has for the auth service.
+private struct StaffProfile: ClientInterceptor {
+  func intercept(
+    _ request: RequestMessage, _ delivery: Delivery,
+    next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
+  ) async throws -> ReplyMessage {
+    guard request.operation == GetProfile.route.name else {
+      return try await next(request, delivery)
+    }
+    return ReplyMessage(
+      status: .ok,
+      body: try JSON.encode(
+        Account(id: "staff", username: "staff", role: .staff, status: .active, version: 1)))
+  }
+}
+
+/// Takes each step at a desk that has just lost the network, then at the inventory, and compares.
+private struct OfflineTwin: ClientInterceptor {
+  let cage: Cage
+  let seed: UInt64
+  let compared: Locked<[String]>
+
+  func intercept(
+    _ request: RequestMessage, _ delivery: Delivery,
+    next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
+  ) async throws -> ReplyMessage {
+    guard [WalkUp.route, CheckOut.route, CheckIn.route].map(\.name).contains(request.operation)
+    else { return try await next(request, delivery) }
+    let folder = try TemporaryFolder()
+    var client = cage.staff
+    client.interceptors = [StaffProfile()]
+    let desk = OfflineDesk(folder: folder.path, client: client, clock: cage.clock.now)
+    try await desk.sync()
+    let expected = try? await desk.client(offline: true).exchange(request)
+    let reply = try await next(request, delivery)
+    guard reply.status == .ok else { return reply }
+    let differences = try Self.facts(of: reply).symmetricDifference(expected.map(Self.facts) ?? [])
+    #expect(
+      differences.sorted() == [], "seed \(seed): \(String(decoding: request.body, as: UTF8.self))")
+    compared.withLock { $0.append(request.operation) }
+    return withExtendedLifetime(folder) { reply }
+  }
+
+  /// A reply's values with their paths, apart from those that only the room can give.
+  private static func facts(of reply: ReplyMessage) throws -> Set<String> {
+    let roomsOwn = ["id", "number", "version", "expiresAt", "handOver"]
+    func flatten(_ value: JSONValue, at path: String) -> [String] {
+      if let items = value.array {
+        return items.enumerated().flatMap { flatten($1, at: "\(path)[\($0)]") }
+      }
+      // A piece names the ledger entry of its late fee, whose id only the room can give.
+      if path.hasSuffix(".lateFee"), value.string != nil { return [path] }
+      guard case .object(let members) = value else { return ["\(path) = \(value)"] }
+      return members.filter { !roomsOwn.contains($0.key) }.flatMap {
+        flatten($0.value, at: "\(path).\($0.key)")
+      }
+    }
+    return Set(flatten(try JSON.decode(JSONValue.self, from: reply.body), at: "")).filter {
+      !$0.hasSuffix(" = null")
+    }
+  }
+}
+
+@Suite struct OfflineCopyTests {
+  @Test(arguments: [1, 2, 3] as [UInt64])
+  func anOfflineDeskShowsTheBookingThatTheInventoryGives(seed: UInt64) async throws {
+    let compared = Locked<[String]>([])
+    let loans = try await RandomLoans(seed: seed) {
+      [OfflineTwin(cage: $0, seed: seed, compared: compared)]
+    }
+    for _ in 0..<8 { try await loans.recordLoan() }
+    #expect(Set(compared.value).count == 3 && compared.value.count > 20)
+  }
+}

@@ -1,0 +1,274 @@
+import GearbusServiceHost
+import GearbusTestSupport
+
+/// What a desk knew before a step, the step, and the booking that the inventory gave for it.
+struct DeskVector: Encodable {
+  var seed: UInt64
+  var operation: String
+  var at: Int64
+  var priceClass: String?
+  var room: Room
+  var models: [GearModel]
+  var units: [DeskUnit]
+  var before: Booking?
+  var due: String?
+  var tags: [String]
+  var stock: [StockCount]?
+  var after: Booking
+}
+
+struct DeskUnit: Encodable {
+  var id: GearUnit.ID
+  var tag: String
+  var model: GearModel.ID
+  var condition: GearUnit.Condition
+  var packedIn: GearUnit.ID?
+}
+
+/// A room with random prices, in which one loan after another goes through random steps.
+final class RandomLoans {
+  private let cage: Cage
+  private let seed: UInt64
+  private var random: SeededGenerator
+  private var room: Room
+  private var models: [GearModel] = []
+  private var units: [DeskUnit] = []
+  private var borrower: (id: Person.ID, priceClass: String?)
+  private(set) var vectors: [DeskVector] = []
+
+  private let staff: ServiceClient
+
+  /// The interceptors see each step on its way to the inventory.
+  init(seed: UInt64, interceptors: (Cage) -> [any ClientInterceptor] = { _ in [] }) async throws {
+    cage = try await Cage()
+    var client = cage.staff
+    client.interceptors = interceptors(cage)
+    staff = client
+    self.seed = seed
+    random = SeededGenerator(seed: seed)
+    borrower = (cage.b, nil)
+    // The first two change their clocks while the loans run.
+    let zones = ["America/Chicago", "Europe/Berlin", "Asia/Kathmandu"]
+    room = try await cage.staff.call(
+      UpdateRoom(timeZone: zones[Int(seed) % zones.count], signatures: false))
+    try await stockTheRoom()
+  }
+
+  func recordLoan() async throws {
+    borrower = chance(0.5) ? (cage.a, "Guest") : (cage.b, nil)
+    var booking = try await chance(0.3) ? walkUp() : book()
+    // A booking keeps the terms that it was made with, and what is added to it gets the new ones.
+    try await changeRoom()
+    try await changeRates(on: booking)
+    if chance(0.3) {
+      try await staff.call(CreateEntry(booking: booking.id, kind: .payment, amount: 500))
+      booking = try await cage.reload(booking)
+    }
+    if chance(0.7) { booking = try await priceByHand(booking) }
+    for step in 0..<number(3...6) where [.confirmed, .out].contains(booking.status) {
+      if step > 0, chance(0.5) {
+        cage.clock.advance(by: .seconds(number(1...200_000)))
+        booking = try await cage.reload(booking)
+      }
+      booking =
+        try await booking.status == .out && chance(0.6) ? checkIn(booking) : checkOut(booking)
+    }
+    if booking.status == .out {
+      booking = try await staff.call(CheckIn(booking: booking.id)).bookings[0]
+    }
+    if booking.status == .confirmed { try await staff.call(CancelBooking(id: booking.id)) }
+  }
+
+  // MARK: The room
+
+  private func stockTheRoom() async throws {
+    try await staff.call(CreateGroup(kind: .priceClass, name: "Guest"))
+    try await staff.call(UpdatePerson(id: cage.a, priceClass: "Guest"))
+    let camera = try await add(CreateModel(name: "Camera", tags: (1...9).map { "CAM\($0)" }))
+    let lens = try await add(CreateModel(name: "Lens", tags: (1...9).map { "LENS\($0)" }))
+    let cable = try await add(CreateModel(name: "Cable", stock: 5000))
+    let tape = try await add(CreateModel(name: "Tape", kind: .consumable, stock: 5000))
+    try await add(CreateModel(name: "Studio", kind: .space, stock: 9))
+    try await add(
+      CreateModel(
+        name: "Kit in a case", tags: (1...4).map { "CASE\($0)" },
+        contents: [
+          .init(model: camera, quantity: 1), .init(model: lens, quantity: 1),
+          .init(model: cable, quantity: 3),
+        ]))
+    try await add(
+      CreateModel(
+        name: "Loose kit",
+        contents: [.init(model: lens, quantity: 1), .init(model: tape, quantity: 2)]))
+    let packing = [
+      ("CAM1", "CASE1"), ("LENS1", "CASE1"), ("LENS2", "CASE1"), ("CAM2", "CASE2"),
+      ("LENS3", "CASE2"),
+    ]
+    for (tag, kitCase) in packing {
+      try await staff.call(UpdateUnit(id: cage.unit(tag).id, packedIn: cage.unit(kitCase).id))
+    }
+    try await cage.set("LENS3", to: .broken)
+    units = try await cage.units().map {
+      DeskUnit(
+        id: $0.id, tag: $0.tag, model: $0.model, condition: $0.condition, packedIn: $0.packedIn)
+    }
+    try await changeRoom()
+  }
+
+  @discardableResult
+  private func add(_ request: CreateModel) async throws -> GearModel.ID {
+    var request = request
+    request.dayRate = amount(0.6)
+    request.weekRate = amount(0.5, upTo: 30_000)
+    request.price = amount(0.3)
+    request.deposit = amount(0.6)
+    request.lateFee = amount(0.4)
+    request.classRates =
+      chance(0.5) ? [.init(priceClass: "Guest", dayRate: amount(0.7), price: amount(0.3))] : []
+    let model = try await staff.call(request)
+    models.append(model)
+    return model.id
+  }
+
+  private func changeRoom() async throws {
+    let cap = amount(0.6, upTo: 20_000)
+    room = try await staff.call(
+      UpdateRoom(
+        graceMinutes: pick([0, 90, 1500]), taxPercent: pick([0, 7.5, 8.875, 19]), depositCap: cap,
+        lateFeePercent: pick([0, 33.3333, 150]), clear: cap == nil ? ["depositCap"] : nil))
+  }
+
+  private func changeRates(on booking: Booking) async throws {
+    let booked = models.indices.filter { booking.lines.map(\.model).contains(models[$0].id) }
+    for index in some(of: booked, 2...2) {
+      models[index] = try await staff.call(
+        UpdateModel(
+          id: models[index].id, dayRate: models[index].dayRate.map { $0 + 7 }, deposit: amount(0.2))
+      )
+    }
+  }
+
+  // MARK: Bookings
+
+  private func book() async throws -> Booking {
+    var lines = some(of: models, 1...4).map { model in
+      let pins = some(of: lendable.filter { $0.model == model.id }, 0...2).map(\.tag)
+      return LineRequest(
+        model: model.id, quantity: max(pins.count, number(1...2)), tags: pins.isEmpty ? nil : pins,
+        amount: amount(0.3))
+    }
+    if chance(0.3) { lines.append(LineRequest(text: "Cleaning", quantity: 1, amount: amount(0.7))) }
+    let booking = try await staff.call(
+      CreateBooking(
+        person: borrower.id, from: RoomTime(cage.clock.now()), to: end(dueDate()), lines: lines))
+    guard chance(0.3) else { return booking }
+    let tagged = lendable.filter { unit in
+      booking.lines.contains { $0.model == unit.model && $0.kind == .tagged }
+    }
+    let stock = booking.lines.first { $0.kind == .counted }?.model
+    return try await staff.call(
+      PrepBooking(
+        id: booking.id, tags: some(of: tagged, 1...1).map(\.tag),
+        stock: stock.map { [StockCount(model: $0, quantity: 1)] }))
+  }
+
+  private func priceByHand(_ booking: Booking) async throws -> Booking {
+    try await staff.call(
+      PriceBooking(
+        id: booking.id, chargedDays: chance(0.3) ? number(0...9) : nil,
+        discountPercent: pick([nil, 12.5, 33.3333, 95]), discount: amount(0.5), deposit: amount(0.2)
+      ))
+  }
+
+  /// On the room's clock, at an hour that no clock change skips.
+  private func dueDate() -> String? {
+    guard chance(0.8) else { return nil }
+    let day = (cage.clock.now() + .days(pick([1, 1, 2, 2, 6, 7, 10, 31]))).in(room.zone)
+      .dayAndMinute
+    return day.prefix(10) + "T\(number(10...23)):\(number(10...59))"
+  }
+
+  private func end(_ due: String?) throws -> PeriodEnd {
+    try due.map { .at(try RoomTime(parsing: $0)) } ?? .open
+  }
+
+  // MARK: Steps
+
+  private func walkUp() async throws -> Booking {
+    let due = dueDate()
+    let tags = some(of: lendable, 1...4).map(\.tag)
+    let stock = counts(0...2)
+    let after = try await staff.call(
+      WalkUp(person: borrower.id, to: end(due), tags: tags, stock: stock))
+    return record("walkUp", nil, due: due, tags, stock, after)
+  }
+
+  private func checkOut(_ booking: Booking) async throws -> Booking {
+    let pieces = booking.lines.flatMap(\.pieces)
+    let shelved = lendable.filter { unit in
+      !pieces.contains { $0.unit == unit.id && $0.stage == .out }
+    }
+    let pinned = shelved.filter { unit in pieces.contains { $0.unit == unit.id } }
+    let booked = shelved.filter { unit in booking.lines.contains { $0.model == unit.model } }
+    let scanned = some(of: booked, 0...2) + some(of: pinned, 0...1) + some(of: shelved, 0...1)
+    let tags = scanned.map(\.tag).reduce(into: [String]()) { if !$0.contains($1) { $0.append($1) } }
+    let stock = chance(0.4) ? counts(0...2) : nil
+    do {
+      let after = try await staff.call(
+        CheckOut(id: booking.id, tags: tags, stock: stock, add: true))
+      return record("checkOut", booking, tags, stock, after)
+    } catch let error as ServiceError where [.conflict, .invalid].contains(error.status) {
+      // There was nothing to hand over, or too little of it. A desk leaves refusing to the room.
+      return booking
+    }
+  }
+
+  private func checkIn(_ booking: Booking) async throws -> Booking {
+    let out = booking.lines.flatMap { line in
+      line.pieces.filter { $0.stage == .out }.map { (line: line, piece: $0) }
+    }
+    let tags = some(of: out.compactMap(\.piece.tag), 1...3)
+    let counted = out.filter { $0.line.kind == .counted }
+    let total = counted.reduce(0) { $0 + $1.piece.quantity }
+    let stock = counted.first?.line.model.flatMap {
+      tags.isEmpty || chance(0.4) ? [StockCount(model: $0, quantity: number(1...total))] : nil
+    }
+    let result = try await staff.call(CheckIn(tags: tags, booking: booking.id, stock: stock))
+    return record("checkIn", booking, tags, stock, result.bookings[0])
+  }
+
+  private func record(
+    _ operation: String, _ before: Booking?, due: String? = nil, _ tags: [String],
+    _ stock: [StockCount]?, _ after: Booking
+  ) -> Booking {
+    vectors.append(
+      DeskVector(
+        seed: seed, operation: operation, at: cage.clock.now().millisecondsSince1970,
+        priceClass: borrower.priceClass, room: room, models: models, units: units, before: before,
+        due: due, tags: tags, stock: stock, after: after))
+    return after
+  }
+
+  // MARK: Chance
+
+  private var lendable: [DeskUnit] { units.filter(\.condition.isLendable) }
+
+  private func chance(_ share: Double) -> Bool { Double.random(in: 0..<1, using: &random) < share }
+  private func number(_ range: ClosedRange<Int>) -> Int { .random(in: range, using: &random) }
+  private func pick<Item>(_ items: [Item]) -> Item { items[number(0...items.count - 1)] }
+
+  private func some<Item>(of items: [Item], _ count: ClosedRange<Int>) -> [Item] {
+    let count = number(count)
+    return Array(items.shuffled(using: &random).prefix(count))
+  }
+
+  private func amount(_ share: Double, upTo limit: Int = 9000) -> Money? {
+    chance(share) ? Money(minorUnits: Int64(chance(0.1) ? 0 : number(1...limit))) : nil
+  }
+
+  private func counts(_ kinds: ClosedRange<Int>) -> [StockCount] {
+    some(of: models.filter { [.counted, .consumable].contains($0.kind) }, kinds).map {
+      StockCount(model: $0.id, quantity: number(1...5))
+    }
+  }
+}
