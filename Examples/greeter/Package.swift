@@ -8,7 +8,7 @@ let package = Package(
   dependencies: [.package(name: "Gearbus", path: "../..")],
   targets: [
     .executableTarget(
-      name: "greeter", dependencies: [.product(name: "GearbusServiceHost", package: "Gearbus")]),
+      name: "greeter", dependencies: [.product(name: "GearbusBusHost", package: "Gearbus")]),
     .executableTarget(
       name: "room-list", dependencies: [.product(name: "GearbusClient", package: "Gearbus")]),
   ]

@@ -22,6 +22,8 @@ import Testing
           sed "s|.package(name: .*)]|.package(url: \\"file://$PWD/Gearbus\\", branch: \\"main\\")]|" "$1/Examples/$example/Package.swift" > $example/Package.swift
         done
         cp -R "$1/Examples/template/Tests" template
+        swift build --package-path greeter --scratch-path build --product greeter
+        basename -s .swiftmodule build/debug/Modules/Gearbus*.swiftmodule > compiled.txt
         swift build --package-path greeter --scratch-path build
         swift test --package-path template --scratch-path build
         """
@@ -30,6 +32,15 @@ import Testing
       ])
       try #require(build.status == 0, "\(build.output.suffix(3000)) \(build.errors.suffix(3000))")
       #expect(build.output.contains("with 3 tests"))
+      // A service on the bus alone compiles nothing of the room.
+      #expect(
+        Set(
+          try String(contentsOfFile: folder + "/compiled.txt", encoding: .utf8).split(
+            separator: "\n"))
+          == [
+            "GearbusMessaging", "GearbusCrypto", "GearbusBusContracts", "GearbusBusClient",
+            "GearbusBusZeroMQ", "GearbusBusHost",
+          ])
 
       #expect(try await execute([built + "/room-list"]).output == "[\"Sample room\"]\n")
       #if os(Linux)
@@ -46,7 +57,7 @@ import Testing
       }
       #expect(
         try await site.json("call", "greeter.greet", #"{"name": "Sample"}"#, "--wait") == [
-          "text": "Welcome to Equipment room, Sample!"
+          "text": "Welcome, Sample!"
         ])
       #expect(try await site.gear("describe", "greeter.greet").output.contains("Welcomes somebody"))
 

@@ -1,4 +1,4 @@
-import GearbusServiceHost
+import GearbusBusHost
 
 struct Greet: ServiceRequest {
   struct Reply: Codable {
@@ -6,7 +6,7 @@ struct Greet: ServiceRequest {
   }
 
   static let route = Route(
-    "greeter.greet", access: .member, effect: .read, summary: "Welcomes somebody to the room.")
+    "greeter.greet", access: .member, effect: .read, summary: "Welcomes somebody.")
   static let example = Greet(name: "Sample Student")
 
   var name: String
@@ -15,9 +15,5 @@ struct Greet: ServiceRequest {
 }
 
 await ServiceDefinition("greeter") { service in
-  let inventory: any InventoryService = service.client
-  service.handle(Greet.self) { request, call in
-    let room = try await inventory.call(ListRooms(), options: call.asCaller).items.first
-    return Greet.Reply(text: "Welcome to \(room?.name ?? "the room"), \(request.name)!")
-  }
+  service.handle(Greet.self) { request, _ in Greet.Reply(text: "Welcome, \(request.name)!") }
 }.run()
