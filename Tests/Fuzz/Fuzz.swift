@@ -117,6 +117,7 @@ private func workbook(withParts parts: [ArraySlice<UInt8>]) -> Data {
   _ test: @convention(c) (UnsafePointer<UInt8>, Int) -> CInt
 ) -> CInt
 
+/// What libFuzzer calls with each input.
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
   chosen?(Array(UnsafeBufferPointer(start: start, count: count)))

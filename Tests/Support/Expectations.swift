@@ -52,6 +52,7 @@ package final class TestClock: Sendable {
 }
 
 extension RoomTime: ExpressibleByStringInterpolation {
+  /// Lets a test write a time as text.
   public init(stringLiteral text: String) {
     guard let time = try? RoomTime(parsing: text) else {
       preconditionFailure("\(text) is not a time")

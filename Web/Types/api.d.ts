@@ -23,7 +23,7 @@ interface Finding { kind: string; tag?: string | null; model?: string | null; mo
 interface StoredFile { id: string; name: string; contentType: string; size: number; received: number }
 interface ShareLink { id: string; url: string; kind: string; title: string; by: string; createdAt: string; expiresAt?: string | null; revokedAt?: string | null; views: number }
 interface SharingSettings { publicAddress: string; mailServer?: string | null; mailUsername?: string | null; hasMailPassword: boolean; mailFrom?: string | null; mailAllowsPlain: boolean; disabledChannels: string[]; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[]; warnings: string[] }
-interface Stationery { room: string; paper: string; hasLogo: boolean; replyTo?: string | null; dueSoonHours: number; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] }
+interface DocumentSettings { room: string; paper: string; hasLogo: boolean; replyTo?: string | null; dueSoonHours: number; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] }
 interface Statistics { instance: string; uptimeSeconds: number; total: { calls: number; failures: number; callsPerSecond: number; p50Microseconds: number; p99Microseconds: number }; operations: Record<string, any> }
 interface Description { service: string; version: string; operations: { name: string; summary: string; access: string; effect: string; request: { type: string; format?: string | null; values?: string[] | null; fields?: { name: string; schema: unknown }[] | null; items?: unknown | null }; reply: { type: string; format?: string | null; values?: string[] | null; fields?: { name: string; schema: unknown }[] | null; items?: unknown | null }; example: unknown; isInternal?: boolean | null; needsToken?: boolean | null; hasAttachments?: boolean | null }[] }
 interface Operations {
@@ -184,13 +184,13 @@ interface Operations {
   "sharing.retryDelivery": [{ id: string }, { id: string; room?: string | null; kind: string; to?: string | null; subject: string; status: string; attempts: number; createdAt: string; nextAttemptAt?: string | null; error?: string | null }];
   "sharing.revokeLink": [{ id: string }, ShareLink];
   "sharing.sendTestMail": [{ to: string }, { status: string; message: string }];
-  "sharing.setLogo": [{ room?: string | null }, Stationery];
+  "sharing.setLogo": [{ room?: string | null }, DocumentSettings];
   "sharing.settings": [Record<string, any>, SharingSettings];
   "sharing.share": [{ room?: string | null; content: { kind: string; text?: string | null; file?: string | null; strokes?: number[][][] | null; booking?: string | null; handOver?: string | null; person?: string | null; model?: string | null }; extra?: { kind: string; text?: string | null; file?: string | null; strokes?: number[][][] | null; booking?: string | null; handOver?: string | null; person?: string | null; model?: string | null }[] | null; channel: string; to?: string[] | null; title?: string | null; message?: string | null; expiresAt?: string | null }, { links: ShareLink[]; deliveries: string[]; files: { fileName: string; contentType: string }[] }];
-  "sharing.stationery": [{ room?: string | null }, Stationery];
+  "sharing.stationery": [{ room?: string | null }, DocumentSettings];
   "sharing.statistics": [Record<string, any>, Statistics];
   "sharing.updateSettings": [{ publicAddress?: string | null; mailServer?: string | null; mailUsername?: string | null; mailPassword?: string | null; mailFrom?: string | null; mailAllowsPlain?: boolean | null; disabledChannels?: string[] | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null }, SharingSettings];
-  "sharing.updateStationery": [{ room?: string | null; paper?: string | null; replyTo?: string | null; dueSoonHours?: number | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null }, Stationery];
+  "sharing.updateStationery": [{ room?: string | null; paper?: string | null; replyTo?: string | null; dueSoonHours?: number | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null }, DocumentSettings];
   "sharing.updateWebhook": [{ id: string; name?: string | null; url?: string | null; kinds?: string[] | null; enabled?: boolean | null }, { id: string; name: string; url: string; kinds: string[]; onlyRoom?: string | null; enabled: boolean; secret?: string | null }];
   "sharing.uploadChunk": [{ id: string; offset: number }, StoredFile];
   "smoothing.describe": [Record<string, any>, Description];

@@ -19,7 +19,7 @@ NAMES = {
     "inventory.import": "ImportReport", "inventory.report": "RoomReport",
     "inventory.startStockTake": "StockTake", "inventory.listStockFindings": "Finding",
     "inventory.getPhoto": "StoredFile", "sharing.createLink": "ShareLink",
-    "sharing.settings": "SharingSettings", "sharing.stationery": "Stationery",
+    "sharing.settings": "SharingSettings", "sharing.stationery": "DocumentSettings",
     "inventory.statistics": "Statistics", "inventory.describe": "Description",
 }
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean"}

@@ -68,8 +68,9 @@ extension Gear {
     (
       "Sharing",
       [
-        .share, .linkList, .linkRevoke, .received, .calendar, .document, .labels, .stationeryShow,
-        .stationerySet,
+        .share, .linkList, .linkRevoke, .received, .calendar, .document, .labels,
+        .documentSettingsShow,
+        .documentSettingsSet,
       ]
     ),
     (

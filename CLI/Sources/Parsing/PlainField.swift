@@ -17,25 +17,25 @@ struct PlainField<Edit, Item>: Sendable {
     _ name: String, _ placeholder: String, help: String, _ path: EditPath<String>,
     shown: Shown<String>? = nil
   ) -> Self {
-    Self(Option(name, placeholder, help: help), path, shown, read: { $0.text(name) }) { text, _ in
-      text
-    }
+    Self(
+      Option(name, placeholder, help: help), path, shown, read: { $0.text(name) },
+      format: { text, _ in text })
   }
 
   static func amount(_ name: String, help: String, _ path: EditPath<Money>, shown: Shown<Money>)
     -> Self
   {
-    Self(Option(name, "AMOUNT", help: help), path, shown, read: { try $0.amount(name) }) {
-      $1.format($0)
-    }
+    Self(
+      Option(name, "AMOUNT", help: help), path, shown, read: { try $0.amount(name) },
+      format: { $1.format($0) })
   }
 
   static func day(
     _ name: String, help: String, _ path: EditPath<CalendarDay>, shown: Shown<CalendarDay>
   ) -> Self {
-    Self(Option(name, "DAY", help: help), path, shown, read: { try $0.day(name) }) { day, _ in
-      day.description
-    }
+    Self(
+      Option(name, "DAY", help: help), path, shown, read: { try $0.day(name) },
+      format: { day, _ in day.description })
   }
 
   private init<Value>(

@@ -1,14 +1,14 @@
 import GearbusServiceHost
 
 extension Command {
-  static let stationeryShow = Command(
+  static let documentSettingsShow = Command(
     "stationery show", summary: "Show how the room's documents and mails look",
     options: [.room, .json], example: "gear stationery show"
   ) { invocation in
-    try show(await Session(invocation).client.call(GetStationery()), invocation)
+    try show(await Session(invocation).client.call(GetDocumentSettings()), invocation)
   }
 
-  static let stationerySet = Command(
+  static let documentSettingsSet = Command(
     "stationery set", summary: "Set the room's paper, logo and reminders",
     options: [
       Option("paper", "a4|letter", help: "for documents"),
@@ -19,7 +19,7 @@ extension Command {
     ],
     example: "gear stationery set --paper a4 --logo logo.png"
   ) { invocation in
-    let request = try UpdateStationery(
+    let request = try UpdateDocumentSettings(
       paper: invocation.choice("paper"), replyTo: invocation["reply-to"],
       dueSoonHours: invocation.number("due-soon", in: 1...720))
     let client = try await Session(invocation).client
@@ -30,13 +30,13 @@ extension Command {
     try show(await client.call(request), invocation)
   }
 
-  private static func show(_ stationery: Stationery, _ invocation: Invocation) throws {
-    try invocation.show(stationery) {
+  private static func show(_ settings: DocumentSettings, _ invocation: Invocation) throws {
+    try invocation.show(settings) {
       DetailList.render([
-        "Paper": stationery.paper.name, "Logo": stationery.hasLogo ? "set" : "none",
-        "Reply to": stationery.replyTo,
-        "Reminder": "\(counted(stationery.dueSoonHours, "hour")) before gear is due",
-        "Mails": stationery.texts.map { $0.kind.name + ($0.enabled == false ? " (off)" : "") }
+        "Paper": settings.paper.name, "Logo": settings.hasLogo ? "set" : "none",
+        "Reply to": settings.replyTo,
+        "Reminder": "\(counted(settings.dueSoonHours, "hour")) before gear is due",
+        "Mails": settings.texts.map { $0.kind.name + ($0.enabled == false ? " (off)" : "") }
           .joined(separator: ", "),
       ])
     }

@@ -22,7 +22,7 @@ extension Command {
     let texts =
       try await change.kind.isForAccounts
       ? client.call(UpdateSharingSettings(texts: [change])).texts
-      : client.call(UpdateStationery(texts: [change])).texts
+      : client.call(UpdateDocumentSettings(texts: [change])).texts
     let text = texts.first { $0.kind == change.kind } ?? change
     try invocation.show(text) {
       "\(text.enabled == false ? "It is not sent.\n" : "")Subject: \(text.subject ?? "")\n\n\(text.body ?? "")\n\nIt can have: \(text.kind.placeholders.map { "{\($0)}" }.joined(separator: " "))"

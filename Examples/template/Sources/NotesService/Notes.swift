@@ -12,6 +12,7 @@ private let migrations = [
       """)
 ]
 
+/// The service, which `main.swift` runs and the tests start in memory.
 public let notes = ServiceDefinition("notes", version: "1.0.0") { service in
   let database = try await service.openDatabase(migrations: migrations)
   let inventory: any InventoryService = service.client

@@ -2,7 +2,7 @@ import GearbusDatabase
 
 extension [Migration] {
   // Times are milliseconds since 1970, and an open end is the last one of the year 9999. A `*_key`
-  // column is the text's `matchKey` or `searchKey`. A `record` is JSON: see `Stored`.
+  // column is the text's `matchKey` or `searchKey`. A `record` is JSON: see `StoredRecord`.
   static let inventory = [
     Migration(
       "rooms, gear and people",

@@ -69,7 +69,9 @@ package struct BookingRecord: Codable, Equatable, Sendable {
   package var models: [GearModel.ID] { lines.compactMap(\.model) }
 
   /// The models that it takes from a pool, each once.
-  package var pooledModels: [GearModel.ID] { lines.filter(\.isPooled).compactMap(\.model).withoutRepeats }
+  package var pooledModels: [GearModel.ID] {
+    lines.filter(\.isPooled).compactMap(\.model).withoutRepeats
+  }
 
   package var hasCrossedDesk: Bool { has(\.hasCrossedDesk) }
 

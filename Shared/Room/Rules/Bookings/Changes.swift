@@ -8,7 +8,9 @@ extension BookingRecord {
   private static let memberSlack = Duration.minutes(15)
 
   /// Refuses a new or changed booking that is beyond what this role may ask for.
-  package func requireAllowed(for role: Role, changing old: BookingRecord?, given facts: BookingFacts)
+  package func requireAllowed(
+    for role: Role, changing old: BookingRecord?, given facts: BookingFacts
+  )
     throws
   {
     if !role.isStaff { try checkTimes(changing: old, by: role, given: facts) }

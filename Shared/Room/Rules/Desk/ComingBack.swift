@@ -5,7 +5,9 @@ import GearbusMessaging
 extension BookingRecord {
   /// Takes units and counts back, and charges for lateness. Without counts, all counted gear comes
   /// back with the last unit. Gives the pieces that came.
-  package mutating func takeBack(_ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep)
+  package mutating func takeBack(
+    _ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep
+  )
     throws -> [Piece]
   {
     var back: [Piece] = []
@@ -23,7 +25,9 @@ extension BookingRecord {
     return back
   }
 
-  package mutating func shelve(_ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: DeskStep) throws {
+  package mutating func shelve(_ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: DeskStep)
+    throws
+  {
     try moveOn(units, stock: stock, from: .in) { piece, _ in
       piece.stage = .shelved
       piece.shelved = step.stamp
@@ -53,7 +57,9 @@ extension BookingRecord {
   }
 
   /// Takes lost gear back, and with it the charge for its replacement. Gives the units that came.
-  package mutating func find(_ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep)
+  package mutating func find(
+    _ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep
+  )
     throws -> [GearUnit.ID]
   {
     var found: [GearUnit.ID] = []

@@ -58,7 +58,8 @@ extension Room {
   }
 
   /// What the room's clock shows so much later, so that 10:00 stays 10:00 across a clock change.
-  package func moment(_ moment: Timestamp, movedOnClockBy span: Duration, field: String) throws -> Timestamp
+  package func moment(_ moment: Timestamp, movedOnClockBy span: Duration, field: String) throws
+    -> Timestamp
   {
     try self.moment(RoomTime(parsing: (moment.in(zone) + span).localDescription), field: field)
   }

@@ -19,7 +19,7 @@ export function documentSettings(signal) {
       }),
       logo: file("Logo, as a PNG or JPEG", { accept: "image/png,image/jpeg" }),
     };
-    /** @param {Stationery["texts"][number]} mail */
+    /** @param {DocumentSettings["texts"][number]} mail */
     const edit = ({ kind, subject, body, enabled }) =>
       ask(
         `The ${inWords(kind).toLowerCase()} mail`,
