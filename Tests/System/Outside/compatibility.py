@@ -11,7 +11,7 @@ import subprocess
 import tarfile
 
 from cage import user
-from room import HOME, SIGNATURE, Caller, gear, main, request, running
+from room import HOME, PASSWORD, SIGNATURE, Caller, gear, main, request, running
 
 ROOT = pathlib.Path(__file__).parents[3]
 RECORDS = ROOT / "Tests/Compatibility"
@@ -80,6 +80,8 @@ def swift_api():
         }
         for symbol in graph["symbols"]:
             words = "".join(part["spelling"] for part in symbol["declarationFragments"])
+            # A caller cannot tell a convenience initializer from another.
+            words = words.removeprefix("convenience ")
             mark = "requires " if symbol["identifier"]["precise"] in required else ""
             lines.add(f"{'.'.join(symbol['pathComponents'][:-1])}: {mark}{' '.join(words.split())}")
         for each in graph["relationships"]:
@@ -330,10 +332,38 @@ def record():
             archive.add(HOME / path.name, f"{path.stem}/{path.name}")
     write(folder / "commands.txt", commands())
     write(folder / "swift.txt", swift_api())
+    record_offline()
+
+
+def open_room(archive):
+    shutil.rmtree(HOME / "room", ignore_errors=True)
+    if archive.name == "backup.tar.gz":
+        gear("restore", archive, "--data", HOME / "room")
+    else:
+        shutil.unpack_archive(archive, HOME / "room")
+    return running()
+
+
+def offline_folder():
+    """Signs the CLI in, and gives the folder in which it keeps its copy and its queue."""
+    gear("login", text=PASSWORD)
+    gear("sync")
+    return max(HOME.rglob("*.offline"), key=lambda path: path.stat().st_mtime)
+
+
+def record_offline():
+    """What the CLI keeps after two steps offline in the recorded room."""
+    version = gear("--version").split()[1]
+    (HOME / "ink.json").write_text(json.dumps(SIGNATURE))
+    with open_room(RECORDS / version / "sqlite.tar.gz"):
+        folder = offline_folder()
+        gear("checkin", "007", "--offline")
+        gear("lend", "S1", "007", "--to", "+47h", "--signature", "ink.json", "--offline")
+    shutil.make_archive(RECORDS / f"{version}-offline", "gztar", folder)
 
 
 def releases():
-    folders = sorted(RECORDS.iterdir())
+    folders = sorted(path for path in RECORDS.iterdir() if path.is_dir())
     assert folders
     return folders
 
@@ -379,12 +409,7 @@ def stored_data():
     for folder in releases():
         expected = json.loads((folder / "contents.json").read_text())
         for name in ("sqlite.tar.gz", "backup.tar.gz"):
-            shutil.rmtree(HOME / "room", ignore_errors=True)
-            if name == "backup.tar.gz":
-                gear("restore", folder / name, "--data", HOME / "room")
-            else:
-                shutil.unpack_archive(folder / name, HOME / "room")
-            with running():
+            with open_room(folder / name):
                 admin = Caller()
                 found = contents(admin)
                 lost = [part for part in expected if not holds(expected[part], found.get(part))]
@@ -392,6 +417,19 @@ def stored_data():
                 assert (
                     admin("inventory.checkIn", tags=["007"])["bookings"][0]["status"] == "returned"
                 )
+
+
+def offline_queue():
+    for folder in releases():
+        with open_room(folder / "sqlite.tar.gz"):
+            shutil.unpack_archive(RECORDS / f"{folder.name}-offline.tar.gz", offline_folder())
+            assert len(json.loads(gear("queue", "list", "--json"))) == 2
+            # This builds on the old copy and on both old steps.
+            (loan,) = json.loads(gear("checkin", "007", "--offline", "--json"))["bookings"]
+            assert (loan["status"], loan["total"]) == ("returned", 2000), loan
+            assert "3 steps sent" in gear("sync")
+            first, _, _, last = Caller()("inventory.listBookings", sort="number")["items"]
+            assert (first["status"], last["status"], last["total"]) == ("returned",) * 2 + (2000,)
 
 
 main(globals())
