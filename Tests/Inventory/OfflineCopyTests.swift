@@ -4,7 +4,9 @@ import GearbusTestSupport
 import Testing
 
 /// Answers the one question that an offline desk has for the auth service.
-private struct StaffProfile: ClientInterceptor {
+private struct Profile: ClientInterceptor {
+  let user: Identity
+
   func intercept(
     _ request: RequestMessage, _ delivery: Delivery,
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
@@ -15,13 +17,15 @@ private struct StaffProfile: ClientInterceptor {
     return ReplyMessage(
       status: .ok,
       body: try JSON.encode(
-        Account(id: "staff", username: "staff", role: .staff, status: .active, version: 1)))
+        Account(id: user.id, username: user.username, role: user.role, status: .active, version: 1))
+    )
   }
 }
 
 /// Takes each step at a desk that has just lost the network, then at the inventory, and compares.
 private struct OfflineTwin: ClientInterceptor {
   let cage: Cage
+  let user: Identity
   let seed: UInt64
   let compared: Locked<[String]>
 
@@ -32,8 +36,8 @@ private struct OfflineTwin: ClientInterceptor {
     guard [WalkUp.route, CheckOut.route, CheckIn.route].map(\.name).contains(request.operation)
     else { return try await next(request, delivery) }
     let folder = try TemporaryFolder()
-    var client = cage.staff
-    client.interceptors = [StaffProfile()]
+    var client = cage.bus.client(as: user)
+    client.interceptors = [Profile(user: user)]
     let desk = OfflineDesk(folder: folder.path, client: client, clock: cage.clock.now)
     try await desk.sync()
     let expected = try? await desk.client(offline: true).exchange(request)
@@ -71,7 +75,7 @@ private struct OfflineTwin: ClientInterceptor {
   func anOfflineDeskShowsTheBookingThatTheInventoryGives(seed: UInt64) async throws {
     let compared = Locked<[String]>([])
     let loans = try await RandomLoans(seed: seed) {
-      [OfflineTwin(cage: $0, seed: seed, compared: compared)]
+      [OfflineTwin(cage: $0, user: $1, seed: seed, compared: compared)]
     }
     for _ in 0..<8 { try await loans.recordLoan() }
     #expect(Set(compared.value).count == 3 && compared.value.count > 20)

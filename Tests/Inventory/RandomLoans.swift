@@ -7,6 +7,7 @@ struct DeskVector: Encodable {
   var operation: String
   var at: Int64
   var priceClass: String?
+  var isStaff: Bool
   var room: Room
   var models: [GearModel]
   var units: [DeskUnit]
@@ -37,13 +38,21 @@ final class RandomLoans {
   private(set) var vectors: [DeskVector] = []
 
   private let staff: ServiceClient
+  /// Who takes the steps at the counter.
+  private let worker: ServiceClient
+  private let role: Role
 
   /// The interceptors see each step on its way to the inventory.
-  init(seed: UInt64, interceptors: (Cage) -> [any ClientInterceptor] = { _ in [] }) async throws {
+  init(seed: UInt64, interceptors: (Cage, Identity) -> [any ClientInterceptor] = { _, _ in [] })
+    async throws
+  {
     cage = try await Cage()
-    var client = cage.staff
-    client.interceptors = interceptors(cage)
-    staff = client
+    staff = cage.staff
+    role = seed.isMultiple(of: 2) ? .desk : .staff
+    let user = Identity(id: "worker", username: "worker", role: role)
+    var client = cage.bus.client(as: user)
+    client.interceptors = interceptors(cage, user)
+    worker = client
     self.seed = seed
     random = SeededGenerator(seed: seed)
     borrower = (cage.b, nil)
@@ -74,7 +83,7 @@ final class RandomLoans {
         try await booking.status == .out && chance(0.6) ? checkIn(booking) : checkOut(booking)
     }
     if booking.status == .out {
-      booking = try await staff.call(CheckIn(booking: booking.id)).bookings[0]
+      booking = try await worker.call(CheckIn(booking: booking.id)).bookings[0]
     }
     if booking.status == .confirmed { try await staff.call(CancelBooking(id: booking.id)) }
   }
@@ -198,7 +207,7 @@ final class RandomLoans {
     let due = dueDate()
     let tags = some(of: lendable, 1...4).map(\.tag)
     let stock = counts(0...2)
-    let after = try await staff.call(
+    let after = try await worker.call(
       WalkUp(person: borrower.id, to: end(due), tags: tags, stock: stock))
     return record("walkUp", nil, due: due, tags, stock, after)
   }
@@ -214,7 +223,7 @@ final class RandomLoans {
     let tags = scanned.map(\.tag).reduce(into: [String]()) { if !$0.contains($1) { $0.append($1) } }
     let stock = chance(0.4) ? counts(0...2) : nil
     do {
-      let after = try await staff.call(
+      let after = try await worker.call(
         CheckOut(id: booking.id, tags: tags, stock: stock, add: true))
       return record("checkOut", booking, tags, stock, after)
     } catch let error as ServiceError where [.conflict, .invalid].contains(error.status) {
@@ -233,7 +242,7 @@ final class RandomLoans {
     let stock = counted.first?.line.model.flatMap {
       tags.isEmpty || chance(0.4) ? [StockCount(model: $0, quantity: number(1...total))] : nil
     }
-    let result = try await staff.call(CheckIn(tags: tags, booking: booking.id, stock: stock))
+    let result = try await worker.call(CheckIn(tags: tags, booking: booking.id, stock: stock))
     return record("checkIn", booking, tags, stock, result.bookings[0])
   }
 
@@ -244,7 +253,8 @@ final class RandomLoans {
     vectors.append(
       DeskVector(
         seed: seed, operation: operation, at: cage.clock.now().millisecondsSince1970,
-        priceClass: borrower.priceClass, room: room, models: models, units: units, before: before,
+        priceClass: borrower.priceClass, isStaff: role == .staff, room: room, models: models,
+        units: units, before: before,
         due: due, tags: tags, stock: stock, after: after))
     return after
   }

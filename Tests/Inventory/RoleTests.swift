@@ -48,6 +48,17 @@ import Testing
     #expect(await status(CheckIn(tags: ["L1"])) == .ok)
   }
 
+  @Test func pinningAnotherRoomsUnitTellsNothingOfIt() async throws {
+    let person = try await lendLight().person
+    let light = try await neighbour.call(ListModels(room: other)).items[0].id
+    let lines = [LineRequest(model: light, quantity: 1, tags: ["CAM1"])]
+    let from = Cage.day(3)
+    #expect(
+      await status(CreateBooking(person: person, from: from, to: .open, lines: lines)) == .notFound)
+    #expect(
+      await status(GetQuote(person: person, from: from, to: .open, lines: lines)) == .notFound)
+  }
+
   @Test func repeatingAnotherRoomsStepDoesNotShowItsBooking() async throws {
     let occasion = Occasion(id: "known step")
     try await cage.staff.call(

@@ -11,7 +11,44 @@ import Testing
 @Suite struct StoredRecordTests {
   private static let folder = Project.root + "/Tests/Compatibility"
 
-  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: folder))
+  /// A line for each field at any depth: its path, its type, and whether it has to be there.
+  private func fields(of schema: Schema, at path: String) -> [String] {
+    (schema.items.map { fields(of: $0, at: path + "[]") } ?? [])
+      + (schema.fields ?? []).flatMap {
+        ["\(path).\($0.name) \($0.schema.type) \($0.required ? "required" : "optional")"]
+          + fields(of: $0.schema, at: "\(path).\($0.name)")
+      }
+  }
+
+  @Test func noStoredFieldIsLostAndNoNewOneIsRequired() throws {
+    let types: [any StoredRecord.Type] = [
+      RoomRecord.self, GroupRecord.self, ModelRecord.self, UnitRecord.self, RepairRecord.self,
+      PersonRecord.self, ClassRecord.self, BookingRecord.self, HandOverRecord.self,
+      EntryRecord.self, StockTakeRecord.self, FindingRecord.self,
+    ]
+    let present = Set(types.flatMap { fields(of: .of($0), at: "\($0)") })
+    let path = Self.folder + "/stored-fields.txt"
+    if ProcessInfo.processInfo.environment["GEAR_TEST_RECORD"] != nil {
+      try Files.write(Array(present.sorted().map { $0 + "\n" }.joined().utf8), to: path)
+    }
+    let released = Set(
+      String(decoding: try Files.read(path), as: UTF8.self).split(separator: "\n").map(String.init))
+    func owner(_ line: String) -> Substring {
+      line[..<(line.lastIndex(of: ".") ?? line.endIndex)]
+    }
+    let owners = Set(released.map(owner))
+    #expect(released.subtracting(present).sorted() == [])
+    #expect(
+      present.subtracting(released).filter {
+        $0.hasSuffix("required") && owners.contains(owner($0))
+      }
+        == [])
+  }
+
+  @Test(
+    arguments: try FileManager.default.contentsOfDirectory(atPath: folder).filter {
+      Files.exists("\(folder)/\($0)/sqlite.tar.gz")
+    })
   func everyReleasedRecordIsReadAndWrittenBackWhole(release: String) async throws {
     let scratch = try TemporaryFolder()
     let archive = "\(Self.folder)/\(release)/sqlite.tar.gz"

@@ -2,7 +2,7 @@
 // standard input. It also fails if no vector shows one of the cases below.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { addUnbooked, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
+import { checkOut, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
 
 const piecesOf = (booking) => booking?.lines.flatMap((line) => line.pieces) ?? [];
 const tagsAt = (booking, stage) =>
@@ -34,6 +34,9 @@ const CASES = {
     hasGrown(each) && anyLine(each, (_, line) => line.terms.amount),
   "a line's price that staff set, dropped": (each) =>
     anyLine(each, (old, line) => old.terms.amount && !line.terms.amount),
+  "a price that staff set, dropped as a desk worker adds to another line": (each) =>
+    !each.isStaff &&
+    anyLine(each, (old, line) => old.terms.amount && !line.terms.amount && old.quantity === line.quantity),
   "a line that grows at its kept rate": (each) =>
     !each.priceClass &&
     anyLine(
@@ -68,8 +71,8 @@ const CASES = {
 };
 
 /** The booking as the desk has it while the step waits. */
-function workedOut({ operation, at, priceClass, room, models, units, before, due, tags, stock }) {
-  const facts = { room, at, priceClass, models: new Map(models.map((model) => [model.id, model])) };
+function workedOut({ operation, at, priceClass, isStaff, room, models, units, before, due, tags, stock }) {
+  const facts = { room, at, priceClass, isStaff, models: new Map(models.map((model) => [model.id, model])) };
   const scanned = tags.map((tag) => units.find((unit) => unit.tag === tag));
   if (operation === "checkIn") return takeBack(before, scanned, stock, facts);
   const out = tagsAt(before, "out");
@@ -78,7 +81,7 @@ function workedOut({ operation, at, priceClass, room, models, units, before, due
   );
   return operation === "walkUp"
     ? handOver(walkUp(due, going, stock, facts).booking, going, null, facts)
-    : handOver(addUnbooked(before, going, stock ?? [], facts).booking, going, stock, facts);
+    : checkOut(before, going, { stock, add: true }, facts);
 }
 
 /** Without what only the room knows, such as ids and stamps, and however a quantity is split into pieces. */

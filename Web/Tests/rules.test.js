@@ -26,6 +26,7 @@ const facts = ({ at = "2031-03-01T12:00:30-06:00", priceClass, ...room } = {}) =
   models: new Map([camera, cable, kit].map((each) => [each.id, each])),
   at: Date.parse(at),
   priceClass,
+  isStaff: true,
 });
 const figures = ({ subtotal, discount, tax, total, deposit }) => [subtotal, discount, tax, total, deposit];
 

@@ -1,5 +1,6 @@
 import GearbusBusClient
 import GearbusContracts
+import GearbusRules
 
 // The reads that a copy can answer. A request that asks for more than it holds is refused, never
 // answered in part.
@@ -111,7 +112,7 @@ extension Replica {
     }
     let found = bookings.values.map { booking in
       var shown = booking
-      shown.overdue = booking.status == .out && booking.to.map { $0 <= now } ?? false
+      shown.overdue = BookingRecord(booking).isOverdue(at: now)
       shown.personName = people[booking.person.description]?.name ?? booking.personName
       return shown
     }.filter { (booking: Booking) -> Bool in

@@ -13,6 +13,7 @@ import { matchKey } from "./values/text.js";
  * @property {Map<string, Model>} models
  * @property {number} at When the step happens.
  * @property {string | null} [priceClass] The borrower's.
+ * @property {boolean} [isStaff] Whether the step's author is.
  */
 
 export const WAITING = ["held", "prepped"];
@@ -102,8 +103,22 @@ export function walkUp(due, units, counts, facts) {
 export function addUnbooked(before, units, counts, facts) {
   const booking = editable(before, facts);
   const added = makePlaces(booking, units, counts, facts);
-  return { booking: added.size > 0 ? priced(booking) : before, added };
+  if (added.size === 0) return { booking: before, added };
+  // When anybody but staff asks for more, the prices that staff set give way to the rates.
+  for (const line of booking.lines)
+    if (line.model && !facts.isStaff) line.terms = { ...line.terms, amount: null };
+  return { booking: priced(booking), added };
 }
+
+/**
+ * The units have left the desk, so they get a place whether or not the booking has one for them.
+ * @param {Booking} before
+ * @param {Tagged[]} units
+ * @param {{stock?: Count[] | null, add?: boolean | null}} request
+ * @param {Facts} facts
+ */
+export const checkOut = (before, units, { stock, add }, facts) =>
+  handOver(addUnbooked(before, units, (add && stock) || [], facts).booking, units, stock, facts);
 
 /**
  * @param {Booking} before

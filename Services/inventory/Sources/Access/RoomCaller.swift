@@ -31,6 +31,9 @@ extension RoomCaller {
   /// request names something of. Throws `forbidden` if the operation is not for that role.
   init(of call: Call, about request: some RoomRequest, in transaction: Transaction) throws {
     guard let user = call.caller.user else {
+      guard call.caller.service != nil else {
+        throw ServiceError(.unauthenticated, "\(call.route.name) needs a token.")
+      }
       self = .service
       return
     }

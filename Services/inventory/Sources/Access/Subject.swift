@@ -48,6 +48,8 @@ struct Subject {
     tags.map { query("SELECT room FROM units WHERE \(.oneOf("tag_key", $0.map(\.matchKey)))") }
   }
 
+  static func pins(_ lines: [LineRequest]?) -> Subject? { tags(lines?.flatMap { $0.tags ?? [] }) }
+
   static func people(_ ids: [Person.ID]?) -> Subject? {
     ids.map { query("SELECT room FROM people WHERE \(.oneOf("id", $0))") }
   }

@@ -15,7 +15,9 @@ struct Admission {
   func admit(_ booking: BookingRecord, replacing old: BookingRecord?, given facts: BookingFacts)
     throws -> (asksForMore: Bool, breaches: [Breach])
   {
-    var asksForMore = old.map { !$0.period.contains(booking.period) } ?? true
+    // What is added to a loan that is overdue claims no time, and is more all the same.
+    var asksForMore =
+      old.map { !$0.period.contains(booking.period) || booking.hasMorePieces(than: $0) } ?? true
     var breaches = [Breach]()
     for model in booking.pooledModels {
       let supply = try Supply(of: model, besides: booking, given: facts, in: demandStore)
@@ -80,5 +82,14 @@ struct Admission {
       return Set(claims.compactMap(\.unit)).isSubset(of: covering.compactMap(\.unit))
         && Claim.peak(of: wanted, during: period) <= covering.reduce(0) { $0 + $1.quantity }
     }
+  }
+}
+
+extension BookingRecord {
+  fileprivate func hasMorePieces(than old: BookingRecord) -> Bool {
+    func quantity(of model: GearModel.ID, on booking: BookingRecord) -> Int {
+      booking.lines.reduce(0) { $0 + ($1.model == model ? $1.quantity : 0) }
+    }
+    return pooledModels.contains { quantity(of: $0, on: self) > quantity(of: $0, on: old) }
   }
 }

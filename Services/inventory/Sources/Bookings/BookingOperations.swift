@@ -24,9 +24,11 @@ extension Operations {
   }
 }
 
-extension CreateBooking: RoomRequest { var subjects: [Subject?] { [.person(person)] } }
+extension CreateBooking: RoomRequest {
+  var subjects: [Subject?] { [.person(person), .pins(lines)] }
+}
 extension CopyBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension ChangeBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension ChangeBooking: RoomRequest { var subjects: [Subject?] { [.booking(id), .pins(lines)] } }
 extension ConfirmBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
 extension DeclineBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
 extension CancelBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }

@@ -27,6 +27,7 @@ struct ExpiredBookings {
     let returned = SQL.oneOf("id", records.values.filter { $0.status == .returned }.map(\.id))
     let owing = SQL.oneOf("id", records.values.filter(\.isOwing).map(\.id))
     let unchanged: SQL = "id, room, number, person, starts, ends, series, record"
+    // `NULLIF` and `* 0` give a null and a number that have their columns' types on PostgreSQL.
     bookingsTable = """
       (SELECT \(unchanged), status, expires, waiting, owing FROM bookings WHERE expires IS NULL OR expires > \(now)
       UNION ALL SELECT \(unchanged), CASE WHEN \(returned) THEN 'returned' ELSE 'cancelled' END,

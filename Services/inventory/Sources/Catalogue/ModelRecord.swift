@@ -87,6 +87,7 @@ struct ModelField<Value: Equatable> {
 }
 
 extension GearModel {
+  /// Add to the end, since an export's columns are in this order.
   static var textFields: [ModelField<String>] {
     [
       .init("category", "Category", \.category, \.category),

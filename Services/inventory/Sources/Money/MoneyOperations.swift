@@ -10,7 +10,7 @@ extension Operations {
   }
 }
 
-extension GetQuote: RoomRequest { var subjects: [Subject?] { [.person(person)] } }
+extension GetQuote: RoomRequest { var subjects: [Subject?] { [.person(person), .pins(lines)] } }
 extension PriceBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
 extension CreateEntry: RoomRequest { var subjects: [Subject?] { [.booking(booking)] } }
 extension VoidEntry: RoomRequest { var subjects: [Subject?] { [.entry(id)] } }

@@ -1,6 +1,7 @@
 import GearbusDatabase
 
-/// The one place that reads and writes some of the tables. It checks nobody's role.
+/// The one place that writes some of the tables, and reads them for other features' rules. It
+/// checks nobody's role. Reports and the timeline have queries of their own.
 protocol Store {
   var context: CallContext { get }
 }

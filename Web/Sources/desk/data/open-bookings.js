@@ -1,11 +1,11 @@
 // The open bookings as the counter should see them: the copy, with the steps that still wait.
-import { addUnbooked, handOver, takeBack } from "../rules.js";
+import { checkOut, handOver, takeBack } from "../rules.js";
 import { isOpen } from "../values/bookings.js";
 import { connection } from "./api.js";
 import { copy } from "./copy.js";
 import { listen } from "./events.js";
 import { waitingSteps } from "./outbox.js";
-import { room } from "./session.js";
+import { may, room } from "./session.js";
 
 /** @type {{bookings: Map<string, Booking>, holders: Map<string, Booking>} | undefined} */
 let cached;
@@ -27,7 +27,8 @@ export const holderOf = (unit) => current().holders.get(unit.id);
  * @returns {import("../rules.js").Facts}
  */
 export function factsFor(borrower, at) {
-  return { room: room(), models: copy.model, priceClass: copy.person.get(borrower ?? "")?.priceClass, at };
+  const priceClass = copy.person.get(borrower ?? "")?.priceClass;
+  return { room: room(), models: copy.model, priceClass, isStaff: may("staff"), at };
 }
 
 /** @param {Booking} booking */
@@ -67,7 +68,5 @@ function afterStep(booking, { operation, units, fields, occasion }) {
   // The copy may have heard of the step before its answer arrived.
   const out = unitsOut(booking);
   if (operation !== "inventory.checkOut" || units.some((unit) => out.includes(unit.id))) return booking;
-  // The units have left the desk, so they get a place even if the booking has lost theirs since.
-  const counts = fields.add ? (fields.stock ?? []) : [];
-  return handOver(addUnbooked(booking, units, counts, facts).booking, units, fields.stock, facts);
+  return checkOut(booking, units, fields, facts);
 }
