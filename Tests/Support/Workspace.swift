@@ -48,16 +48,28 @@ package func execute(_ words: [String], input: String = "", environment: [String
   let paths = try [
     folder.write("in", input.utf8), folder.write("out", []), folder.write("err", []),
   ]
-  let process = Process()
-  process.executableURL = URL(filePath: "/usr/bin/env")
-  process.arguments = words
-  process.environment = environment ?? ProcessInfo.processInfo.environment
-  process.standardInput = FileHandle(forReadingAtPath: paths[0])
-  process.standardOutput = FileHandle(forWritingAtPath: paths[1])
-  process.standardError = FileHandle(forWritingAtPath: paths[2])
+  // Foundation's Process reads past a buffer when a thousand descriptors are open, as they are here.
+  let script = #"exec <"$0" >"$1" 2>"$2"; shift 2; exec "$@""#
+  let arguments = (["sh", "-c", script] + paths + words).map { strdup($0) }
+  let settings = (environment ?? ProcessInfo.processInfo.environment).map { strdup("\($0)=\($1)") }
+  defer { for text in arguments + settings { free(text) } }
+  var attributes = posix_spawnattr_t()
+  var signals = (blocked: sigset_t(), reset: sigset_t())
+  posix_spawnattr_init(&attributes)
+  defer { posix_spawnattr_destroy(&attributes) }
+  sigfillset(&signals.reset)
+  posix_spawnattr_setsigmask(&attributes, &signals.blocked)
+  posix_spawnattr_setsigdefault(&attributes, &signals.reset)
+  posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
+  var id: pid_t = 0
+  guard posix_spawn(&id, "/bin/sh", nil, &attributes, arguments + [nil], settings + [nil]) == 0
+  else { throw ServiceError(.internal, "Cannot run \(words).") }
   let ended = Latch<Int32>()
-  process.terminationHandler = { ended.open($0.terminationStatus) }
-  try process.run()
+  Thread.detachNewThread { [id] in
+    var status: Int32 = 0
+    while waitpid(id, &status, 0) < 0, errno == EINTR {}
+    ended.open(status & 0x7F == 0 ? status >> 8 : status & 0x7F)
+  }
   let status = try await ended.wait()
   let texts = try paths.map { String(decoding: try Files.read($0, limit: 1 << 28), as: UTF8.self) }
   withExtendedLifetime(folder) {}
