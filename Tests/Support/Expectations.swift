@@ -19,11 +19,15 @@ extension ServiceError {
 package func eventually(within limit: Duration = .seconds(20), _ condition: () async throws -> Bool)
   async rethrows -> Bool
 {
-  let deadline = MonotonicTime.now + limit
+  var deadline = MonotonicTime.now + limit
   while try await !condition() {
-    guard .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil else {
+    let start = MonotonicTime.now
+    guard start < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil else {
       return false
     }
+    // While other tests keep every thread busy, what is awaited cannot run either.
+    let overslept = MonotonicTime.now - start
+    if overslept > .seconds(1) { deadline = deadline + overslept }
   }
   return true
 }

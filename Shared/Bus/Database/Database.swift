@@ -14,8 +14,26 @@ public final class Database: Sendable {
     let connections: [any Connection]
   }
 
-  private let writer: Pool
-  private let readers: Pool
+  /// Each kind of read has threads of its own, so that a flood of one delays no other.
+  package enum Reader: CaseIterable, Sendable {
+    case usual
+    /// What very many may ask at once. It gets half the machine at most.
+    case crowd
+    /// What takes seconds, such as a report.
+    case long
+
+    fileprivate var width: Int {
+      switch self {
+      case .usual: 4
+      case .crowd: min(4, max(1, ProcessInfo.processInfo.activeProcessorCount / 2))
+      case .long: 2
+      }
+    }
+  }
+
+  let writer: Writer
+  private let readers: [Reader: Pool]
+  private let migrations: [Migration]
   private let now: @Sendable () -> Timestamp
   let feedSignal = FeedSignal()
 
@@ -31,11 +49,16 @@ public final class Database: Sendable {
         connections: try (0..<width).map { _ in try storage.connection() })
     }
     self.now = now
+    self.migrations = Migration.foundation + migrations
     do {
-      writer = try pool(width: 1)
-      readers = storage.readers > 0 ? try pool(width: storage.readers) : writer
-      try await prepare(
-        Migration.foundation + migrations, restoring: snapshot, upgrades: upgrades, log: log)
+      let writing = try pool(width: 1)
+      writer = Writer(
+        on: writing.lane, connection: writing.connections[0], now: now, feedSignal: feedSignal)
+      readers = Dictionary(
+        uniqueKeysWithValues: try Reader.allCases.map {
+          ($0, storage.hasOneConnection ? writing : try pool(width: $0.width))
+        })
+      try await prepare(restoring: snapshot, upgrades: upgrades, log: log)
     } catch {
       let cause = (error as? ServiceError)?.message ?? "\(error)"
       throw ServiceError(.unavailable, "Cannot open \(storage). \(cause)")
@@ -43,11 +66,11 @@ public final class Database: Sendable {
   }
 
   private func prepare(
-    _ migrations: [Migration], restoring snapshot: Snapshot?, upgrades: UpgradeSnapshots?, log: Log?
+    restoring snapshot: Snapshot?, upgrades: UpgradeSnapshots?, log: Log?
   ) async throws {
     let copy = Locked<String?>(nil)
     do {
-      try await transact(on: writer, writes: true) { transaction in
+      try await write { [migrations] transaction in
         try snapshot?.load(into: transaction, migrations: migrations)
         let path = try snapshot == nil ? upgrades?.keep(before: migrations, in: transaction) : nil
         copy.withLock { $0 = path }
@@ -57,7 +80,7 @@ public final class Database: Sendable {
       // Another replica is loading or migrating, which has no time limit.
       log?.info("Waiting for the database, which another process has locked.")
       try Task.checkCancellation()
-      return try await prepare(migrations, restoring: snapshot, upgrades: upgrades, log: log)
+      return try await prepare(restoring: snapshot, upgrades: upgrades, log: log)
     } catch {
       // The data is as it was, so a copy at each failing start would only fill the disk.
       if let path = copy.value, !(error is ServiceError) { unlink(path) }
@@ -73,7 +96,32 @@ public final class Database: Sendable {
   public func read<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
     async throws -> Value
   {
-    try await transact(on: readers, writes: false, body)
+    try await read(as: .usual, body)
+  }
+
+  package func read<Value: Sendable>(
+    as reader: Reader, _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    guard let pool = readers[reader] else { preconditionFailure("Each reader has a pool.") }
+    return try await pool.lane.runOnWorker { [now] worker in
+      let connection = pool.connections[worker]
+      defer { connection.rollBack() }
+      try connection.begin(writes: false)
+      return try body(Transaction(connection: connection, now: now()))
+    }
+  }
+
+  /// Runs a write on a private copy, which is then thrown away, so that it holds up no other.
+  /// `rows` gives, for some of the service's tables, the condition on the rows that are copied.
+  package func rehearse<Value: Sendable>(
+    copying rows: [String: SQL], _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    try await read(as: .long) { [migrations] original in
+      let copy = try original.privateCopy(of: rows, migrations: migrations)
+      // PostgreSQL would end a transaction that stood idle meanwhile.
+      original.connection.rollBack()
+      return try body(copy)
+    }
   }
 
   /// Writes, one transaction at a time across all replicas. When it returns, the write is on
@@ -82,7 +130,7 @@ public final class Database: Sendable {
   public func write<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
     async throws -> Value
   {
-    try await transact(on: writer, writes: true, body)
+    try await writer.write(sharesCommit: true, body)
   }
 
   /// Writes once per idempotency key. The result is stored with the write, and a repeat of the
@@ -90,8 +138,14 @@ public final class Database: Sendable {
   public func write<Reply: Codable & Sendable>(
     for call: Call, _ body: @escaping @Sendable (Transaction) throws -> Reply
   ) async throws -> Reply {
+    try await write(for: call, sharesCommit: true, body)
+  }
+
+  package func write<Reply: Codable & Sendable>(
+    for call: Call, sharesCommit: Bool, _ body: @escaping @Sendable (Transaction) throws -> Reply
+  ) async throws -> Reply {
     do {
-      return try await write { transaction in
+      return try await writer.write(sharesCommit: sharesCommit) { transaction in
         guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
         let use = try key.use(Reply.self, in: transaction)
         if case .answered(let stored) = use { return stored }
@@ -118,29 +172,12 @@ public final class Database: Sendable {
 
   /// Deletes feed rows and idempotency keys older than `retention`, and abandoned uploads.
   package func prune() async throws {
-    try await write { transaction in
+    try await writer.write(sharesCommit: false) { transaction in
       let cutoff = transaction.now - Self.retention
       try transaction.run("DELETE FROM gearbus_keys WHERE at < \(cutoff)")
       try transaction.run(
         "DELETE FROM gearbus_files WHERE received < size AND at < \(transaction.now - .days(1))")
       try ChangeLog(transaction).prune(before: cutoff)
-    }
-  }
-
-  private func transact<Value: Sendable>(
-    on pool: Pool, writes: Bool, _ body: @escaping @Sendable (Transaction) throws -> Value
-  ) async throws -> Value {
-    try await pool.lane.runOnWorker { [now, feedSignal] worker in
-      let connection = pool.connections[worker]
-      defer { connection.rollBack() }
-      try connection.begin(writes: writes)
-      let transaction = Transaction(connection: connection, now: now())
-      let value = try body(transaction)
-      guard writes else { return value }
-      let head = try ChangeLog(transaction).appendRecordedChanges()
-      try connection.commit()
-      if let head { feedSignal.advance(to: head) }
-      return value
     }
   }
 }

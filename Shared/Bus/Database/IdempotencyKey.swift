@@ -74,7 +74,7 @@ struct IdempotencyKey {
   }
 
   private func insert(_ reply: Data, in transaction: Transaction) throws {
-    try transaction.run(
+    try transaction.send(
       "INSERT INTO gearbus_keys VALUES (\(caller), \(key), \(fingerprint), \(reply), \(transaction.now))"
     )
   }

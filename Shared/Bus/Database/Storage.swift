@@ -32,8 +32,8 @@ package enum Storage: Sendable, CustomStringConvertible {
     }
   }
 
-  /// Connections for reading, beside the one for writing.
-  var readers: Int { if case .memory = self { 0 } else { 4 } }
+  /// Whether reads have to share the connection that writes.
+  var hasOneConnection: Bool { if case .memory = self { true } else { false } }
 
   func connection() throws -> any Connection {
     switch self {

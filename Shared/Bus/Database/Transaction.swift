@@ -5,15 +5,19 @@ public final class Transaction {
   /// The time when it began.
   public let now: Timestamp
   let connection: any Connection
-  private(set) var changes: [(kind: String, id: String, version: Int, room: String?)] = []
+  let commit: Commit
 
-  /// How many changes it has recorded for the feed so far.
-  package var changeCount: Int { changes.count }
+  /// How many changes are recorded for the feed and not committed yet.
+  package var changeCount: Int { commit.changes.count }
 
-  init(connection: any Connection, now: Timestamp) {
+  init(connection: any Connection, now: Timestamp, sharing commit: Commit = Commit()) {
     self.connection = connection
     self.now = now
+    self.commit = commit
   }
+
+  /// Runs a statement whose count of rows is not needed. On PostgreSQL it travels with the next.
+  package func send(_ sql: SQL) throws { try connection.send(sql) }
 
   /// Runs one statement, and returns the number of rows that it changed.
   @discardableResult
@@ -34,13 +38,33 @@ public final class Transaction {
 
   /// Adds a row to the change feed, which appears if and when this transaction commits.
   public func recordChange(_ kind: String, id: some CustomStringConvertible, version: Int = 1) {
-    changes.append((kind, id.description, version, nil))
+    commit.changes.append((kind, id.description, version, nil))
   }
 
   /// Adds a row to the change feed that is also shown to the staff of the room with this id.
   public func recordChange(
     _ kind: String, id: some CustomStringConvertible, version: Int = 1, inRoom room: String
   ) {
-    changes.append((kind, id.description, version, room))
+    commit.changes.append((kind, id.description, version, room))
+  }
+}
+
+/// What the transactions that share one commit have done besides their SQL.
+final class Commit {
+  var changes: [(kind: String, id: String, version: Int, room: String?)] = []
+  /// The values of each `FeedCache` that reflect those changes.
+  var drafts: [AnyHashable: any Draft] = [:]
+
+  protocol Draft {
+    /// Called once the commit is on disk.
+    func publish()
+  }
+
+  /// Gives a function that takes it back to how it is now.
+  func savepoint() -> () -> Void {
+    { [self, count = changes.count, drafts] in
+      changes.removeLast(changes.count - count)
+      self.drafts = drafts
+    }
   }
 }

@@ -9,7 +9,7 @@ struct ChangeLog {
   /// Appends what the transaction recorded, and returns the new head. This is its last step: the
   /// counter's lock is then held briefly, and positions follow the order of commits.
   func appendRecordedChanges() throws -> Int64? {
-    let changes = transaction.changes
+    let changes = transaction.commit.changes
     guard !changes.isEmpty else { return nil }
     let head: Int64 =
       try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head")

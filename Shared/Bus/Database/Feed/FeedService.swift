@@ -1,33 +1,5 @@
 import GearbusBusHost
 
-/// Wakes long polls when the feed grows. A waiting poll holds no connection.
-final class FeedSignal: Sendable {
-  private let state = Locked((head: Int64(0), news: Latch<Void>(), waiters: 0))
-
-  var hasWaiters: Bool { state.withLock { $0.waiters > 0 } }
-
-  func advance(to head: Int64) {
-    let news: Latch<Void>? = state.withLock { state in
-      guard head > state.head else { return nil }
-      defer {
-        state.head = head
-        state.news = Latch()
-      }
-      return state.news
-    }
-    news?.open(())
-  }
-
-  func wait(beyond head: Int64) async throws {
-    let news = state.withLock { state in
-      state.waiters += 1
-      return state.head > head ? nil : state.news
-    }
-    defer { state.withLock { $0.waiters -= 1 } }
-    try await news?.wait()
-  }
-}
-
 extension Service {
   /// How soon a waiting poll learns of another replica's write.
   private static let replicaCheck = Duration.milliseconds(250)
@@ -43,6 +15,18 @@ extension Service {
       }
       // An empty reply just before the deadline is worth more than a timeout.
       let end = min(.now + .milliseconds(request.waitMs ?? 0), call.deadline + .milliseconds(-100))
+      let isPaced = call.caller.service == nil
+      func wait(beyond position: Int64) async throws {
+        try await withThrowingTaskGroup(of: Void.self) { group in
+          group.addTask { try await signal.wait(beyond: position, isPaced: isPaced) }
+          group.addTask { try await stopping.wait() }
+          group.addTask { try await Task.sleep(for: end - .now) }
+          try await group.next()
+          group.cancelAll()
+        }
+      }
+      // While writes keep coming, a follower finds news at once, and would ask again without a pause.
+      if isPaced, .now < end { try await wait(beyond: -1) }
       var cursor = request.cursor
       while true {
         let (reply, position) = try await database.read { [cursor] in
@@ -52,15 +36,10 @@ extension Service {
           return reply
         }
         cursor = reply.next
-        try await withThrowingTaskGroup(of: Void.self) { group in
-          group.addTask { try await signal.wait(beyond: position) }
-          group.addTask { try await stopping.wait() }
-          group.addTask { try await Task.sleep(for: end - .now) }
-          try await group.next()
-          group.cancelAll()
-        }
+        try await wait(beyond: position)
       }
     }
+    background("waking followers") { try await signal.pace() }
     background("feed") {
       while true {
         try await Task.sleep(for: Self.replicaCheck)

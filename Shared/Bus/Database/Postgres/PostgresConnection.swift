@@ -14,12 +14,19 @@ final class PostgresConnection: Connection {
   /// others waiting no longer than this.
   private static let idleLimit = Duration.seconds(5)
 
+  /// So few small replies cannot fill the socket while this side is still writing.
+  private static let unsentLimit = 100
+
   private let url: String
   private let schema: String
   /// The advisory lock that a write holds.
   private let lock: Int64
   private var handle: OpaquePointer?
   private var prepared: [Signature: String] = [:]
+  /// The statements that will travel with the next.
+  private var unsent: [SQL] = []
+  /// How many statements this transaction has sent, and at how many it looks at its tables' sizes.
+  private var sent = (count: 0, nextLook: 0)
 
   init(url: String, schema: String) throws {
     // libpq's own complaint would quote the URL, with its password.
@@ -40,6 +47,7 @@ final class PostgresConnection: Connection {
   deinit { PQfinish(handle) }
 
   func begin(writes: Bool) throws {
+    sent = (0, 256)
     // Each statement after the lock sees all that was committed before it.
     let script =
       writes
@@ -61,14 +69,44 @@ final class PostgresConnection: Connection {
   }
 
   func commit() throws {
-    let result = try check(PQexec(handle, "COMMIT"))
+    let result = try exchange(endingWith: "COMMIT")
     defer { PQclear(result) }
     guard String(cString: PQcmdStatus(result)) == "COMMIT" else {
       throw DatabaseError(description: "The transaction went on after a statement had failed.")
     }
   }
 
+  func send(_ sql: SQL) throws {
+    unsent.append(sql)
+    sent.count += 1
+    if unsent.count >= Self.unsentLimit { try settle() }
+    if sent.count >= sent.nextLook { try analyzeGrownTables() }
+  }
+
+  func settle() throws {
+    if let last = unsent.popLast() { PQclear(try exchange(endingWith: last)) }
+    guard PQtransactionStatus(handle) != PQTRANS_INERROR else {
+      throw DatabaseError(description: "The transaction went on after a statement had failed.")
+    }
+  }
+
+  /// The server keeps a plan that it made while a table was small, and so would read all of that table
+  /// for each row of a first import. It plans afresh when the table's statistics are renewed.
+  private func analyzeGrownTables() throws {
+    sent.nextLook *= 2
+    var tables = [String]()
+    try run(
+      """
+      SELECT CAST(pg_class.relname AS TEXT) AS name FROM pg_stat_xact_user_tables JOIN pg_class ON oid = relid
+      WHERE relnamespace = to_regnamespace(\(schema)) AND n_tup_ins > GREATEST(reltuples * 1.5, 30)
+      """
+    ) { tables.append(quotedName(try $0["name"])) }
+    guard !tables.isEmpty else { return }
+    try execute("ANALYZE (SKIP_LOCKED) " + tables.joined(separator: ", "))
+  }
+
   func rollBack() {
+    unsent = []
     guard PQstatus(handle) == CONNECTION_OK, PQtransactionStatus(handle) != PQTRANS_IDLE else {
       return
     }
@@ -92,9 +130,11 @@ final class PostgresConnection: Connection {
     """
   }
 
-  func scan(_ table: SQL, each: (Row) throws -> Void) throws {
+  func scan(_ table: SQL, where condition: SQL, each: (Row) throws -> Void) throws {
     // Named after the table, since a prepared FETCH is good for one set of columns.
-    try run("DECLARE \(table) NO SCROLL CURSOR FOR SELECT * FROM \(table)") { _ in }
+    try run("DECLARE \(table) NO SCROLL CURSOR FOR SELECT * FROM \(table) WHERE \(condition)") {
+      _ in
+    }
     while try run("FETCH 100 FROM \(table)", each: each) > 0 {}
     try run("CLOSE \(table)") { _ in }
   }
@@ -118,18 +158,65 @@ final class PostgresConnection: Connection {
 
   @discardableResult
   func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int {
-    let parameters = PostgresParameters(sql.values)
-    let name = try statement(Signature(text: sql.text, types: parameters.types))
-    let result = try check(
-      parameters.withPointers { values, lengths, formats in
-        PQexecPrepared(handle, name, Int32(sql.values.count), values, lengths, formats, 1)
-      })
+    let result = try exchange(endingWith: sql)
     defer { PQclear(result) }
     let columns = (0..<PQnfields(result)).map { String(cString: PQfname(result, $0)) }
     for index in 0..<PQntuples(result) {
       try each(Row(columns: columns) { SQLValue(result, row: index, column: Int32($0)) })
     }
     return Int(String(cString: PQcmdTuples(result))) ?? 0
+  }
+
+  /// Sends all that is unsent and one more statement in a single round trip, and gives the last result.
+  private func exchange(endingWith last: SQL) throws -> OpaquePointer {
+    let statements = unsent + [last]
+    unsent = []
+    var calls = [(name: String, parameters: PostgresParameters)]()
+    for sql in statements {
+      let parameters = PostgresParameters(sql.values)
+      let signature = Signature(text: sql.text, types: parameters.types)
+      // A statement that cannot be prepared spoils the transaction, so those before it go first.
+      if prepared[signature] == nil, !calls.isEmpty {
+        PQclear(try pipeline(calls))
+        calls = []
+      }
+      calls.append((try statement(signature), parameters))
+    }
+    return try pipeline(calls)
+  }
+
+  private func pipeline(_ calls: [(name: String, parameters: PostgresParameters)]) throws
+    -> OpaquePointer
+  {
+    PQenterPipelineMode(handle)
+    let wasSent =
+      calls.allSatisfy { name, parameters in
+        parameters.withPointers {
+          PQsendQueryPrepared(handle, name, Int32(parameters.types.count), $0, $1, $2, 1) == 1
+        }
+      } && PQpipelineSync(handle) == 1
+    // After a failure the server passes over the rest, so the first failure is the result.
+    var result: OpaquePointer?
+    for _ in calls where wasSent {
+      while let next = PQgetResult(handle) {
+        let hasFailed = result.map { !Self.isSuccess($0) } ?? false
+        PQclear(hasFailed ? next : result)
+        if !hasFailed { result = next }
+      }
+    }
+    if wasSent { PQclear(PQgetResult(handle)) }
+    if !wasSent || PQexitPipelineMode(handle) != 1 {
+      let problem = connectionProblem
+      PQclear(result)
+      PQfinish(handle)
+      handle = nil
+      throw Self.outage(problem)
+    }
+    return try check(result)
+  }
+
+  private static func isSuccess(_ result: OpaquePointer) -> Bool {
+    [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result))
   }
 
   private func statement(_ signature: Signature) throws -> String {
@@ -175,7 +262,10 @@ final class PostgresConnection: Connection {
     }
   }
 
-  private func execute(_ script: String) throws { PQclear(try check(PQexec(handle, script))) }
+  private func execute(_ script: String) throws {
+    if !unsent.isEmpty { try settle() }
+    PQclear(try check(PQexec(handle, script)))
+  }
 
   private var connectionProblem: String {
     String(String(cString: PQerrorMessage(handle)).prefix { !$0.isNewline })
@@ -183,9 +273,7 @@ final class PostgresConnection: Connection {
 
   /// The result, which the caller has to clear.
   private func check(_ result: OpaquePointer?) throws -> OpaquePointer {
-    if let result, [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result)) {
-      return result
-    }
+    if let result, Self.isSuccess(result) { return result }
     defer { PQclear(result) }
     func field(_ code: Unicode.Scalar) -> String? {
       PQresultErrorField(result, Int32(code.value)).map { String(cString: $0) }

@@ -5,6 +5,10 @@ protocol Connection: AnyObject {
   /// Runs one statement, passing each row to `each`. Returns the number of rows changed.
   @discardableResult
   func run(_ sql: SQL, each: (Row) throws -> Void) throws -> Int
+  /// Runs a statement that gives no rows, now or together with the next. Its error may come then.
+  func send(_ sql: SQL) throws
+  /// Finishes what was sent, and throws if a statement has failed and spoilt the transaction.
+  func settle() throws
   /// Runs statements that have no parameters.
   func runScript(_ script: String) throws
   /// Starts a transaction. One that writes excludes every other that does, in any process.
@@ -19,7 +23,7 @@ protocol Connection: AnyObject {
   /// A query for each table's `name`, with a row for each `parent` that it refers to, or with null.
   var tableReferences: SQL { get }
   /// Passes each row of a table to `each`, without holding them all.
-  func scan(_ table: SQL, each: (Row) throws -> Void) throws
+  func scan(_ table: SQL, where condition: SQL, each: (Row) throws -> Void) throws
   /// Reads everything, and gives its size and what is damaged.
   func inspect() throws -> (bytes: Int64, problems: [String])
 }
@@ -29,6 +33,8 @@ func quotedName(_ name: String) -> String { "\"\(name.replacing("\"", with: "\"\
 
 extension Connection {
   func expectBulk() {}
+  func send(_ sql: SQL) throws { try run(sql) { _ in } }
+  func settle() {}
 
   /// How many prepared statements are kept.
   static var statementLimit: Int { 256 }

@@ -37,7 +37,7 @@ extension Transaction {
         "INSERT INTO \(table) \(SQL(stringLiteral: "(\(columns.joined(separator: ","))) VALUES \(repeatElement(places, count: size).joined(separator: ","))"))"
       while rest.count >= size {
         statement.values = Array(rest.prefix(size).joined())
-        try run(statement)
+        try send(statement)
         rest.removeFirst(size)
       }
     }
@@ -81,6 +81,14 @@ extension SQL {
     -> SQL
   {
     values.isEmpty ? "1 = 0" : "\(column) IN (\(.list(values.map { "\($0)" })))"
+  }
+
+  /// The same for a few of the values at a time, so that two statements serve any number.
+  package static func batches(_ column: SQL, _ values: [some SQLValueConvertible]) -> [SQL] {
+    let size = values.count == 1 ? 1 : 32
+    return stride(from: 0, to: values.count, by: size).map { start in
+      oneOf(column, (start..<start + size).map { values[min($0, values.count - 1)] })
+    }
   }
 }
 

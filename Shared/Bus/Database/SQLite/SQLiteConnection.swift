@@ -27,7 +27,9 @@ final class SQLiteConnection: Connection {
   /// With no path, the database is in memory and this is its only connection.
   init(path: String?) throws {
     // Made here so that it, and the journal that takes its mode, is private from the start.
-    if let path, !Files.exists(path) { close(open(path, O_CREAT | O_WRONLY | O_CLOEXEC, 0o600)) }
+    if let path = path?.nonEmpty, !Files.exists(path) {
+      close(open(path, O_CREAT | O_WRONLY | O_CLOEXEC, 0o600))
+    }
     let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX
     try check(sqlite3_open_v2(path ?? ":memory:", &handle, flags, nil))
     // SQLite's own back-off sleeps up to 100 ms, in which a busy replica would take every turn.
@@ -47,7 +49,7 @@ final class SQLiteConnection: Connection {
       """
       PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
       PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000;
-      PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON;
+      PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
       """)
   }
 
@@ -84,8 +86,8 @@ final class SQLiteConnection: Connection {
     """
   }
 
-  func scan(_ table: SQL, each: (Row) throws -> Void) throws {
-    try run("SELECT * FROM \(table)", each: each)
+  func scan(_ table: SQL, where condition: SQL, each: (Row) throws -> Void) throws {
+    try run("SELECT * FROM \(table) WHERE \(condition)", each: each)
   }
 
   func inspect() throws -> (bytes: Int64, problems: [String]) {

@@ -42,7 +42,7 @@ package struct Snapshot: Sendable {
     try file.write(([format] + migrations).map(SQLValue.text) + [.null])
     for table in tables {
       var isEmpty = true
-      try connection.scan(SQL(stringLiteral: quotedName(table))) { row in
+      try connection.scan(SQL(stringLiteral: quotedName(table)), where: .all()) { row in
         if isEmpty { try file.write(([table] + row.columns).map(SQLValue.text) + [.null]) }
         isEmpty = false
         try file.write([.integer(1)] + row.columns.map { try row[$0] as SQLValue })

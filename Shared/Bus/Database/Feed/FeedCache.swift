@@ -1,0 +1,129 @@
+import GearbusBusHost
+
+/// Keeps values that are costly to work out from the tables, and tells each use what has changed since.
+///
+/// It goes by the change feed, so it is right across replicas and restores. A value that reflects
+/// writes which are not committed yet is seen by others only once they are.
+package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
+  /// What has changed since a value was kept. A thing may be named although the value has its change.
+  package struct News {
+    /// The ids of each kind of thing.
+    package fileprivate(set) var ids: [String: Set<String>] = [:]
+  }
+
+  /// A row of the feed. That it is still there shows that the database has not gone back.
+  private struct Mark: Equatable {
+    var position: Int64
+    var id: String
+    var at: Int64
+
+    init(_ row: Row) throws {
+      position = try row["position"]
+      id = try row["id"]
+      at = try row["at"]
+    }
+  }
+
+  private struct Entry {
+    var value: Value
+    var mark: Mark?
+    var size: Int
+    var usedAt = MonotonicTime.now
+  }
+
+  private struct Draft: Commit.Draft {
+    let cache: FeedCache
+    let key: Key
+    var entry: Entry
+    /// How many of the commit's changes the value has.
+    let changeCount: Int
+
+    func publish() { cache.keep(entry, for: key) }
+  }
+
+  private struct DraftKey: Hashable {
+    let cache: ObjectIdentifier
+    let key: Key
+  }
+
+  private let sizes: ClosedRange<Int>
+  private let size: @Sendable (Value) -> Int
+  private let entries = Locked([Key: Entry]())
+
+  /// A value below the least of `sizes` is not worth keeping. All together stay within the most.
+  package init(keeping sizes: ClosedRange<Int>, size: @escaping @Sendable (Value) -> Int) {
+    self.sizes = sizes
+    self.size = size
+  }
+
+  /// The value as of this transaction. `update` is given a kept one with the news of its `room`, or
+  /// nil if there is none, and gives the value as it is now. By taking the kept one it saves a copy.
+  package func value(
+    for key: Key, inRoom room: String, in transaction: Transaction,
+    update: (inout Value?, News) throws -> Value
+  ) throws -> Value {
+    let commit = transaction.commit
+    let draftKey = DraftKey(cache: ObjectIdentifier(self), key: key)
+    var news = News()
+    var old: Value?
+    var mark: Mark?
+    var known = 0
+    // The draft is taken out, so that its value can change in place.
+    if let draft = commit.drafts.removeValue(forKey: draftKey) as? Draft {
+      old = draft.entry.value
+      mark = draft.entry.mark
+      known = draft.changeCount
+    } else if let kept = entries.withLock({ $0[key] }),
+      let latest = try read(&news, inRoom: room, after: kept, in: transaction)
+    {
+      old = kept.value
+      mark = latest
+    }
+    if old != nil {
+      for change in commit.changes[known...] where change.room == room {
+        news.ids[change.kind, default: []].insert(change.id)
+      }
+    }
+    let value = try update(&old, news)
+    var entry = Entry(value: value, mark: mark, size: size(value))
+    guard entry.size >= sizes.lowerBound else { return value }
+    entry.mark =
+      try mark
+      ?? transaction.first(
+        "SELECT * FROM gearbus_changes ORDER BY position DESC LIMIT 1", Mark.init)
+    commit.drafts[draftKey] = Draft(
+      cache: self, key: key, entry: entry, changeCount: commit.changes.count)
+    if commit.changes.isEmpty { keep(entry, for: key) }
+    return value
+  }
+
+  /// Gives the feed's last row, or nil if it is quicker or safer to start afresh.
+  private func read(
+    _ news: inout News, inRoom room: String, after kept: Entry, in transaction: Transaction
+  ) throws -> Mark? {
+    guard let mark = kept.mark else { return nil }
+    let limit = kept.size / 4 + 2
+    let rows = try transaction.rows(
+      "SELECT * FROM gearbus_changes WHERE position >= \(mark.position) ORDER BY position LIMIT \(limit)"
+    ) { try (mark: Mark($0), kind: $0["kind"] as String, room: $0["room"] as String?) }
+    guard rows.first?.mark == mark, rows.count < limit else { return nil }
+    for row in rows.dropFirst() where row.room == room {
+      news.ids[row.kind, default: []].insert(row.mark.id)
+    }
+    return rows.last?.mark
+  }
+
+  private func keep(_ entry: Entry, for key: Key) {
+    guard entry.mark != nil else { return }
+    entries.withLock { entries in
+      guard entries.updateValue(entry, forKey: key)?.size ?? 0 < entry.size else { return }
+      var total = entries.values.reduce(0) { $0 + $1.size }
+      guard total > sizes.upperBound else { return }
+      for (other, kept) in entries.sorted(by: { $0.value.usedAt < $1.value.usedAt })
+      where total > sizes.upperBound && other != key {
+        total -= kept.size
+        entries[other] = nil
+      }
+    }
+  }
+}
