@@ -145,6 +145,22 @@ private func host(
         == "toy.echo has two handlers.")
   }
 
+  @Test func urgentWorkPassesAFullLaneWhichTellsTheRestWhenToComeBack() async throws {
+    let lane = Lane("toys", queueLimit: 2)
+    let gate = DispatchSemaphore(value: 0)
+    let ran = Locked<[String]>([])
+    lane.post { _ in gate.wait() }
+    for name in ["first", "second"] { lane.post { _ in ran.withLock { $0.append(name) } } }
+    #expect(await failure { try await lane.run {} }?.retryAfter ?? .zero >= .milliseconds(500))
+    let urgent = Task {
+      try await lane.runOnWorker(priority: .high) { _ in ran.withLock { $0.append("urgent") } }
+    }
+    #expect(await eventually { lane.waitingCount == 3 })
+    gate.signal()
+    try await urgent.value
+    #expect(await eventually { ran.value == ["urgent", "first", "second"] })
+  }
+
   @Test func aFullLaneRefusesAndExpiredWorkIsNotStarted() async throws {
     let lane = Lane("toys", queueLimit: 2)
     let gate = DispatchSemaphore(value: 0)

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { all, call, connection, one, setConnected } from "../Sources/desk/data/api.js";
 import { listen } from "../Sources/desk/data/events.js";
 import { fetchFile, upload } from "../Sources/desk/data/files.js";
-import { elapse } from "./support/clock.js";
+import { elapse, until } from "./support/clock.js";
 import { gateway, rawAnswer, refusal, silence, unreachable } from "./support/gateway.js";
 
 const header = (name) => gateway.calls.map((each) => each.headers[name]);
@@ -103,4 +103,23 @@ test("a file has the name that its reply gives, and a large one is fetched apart
 test("an upload's name is escaped", async () => {
   gateway.handlers["PUT /api/v1/files/inventory?name=a%26b.csv"] = () => ({ id: "f1" });
   assert.deepEqual(await upload("inventory", new File(["x"], "a&b.csv")), { id: "f1" });
+});
+
+test("a call waits as long as a busy room asks, says so, and is sent again with its key", async () => {
+  const busy = { status: "rate-limited", message: "Too many.", details: { retryAfterMs: 3000 } };
+  const answers = [rawAnswer(false, JSON.stringify(busy)), { id: "made" }];
+  gateway.handlers["inventory.createPerson"] = () => answers.shift();
+  let notices = 0;
+  listen(["busy"], () => notices++);
+  const made = create("Sample Student");
+  await until(() => notices === 1);
+  assert.equal(gateway.calls.length, 1);
+  await elapse(3000);
+  assert.deepEqual(await made, { id: "made" });
+  assert.equal(new Set(header("Idempotency-Key")).size, 1);
+});
+
+test("a quota, which names no time, is not waited for", async () => {
+  gateway.handlers["inventory.createPerson"] = () => refusal("rate-limited");
+  await assert.rejects(create("Sample Student"), { status: "rate-limited" });
 });

@@ -27,10 +27,10 @@ struct Session {
     configuration = try BusConfiguration(contentsOfFile: path)
     savedSignIn = SavedSignIn(room: configuration, in: context)
     client = ServiceClient(transport: try context.transport(configuration, nil))
-    client.interceptors = [
+    client.interceptors = [BusyInterceptor { [terminal = context.terminal] in terminal.warn($0) }]
+    client.interceptors.insert(
       SignInInterceptor(
-        saved: savedSignIn, auth: client, renews: context.environment["GEAR_TOKEN"] == nil)
-    ]
+        saved: savedSignIn, auth: client, renews: context.environment["GEAR_TOKEN"] == nil), at: 0)
     guard signedIn else { return }
     if isOffline { client = offlineDesk.client(offline: true, author: savedSignIn.author) }
     try await renewSignIn()

@@ -10,6 +10,7 @@ import { frame } from "./frame/frame.js";
 import { keepFilesForOffline } from "./frame/offline-files.js";
 import { signInScreen } from "./frame/sign-in.js";
 import { fill } from "./ui/dom.js";
+import { toast } from "./ui/parts.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let lifetime = new AbortController();
@@ -28,6 +29,8 @@ const state = () =>
   ]);
 const copyOwner = () => JSON.stringify([may("desk"), room()?.id]);
 let owner = "";
+
+listen(["busy"], () => toast("The room is busy. This will be tried again in a moment."));
 
 function show() {
   if (state() === shown) return;

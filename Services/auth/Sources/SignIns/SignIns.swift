@@ -16,21 +16,25 @@ struct SignIns: Sendable {
       .unauthenticated,
       "The username or the password is wrong, or the account is still waiting for approval.")
     let key = request.clientKey.map { Secret($0) }
-    // The same two queries run whether or not there is such an account.
-    let (found, isKnown) = try await database.read { transaction in
+    // For a client that is not known, the same two queries run whether or not there is such an account.
+    let (found, isKnown, worksDesk) = try await database.read { transaction in
       let found = try transaction.first(
         "SELECT id, password_hash FROM accounts WHERE claimed_name = \(request.username.matchKey)"
       ) { try (id: $0["id"] as Account.ID, hash: $0["password_hash"] as String?) }
-      return try (
-        found,
-        transaction.exists("known_clients WHERE hash = \(key?.hash) AND account = \(found?.id)")
-      )
+      let isKnown = try transaction.exists(
+        "known_clients WHERE hash = \(key?.hash) AND account = \(found?.id)")
+      let owner = try isKnown ? AccountTable(transaction).first(where: "id = \(found?.id)") : nil
+      return (found, isKnown, owner?.account.identity.highestRole.includes(.desk) == true)
     }
+    // A crowd of strangers keeps no known client waiting, and a crowd of members no desk.
+    let priority: Lane.Priority = worksDesk ? .high : isKnown ? .raised : .normal
     let proven = try await passwords.attempt(
       isKnown
         ? .guessing(at: key?.hash ?? "")
         : .signingIn(as: request.username, from: call.caller.address)
-    ) { try await passwords.matches(request.password, found?.hash) ? found : nil }
+    ) {
+      try await passwords.matches(request.password, found?.hash, priority: priority) ? found : nil
+    }
     guard let found = proven else { throw refusal }
     return try await database.write { transaction in
       // The account may have changed while the password was checked.

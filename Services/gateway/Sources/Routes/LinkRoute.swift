@@ -15,7 +15,9 @@ struct LinkRoute: Sendable {
     // What the page itself loads or leads to is no further view.
     let open = OpenLink(
       secret: parts.first ?? "", item: item,
-      counts: request.method == "GET" && request.headers["sec-fetch-site"] != "same-origin")
+      counts: request.method == "GET" && request.headers["sec-fetch-site"] != "same-origin",
+      version: request.headers["if-none-match"]?.split(separator: "\"").first { $0 != "W/" }.map(
+        String.init))
     let first = try await context.anonymousClient.send(open)
     let document = first.reply.document
     let bytes = Array(first.attachments.first ?? Data())
@@ -24,6 +26,9 @@ struct LinkRoute: Sendable {
       ? HTTPResponse(page: bytes)
       : HTTPResponse(file: document.fileName, type: document.contentType, body: bytes)
     response.headers += [("X-Robots-Tag", "noindex"), ("Vary", "Accept")]
+    // Weak, since each copy of a calendar has its own time stamps.
+    if let version = first.reply.version { response.headers.append(("ETag", "W/\"\(version)\"")) }
+    if first.reply.isUnchanged == true { response.status = 304 }
     guard let rest = first.reply.next else { return response }
     response.stream = { write in
       var open = open

@@ -40,8 +40,7 @@ struct Routes: HTTPApplication {
         (context.isLocal && settings.rate == nil)
           || rate.admits(NetworkAddress.source(context.address))
       else {
-        throw ServiceError(
-          .rateLimited, "There are too many requests from this address. Try again soon.")
+        throw ServiceError.busy("There are too many requests from this address. Try again soon.")
       }
       response = try await route(request, for: context)
     } catch {

@@ -163,8 +163,7 @@ final class Exchange: @unchecked Sendable {
     guard state.bodyBytes <= limit(state),
       state.streamsBody || server.limits.reserve(bytes: part.count)
     else {
-      let busy = ServiceError(
-        .rateLimited, "The gateway is taking too many large requests. Try again soon.")
+      let busy = ServiceError.busy("The gateway is taking too many large requests. Try again soon.")
       state.response = HTTPResponse(state.bodyBytes <= limit(state) ? busy : tooLarge(state))
       state.incoming = []
       return true

@@ -50,7 +50,8 @@ extension HTTPResponse {
       body: (try? JSON.encode(body)) ?? [])
     if error.status == .unauthenticated { headers.append(("WWW-Authenticate", "Bearer")) }
     if error.status == .rateLimited || error.status == .unavailable {
-      headers.append(("Retry-After", "1"))
+      let seconds = ((error.retryAfter?.wholeMilliseconds ?? 0) + 999) / 1000
+      headers.append(("Retry-After", String(max(1, seconds))))
     }
   }
 

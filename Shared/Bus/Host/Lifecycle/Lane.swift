@@ -8,8 +8,17 @@ public final class Lane: Sendable {
 
   private struct State {
     var idle: [Int]
-    var queue: ArraySlice<Work> = []
+    /// One for each priority, the highest first.
+    var queues: [ArraySlice<Work>] = Priority.allCases.map { _ in [] }
+    /// How long a piece of work has taken lately.
+    var usual = Duration.zero
   }
+
+  /// Which waiting work goes first.
+  package enum Priority: Int, CaseIterable, Sendable { case high, raised, normal }
+
+  /// With fewer waiting, one slow piece of work would say too much about the wait.
+  private static let crowd = 16
 
   private let name: String
   private let queueLimit: Int
@@ -17,7 +26,8 @@ public final class Lane: Sendable {
   private let state: Locked<State>
 
   /// Makes a lane that runs up to `width` pieces of work at once. When `queueLimit` are waiting,
-  /// more is refused with `rate-limited`. That error names the lane by `name`.
+  /// or so many that a call's deadline would pass before its turn, it is refused with
+  /// `rate-limited` and a time to come back. That error names the lane by `name`.
   public init(_ name: String, width: Int = 1, queueLimit: Int = 256) {
     self.name = name
     self.queueLimit = queueLimit
@@ -35,56 +45,85 @@ public final class Lane: Sendable {
   }
 
   /// As `run`, and tells the work which worker it has, from 0. No two have the same at once.
-  package func runOnWorker<Value: Sendable>(_ work: @escaping @Sendable (Int) throws -> Value)
-    async throws -> Value
-  {
+  package func runOnWorker<Value: Sendable>(
+    priority: Priority = .normal, _ work: @escaping @Sendable (Int) throws -> Value
+  ) async throws -> Value {
     let scope = CallScope.current
     let isCancelled = Locked(false)
     return try await withTaskCancellationHandler {
       try await withCheckedThrowingContinuation { continuation in
-        let isAccepted = submit { worker in
-          guard !isCancelled.value, scope.map({ $0.deadline > .now }) ?? true else {
+        let refusal = submit(priority, by: scope?.deadline) { [self] worker in
+          let start = MonotonicTime.now
+          guard !isCancelled.value, scope.map({ $0.deadline > start }) ?? true else {
             return continuation.resume(throwing: CancellationError())
           }
           continuation.resume(
             with: Result { try CallScope.$current.withValue(scope) { try work(worker) } })
+          // One slow piece moves the figure only a little.
+          let took = MonotonicTime.now - start
+          state.withLock {
+            $0.usual += (min(took, $0.usual * 4 + .milliseconds(20)) - $0.usual) / 8
+          }
         }
-        guard !isAccepted else { return }
-        continuation.resume(
-          throwing: ServiceError(
-            .rateLimited, "Too many calls are waiting for \(name). Try again soon."))
+        if let refusal { continuation.resume(throwing: refusal) }
       }
     } onCancel: {
       isCancelled.withLock { $0 = true }
     }
   }
 
-  private func submit(_ work: @escaping Work) -> Bool {
-    let (isAccepted, worker): (Bool, Int?) = state.withLock { state in
-      if let worker = state.idle.popLast() { return (true, worker) }
-      guard state.queue.count < queueLimit else { return (false, nil) }
-      state.queue.append(work)
-      return (true, nil)
+  package var waitingCount: Int { state.withLock { $0.queues.reduce(0) { $0 + $1.count } } }
+
+  /// Runs work that nobody waits for. It is never refused.
+  package func post(_ work: @escaping @Sendable (Int) -> Void) {
+    let worker = state.withLock { state in
+      if state.idle.isEmpty { state.queues[Priority.normal.rawValue].append(work) }
+      return state.idle.popLast()
     }
-    if let worker {
-      workers[worker].async {
-        work(worker)
-        while let next = self.nextWork(for: worker) { next(worker) }
-      }
+    if let worker { start(work, on: worker) }
+  }
+
+  /// The error for work that cannot wait its turn, if this is such work.
+  private func submit(_ priority: Priority, by deadline: MonotonicTime?, _ work: @escaping Work)
+    -> ServiceError?
+  {
+    let (worker, wait): (Int?, Duration?) = state.withLock { state in
+      if let worker = state.idle.popLast() { return (worker, nil) }
+      let ahead = state.queues[...priority.rawValue].reduce(0) { $0 + $1.count }
+      let wait = state.usual * ahead / workers.count
+      let isTooLate = ahead >= Self.crowd && deadline.map { .now + wait * 5 / 4 > $0 } == true
+      guard ahead < queueLimit, !isTooLate else { return (nil, wait) }
+      state.queues[priority.rawValue].append(work)
+      return (nil, nil)
     }
-    return isAccepted
+    if let worker { start(work, on: worker) }
+    // Each is told another time, so that a crowd does not come back as one.
+    return wait.map {
+      .busy(
+        "Too many calls are waiting for \(name). Try again soon.",
+        retryAfter: min(max($0, .seconds(1)), .seconds(30)) * Double.random(in: 0.5...1))
+    }
+  }
+
+  private func start(_ work: @escaping Work, on worker: Int) {
+    workers[worker].async {
+      work(worker)
+      while let next = self.nextWork(for: worker) { next(worker) }
+    }
   }
 
   private func nextWork(for worker: Int) -> Work? {
     state.withLock { state in
-      guard let work = state.queue.first else {
-        state.queue = []
+      guard let first = state.queues.firstIndex(where: { !$0.isEmpty }) else {
         state.idle.append(worker)
         return nil
       }
       // A slice would keep what it drops, and with it the finished request.
-      state.queue[state.queue.startIndex] = { _ in }
-      state.queue.removeFirst()
+      let start = state.queues[first].startIndex
+      let work = state.queues[first][start]
+      state.queues[first][start] = { _ in }
+      state.queues[first].removeFirst()
+      if state.queues[first].isEmpty { state.queues[first] = [] }
       return work
     }
   }

@@ -46,3 +46,21 @@ extension Optional {
     return self
   }
 }
+
+extension ServiceError {
+  /// A `rate-limited` error for an overload that will pass, with the time after which to try again.
+  public static func busy(_ message: String, retryAfter wait: Duration = .seconds(1))
+    -> ServiceError
+  {
+    ServiceError(
+      .rateLimited, message, details: ["retryAfterMs": .integer(Int64(wait.wholeMilliseconds))])
+  }
+
+  /// How long to wait before the same call is made again. Nil if waiting a little would not help.
+  public var retryAfter: Duration? {
+    guard status == .rateLimited, case .integer(let wait) = details["retryAfterMs"] else {
+      return nil
+    }
+    return .milliseconds(wait)
+  }
+}

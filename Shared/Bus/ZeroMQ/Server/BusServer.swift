@@ -161,8 +161,7 @@ package final class BusServer: @unchecked Sendable {
   private func refusal(of call: RunningCall) -> ServiceError? {
     if phase == .closed { return ServiceError(.unavailable, "This instance is stopping.") }
     if call.connection.calls >= Self.callLimitPerConnection {
-      return ServiceError(
-        .rateLimited, "A connection may have \(Self.callLimitPerConnection) calls in flight.")
+      return .busy("A connection may have \(Self.callLimitPerConnection) calls in flight.")
     }
     if call.connection.isStalled {
       return ServiceError(
@@ -171,7 +170,7 @@ package final class BusServer: @unchecked Sendable {
     guard running.all.count >= Self.callLimit || running.bytes + call.bytes > Self.byteLimit else {
       return nil
     }
-    return ServiceError(.rateLimited, "The service has too many calls in flight. Try again soon.")
+    return .busy("The service has too many calls in flight. Try again soon.")
   }
 
   private func finish(_ call: RunningCall, with reply: ReplyMessage) {

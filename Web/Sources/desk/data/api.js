@@ -1,8 +1,9 @@
 // Calls to the room's public API.
 import { randomId } from "../values/text.js";
-import { announce } from "./events.js";
+import { announce, pause } from "./events.js";
 
 /** @typedef {{signal?: AbortSignal, timeout?: number, attachment?: Blob}} CallOptions */
+/** @typedef {{body?: BodyInit, headers?: Record<string, string>} & CallOptions} RequestOptions */
 
 export class Failure extends Error {
   /**
@@ -36,13 +37,36 @@ export function setConnected(isUp) {
   announce("connection");
 }
 
+/** The most that one request waits for a busy room, in all. */
+const PATIENCE = 120000;
+
 /**
- * Gives a whole response that is a success, or throws a `Failure`.
+ * Gives a whole response that is a success, or throws a `Failure`. It waits as long as a busy room asks.
  * @param {string} method
  * @param {string} path
- * @param {{body?: BodyInit, headers?: Record<string, string>} & CallOptions} options
+ * @param {RequestOptions} options
  */
-export async function request(method, path, { body, headers, signal, timeout = 15000 } = {}) {
+export async function request(method, path, options = {}) {
+  for (let waited = 0; ; ) {
+    try {
+      return await attempt(method, path, options);
+    } catch (error) {
+      const wait = error instanceof Failure && error.status === "rate-limited" && error.details.retryAfterMs;
+      if (!wait || waited + wait > PATIENCE) throw error;
+      announce("busy");
+      await pause(wait);
+      waited += Math.max(wait, 1000);
+      if (options.signal?.aborted) throw error;
+    }
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {RequestOptions} options
+ */
+async function attempt(method, path, { body, headers, signal, timeout = 15000 }) {
   const limit = new AbortController();
   const stop = () => limit.abort();
   const timer = setTimeout(stop, timeout);

@@ -5,7 +5,7 @@ const listeners = new Set();
 
 /**
  * A kind is one of the change feed's, such as `booking`, or the desk's own: `connection`, `session`,
- * `outbox`, `copy`, `minute`, `unauthenticated`. `all` reaches those who listen for `all` too.
+ * `outbox`, `copy`, `minute`, `busy`, `unauthenticated`. `all` reaches those who listen for `all` too.
  * @param {string[]} kinds
  */
 export function announce(...kinds) {
