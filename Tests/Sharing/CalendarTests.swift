@@ -44,6 +44,42 @@ import Testing
     #expect(try await sharing.text(of: link).contains("href=\"\(address)\""))
   }
 
+  @Test func aFullCalendarKeepsTheComingWeeksAndDropsTheFarFuture() async throws {
+    func booking(_ id: String, inDays days: Int) -> Booking {
+      var booking = Sample.booking
+      booking.id = .init(id)
+      booking.from = Sample.now + .days(days)
+      booking.to = booking.from + .hours(1)
+      return booking
+    }
+    let all =
+      (0..<5001).map { booking("soon\($0)", inDays: 1 + $0 % 30) }
+      + [booking("far", inDays: 200), booking("past", inDays: -3)]
+    sharing.peers.bookings.withLock { $0 = all }
+    let text = try await sharing.text(of: desk.call(CreateLink(kind: .calendar)), item: 0)
+    let ids = text.components(separatedBy: "\r\nUID:").dropFirst()
+    #expect(ids.count == 5001 && ids.allSatisfy { $0.hasPrefix("soon") })
+  }
+
+  @Test func aCalendarIsSentAgainOnlyWhenItHasChanged() async throws {
+    let link = try await sharing.member.call(CreateLink(kind: .calendar))
+    var open = OpenLink(secret: String(link.url.split(separator: "/").last ?? ""), item: 0)
+    func isSent() async throws -> Bool {
+      let response = try await sharing.member.send(open)
+      open.version = response.reply.version
+      #expect(response.attachments.isEmpty == response.reply.isUnchanged)
+      return !response.attachments.isEmpty
+    }
+    #expect(try await [isSent(), isSent()] == [true, false])
+    sharing.peers.inventoryFeed.add("booking", "bkg_b", room: Sample.room.id)
+    #expect(try await !isSent())
+    // Until the feed tells of it, no booking is read.
+    sharing.peers.bookings.withLock { $0[0].version = 2 }
+    #expect(try await !isSent())
+    sharing.peers.inventoryFeed.add("booking", "bkg_a", room: Sample.room.id)
+    #expect(try await [isSent(), isSent()] == [true, false])
+  }
+
   @Test func aRoomsCalendarNamesItsBorrowersAndGivesAnOpenEndAnHour() async throws {
     let link = try await desk.call(CreateLink(kind: .calendar))
     #expect(

@@ -32,7 +32,7 @@ extension ServiceDefinition {
 
     let itemFiles = ItemFiles(
       database: database, smoothing: smoothing, agreements: agreements, documents: documents,
-      calendars: CalendarFeeds(inventory: inventory, now: now))
+      calendars: CalendarFeeds(inventory: inventory, client: service.client, now: now))
     let shares = ShareHandlers(
       settings: settings, resolver: ContentResolver(database: database, inventory: inventory),
       channels: [

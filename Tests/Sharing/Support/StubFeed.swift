@@ -39,7 +39,9 @@ final class StubFeed: Sendable {
       }
       guard !now.hasExpired else { throw ServiceError(.conflict, "The cursor has expired.") }
       let unread = now.changes.dropFirst(Int(cursor) ?? 0)
-      guard unread.isEmpty else { return .init(items: Array(unread), next: end) }
+      guard unread.isEmpty, request.waitMs != nil else {
+        return .init(items: Array(unread), next: end)
+      }
       try await now.news.wait()
     }
   }

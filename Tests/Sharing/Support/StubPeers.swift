@@ -23,11 +23,18 @@ final class StubPeers: Sendable {
     stubs.stub(ListRooms.self) { _ in Page(items: [Sample.room, Sample.otherRoom]) }
     stubs.stub(ListModels.self) { Page(items: $0.id == Sample.model.id ? [Sample.model] : []) }
     stubs.stub(ListBookings.self) { [bookings, people] request in
-      let found = bookings.value.filter {
+      var found = bookings.value.filter {
         matches($0.id, request.id) && matches($0.room, request.room)
           && matches($0.person, request.person) && matches($0.status, request.status)
           && matches($0.lines.first?.model, request.model.map(Optional.some))
+      }.filter { booking in
+        let from = request.from?.moment(in: .gmt)
+        let to = request.to?.moment(in: .gmt)
+        return from.map { booking.to ?? $0 + .days(1) > $0 } != false
+          && to.map { booking.from < $0 } != false
       }
+      if request.sort == "from" { found.sort { $0.from < $1.from } }
+      if request.sort == "-to" { found.sort { $0.to ?? $0.from > $1.to ?? $1.from } }
       return Page(
         items: found.map { stored in
           var booking = stored

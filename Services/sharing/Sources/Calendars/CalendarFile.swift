@@ -65,6 +65,9 @@ enum CalendarFile {
     }
   }
 
+  static let feedDocument = DrawnDocument(
+    fileName: "calendar.ics", contentType: "text/calendar; charset=utf-8")
+
   static func feed(named name: String, events: [Event], at now: Timestamp) -> Attachment {
     let head = [
       "NAME:\(text(name))", "X-WR-CALNAME:\(text(name))", "REFRESH-INTERVAL;VALUE=DURATION:PT1H",
@@ -77,7 +80,7 @@ enum CalendarFile {
     ]
     return Attachment(
       file(head + (events.isEmpty ? zone : events.flatMap { $0.lines(at: now) })),
-      named: "calendar.ics", type: "text/calendar; charset=utf-8")
+      named: feedDocument.fileName, type: feedDocument.contentType)
   }
 
   /// Folds each line at 75 bytes, between characters.

@@ -21,7 +21,7 @@ struct LinkOpener: Sendable {
     let response: Response<OpenLink.Reply>
     if let index = request.item {
       guard items.indices.contains(index) else { throw Self.gone }
-      response = try await part(of: items[index], from: offset)
+      response = try await part(of: items[index], from: offset, unless: request.version)
     } else {
       let html = try await page.html(of: found.link, showing: found.record)
       let file = Attachment(Data(html.utf8), named: "page.html", type: "text/html; charset=utf-8")
@@ -41,9 +41,17 @@ struct LinkOpener: Sendable {
     _ = try await withTimeLimit(.seconds(1)) { try await attempted.wait() }
   }
 
-  private func part(of item: ItemRecord, from offset: Int64) async throws
+  private func part(of item: ItemRecord, from offset: Int64, unless known: String?) async throws
     -> Response<OpenLink.Reply>
   {
+    if case .calendar(let room, let person, let model, let name) = item {
+      let (file, version) = try await files.calendars.feed(
+        of: .init(name: name, room: room, person: person, model: model), unless: known)
+      let reply = OpenLink.Reply(
+        document: CalendarFile.feedDocument, isPage: false, version: version,
+        isUnchanged: file == nil)
+      return Response(reply, attachments: file.map { [$0.data] } ?? [])
+    }
     guard case .file(let file) = item else {
       let made = try await files.file(of: item)
       return Response(.init(document: made.document, isPage: false), attachments: [made.data])

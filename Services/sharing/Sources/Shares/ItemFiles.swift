@@ -23,7 +23,8 @@ struct ItemFiles: Sendable {
     case .booking(let id): return try await documents.summary(of: id)
     case .agreement(let id, _): return try await agreements.stored(id, for: nil).file
     case .calendar(let room, let person, let model, let name):
-      return try await calendars.feed(named: name, room: room, person: person, model: model)
+      return try await calendars.feed(
+        of: .init(name: name, room: room, person: person, model: model))
     }
   }
 }

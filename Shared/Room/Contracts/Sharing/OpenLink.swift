@@ -11,12 +11,21 @@ public struct OpenLink: SharingRequest {
     public var isPage: Bool
     /// The offset that continues it. Nil at its end.
     public var next: Int64?
+    /// For a calendar, what to send as `version` the next time.
+    public var version: String?
+    /// True if the request's `version` is still right. Then there is no attachment.
+    public var isUnchanged: Bool?
 
     /// For a stub's reply.
-    public init(document: DrawnDocument, isPage: Bool, next: Int64? = nil) {
+    public init(
+      document: DrawnDocument, isPage: Bool, next: Int64? = nil, version: String? = nil,
+      isUnchanged: Bool? = nil
+    ) {
       self.document = document
       self.isPage = isPage
       self.next = next
+      self.version = version
+      self.isUnchanged = isUnchanged
     }
   }
 
@@ -29,6 +38,7 @@ public struct OpenLink: SharingRequest {
   /// What `gear describe` says about the fields, by field name.
   public static let notes = [
     "item": "from 0; the page if left out", "counts": "false for a part of a page that was counted",
+    "version": "that of a calendar which the caller has",
   ]
 
   /// What follows `/s/` in the link's address.
@@ -39,13 +49,19 @@ public struct OpenLink: SharingRequest {
   public var offset: Int64?
   /// False for a part of a page whose view has been counted. Nil counts it.
   public var counts: Bool?
+  /// The `version` of a calendar that the caller has, so that it is not sent again unchanged.
+  public var version: String?
 
   /// With the secret alone, asks for the page.
-  public init(secret: String, item: Int? = nil, offset: Int64? = nil, counts: Bool? = nil) {
+  public init(
+    secret: String, item: Int? = nil, offset: Int64? = nil, counts: Bool? = nil,
+    version: String? = nil
+  ) {
     self.secret = secret
     self.item = item
     self.offset = offset
     self.counts = counts
+    self.version = version
   }
 
   /// Throws `invalid` for a secret or an offset that no link could have.
