@@ -176,6 +176,27 @@ let serviceProducts: [Product] = services.map {
   .executable(name: "gear-\($0.key.lowercased())", targets: ["Gearbus\($0.key)Main"])
 }
 
+/// Has each target name all that it uses, also through others. SwiftPM compiles a target again only when
+/// a module that it names has changed, and so would miss a change behind one that only re-exports.
+func namingAllTheyUse(_ all: [Target]) -> [Target] {
+  var uses: [String: [String]] = [:]
+  for target in all {
+    for case .targetItem(let name, _) in target.dependencies {
+      uses[target.name, default: []].append(name)
+    }
+  }
+  for target in all {
+    var names = uses[target.name] ?? []
+    var next = 0
+    while next < names.count {
+      names += (uses[names[next]] ?? []).filter { !names.contains($0) }
+      next += 1
+    }
+    target.dependencies = names.map { .target(name: $0) }
+  }
+  return all
+}
+
 let package = Package(
   name: "Gearbus",
   platforms: [.macOS(.v15), .iOS(.v17)],
@@ -183,10 +204,10 @@ let package = Package(
     .executable(name: "gear", targets: ["GearbusCLIMain"]),
     .executable(name: "gear-storage", targets: ["GearbusStorageMain"]),
   ],
-  targets: Array(
+  targets: namingAllTheyUse(
     [
       systemLibraries, bus, room, busWithRoom, services.flatMap(service), tools, testSupport,
       testTargets, fuzzTargets,
-    ].joined()),
+    ].flatMap { $0 }),
   swiftLanguageModes: [.v6]
 )

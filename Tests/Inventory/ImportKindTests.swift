@@ -46,6 +46,16 @@ extension ImportReport {
         .content.name == content)
   }
 
+  @Test func theSameFileOfBookingsLeavesAloneWhatStaffHaveChangedSince() async throws {
+    let camera = try await cage.model(units: 2)
+    let file = "Borrower,Model,Quantity,From,To\nBorrower A,CAM,1,2031-03-10 12:00,2031-03-11 12:00"
+    #expect(try await cage.importing(file.utf8).counts == [1, 0, 0])
+    let booking = try await cage.staff.call(ListBookings(model: camera)).items[0]
+    let moved = try await cage.staff.call(ChangeBooking(id: booking.id, to: .at(Cage.day(14))))
+    #expect(try await cage.importing(file.utf8).counts == [0, 0, 1])
+    #expect(try await cage.reload(booking).to == moved.to)
+  }
+
   @Test func peopleAreMatchedAgainByTheirNumberAndNamesakesStayApart() async throws {
     let file =
       "Name,Number,Email\nSam Sample,007,a@example.edu\nSam Sample,008,a@example.edu\nKim Sample,,\nKim Sample,,\n"

@@ -27,8 +27,9 @@ private func slowFits(_ claims: [Claim], units: Int) -> Bool {
     var random = SeededGenerator(seed: seed)
     var outcomes: Set<String> = []
     for _ in 0..<60 {
-      var pool = Pool(size: .random(in: 2...3, using: &random), claims: [])
-      for _ in 0..<10 {
+      var pool = Pool(size: .random(in: 2...3, using: &random))
+      var claims = [Claim]()
+      for _ in 0..<12 {
         let start = Timestamp.placeholder + .days(.random(in: 0...7, using: &random))
         let isPinned = Int.random(in: 0..<5, using: &random) < 2
         let period = Period(
@@ -36,20 +37,58 @@ private func slowFits(_ claims: [Claim], units: Int) -> Bool {
         let claim = Claim(
           period: period, quantity: isPinned ? 1 : .random(in: 1...2, using: &random),
           unit: isPinned ? GearUnit.ID(String(Int.random(in: 0..<pool.size, using: &random))) : nil)
-        let expected = slowFits(pool.claims + [claim], units: pool.size)
-        #expect(pool.fits([claim]) == expected)
+        let expected = slowFits(claims + [claim], units: pool.size)
+        #expect(pool.fit([claim]) == (expected ? .yes : .no))
         #expect(
           pool.free(during: period)
             == (1...pool.size).count {
-              slowFits(pool.claims + [Claim(period: period, quantity: $0)], units: pool.size)
+              slowFits(claims + [Claim(period: period, quantity: $0)], units: pool.size)
             })
         let hasRoom =
-          Claim.peak(of: pool.claims + [claim], during: period) <= pool.size
-          && pool.pinClash(with: [claim]) == nil
+          Claim.peak(of: claims + [claim], during: period) <= pool.size
+          && !pool.hasPinClash(with: [claim])
         outcomes.insert(expected ? "fits" : hasRoom ? "no assignment" : "full")
-        if expected { pool.claims.append(claim) }
+        let leaving = Int.random(in: 0..<6, using: &random) == 0 ? claims.popLast() : nil
+        if expected { claims.insert(claim, at: 0) }
+        pool.update(
+          removing: leaving.map { [$0] } ?? [], adding: expected ? [claim] : [], from: .placeholder)
       }
     }
     #expect(outcomes == ["fits", "no assignment", "full"])
+  }
+
+  @Test(arguments: [
+    (units: 6, days: 105, pinned: 0.5), (30, 42, 0.2), (30, 21, 0.5), (200, 5, 0.5),
+    (2000, 1, 0.2),
+  ])
+  func aTimetableThatFitsIsTakenInAnyOrder(units: Int, days: Int, pinned: Double) {
+    var random = SeededGenerator(seed: UInt64(units))
+    let pieces = Timetable(units: units, days: days, pinned: pinned, using: &random).loans.map {
+      Piece(
+        span: Span(
+          start: Int64($0.hours.lowerBound) * 3_600_000, end: Int64($0.hours.upperBound) * 3_600_000
+        ),
+        pin: $0.pin)
+    }
+    func check(_ plan: UnitPlan) {
+      var placed = [Piece]()
+      for (unit, track) in plan.tracks.enumerated() {
+        #expect(
+          zip(track.slots, track.slots.dropFirst()).allSatisfy { $0.span.end <= $1.span.start })
+        placed += track.slots.map { Piece(span: $0.span, pin: $0.isPinned ? unit : nil) }
+      }
+      func key(_ piece: Piece) -> (Int64, Int64, Int) {
+        (piece.span.start, piece.span.end, piece.pin ?? -1)
+      }
+      let areAllPlaced = placed.sorted { key($0) < key($1) } == pieces.sorted { key($0) < key($1) }
+      #expect(areAllPlaced)
+    }
+    check(UnitPlan(units: units, pieces: pieces))
+    for order in [pieces.sorted { $0.span.start < $1.span.start }, pieces.shuffled(using: &random)]
+    {
+      var plan = UnitPlan(units: units, pieces: [])
+      #expect(order.count { plan.place($0, .full) != .yes } == 0)
+      check(plan)
+    }
   }
 }

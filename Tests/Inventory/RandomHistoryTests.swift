@@ -46,12 +46,27 @@ private final class Simulation {
   var outcomes: Set<String> = []
 
   init(seed: UInt64) async throws {
-    cage = try await Cage()
+    // Half the runs have two replicas, each of which has to learn of the other's writes.
+    let storage = try TestStorage(lasting: seed > 6)
+    cage = try await Cage(storage: storage)
+    if seed > 6 {
+      try await cage.bus.start(.inventory, environment: .init(storage, clock: cage.clock))
+    }
     random = SeededGenerator(seed: seed)
     buffer = Int(seed % 3)
     model = try await cage.model(units: 3)
     start = cage.clock.now()
     try await cage.staff.call(UpdateRoom(bufferMinutes: buffer * 60, graceMinutes: 0, lateDays: 1))
+    // With these, far ahead, the model is busy enough for its schedule to be kept between calls.
+    guard seed > 3 else { return }
+    try await cage.staff.call(
+      CreateBooking(
+        person: cage.b, from: time(2000), to: .at(time(2001)),
+        lines: [LineRequest(model: model, quantity: 1)], weeks: 40))
+  }
+
+  func bookings() async throws -> [Booking] {
+    try await cage.staff.items(ListBookings(person: cage.a)).all()
   }
 
   func number(_ range: ClosedRange<Int>) -> Int { .random(in: range, using: &random) }
@@ -63,7 +78,7 @@ private final class Simulation {
   func oracle(without skipped: Booking.ID? = nil) async throws -> Oracle {
     var oracle = Oracle(tags: tags, buffer: buffer)
     var busy: [(tag: String, hours: Range<Int>)] = []
-    for booking in try await cage.staff.items(ListBookings()).all() where booking.id != skipped {
+    for booking in try await bookings() where booking.id != skipped {
       let from = hour(of: booking.from)
       let to = hour(of: booking.to)
       for piece in booking.lines[0].pieces {
@@ -93,7 +108,7 @@ private final class Simulation {
   }
 
   func step() async throws {
-    let open = try await cage.staff.items(ListBookings()).all().filter {
+    let open = try await bookings().filter {
       $0.status.isOpen && hour(of: $0.to) > hour
     }
     let some = open.randomElement(using: &random)

@@ -32,6 +32,25 @@ import Testing
     return value
   }
 
+  @Test func aDryRunNeedsNoLockAndReportsWhatTheImportThenDoes() async throws {
+    let storage = try TestStorage(lasting: true)
+    let cage = try await Cage(storage: storage)
+    let camera = try await cage.model(units: 2)
+    try await cage.lend(camera, until: 2, "CAM1")
+    try await cage.staff.call(DeclareLost(tags: ["CAM1"]))
+    cage.clock.advance(by: .days(9))
+    let file = "Tag,Model,Status,Notes\nCAM1,CAM,ok,\nCAM2,CAM,,Scuffed\nL1,Light,,\n".utf8
+    let dry = try await whileLocked(storage) {
+      try await cage.importing(file, ImportFile(dryRun: true))
+    }
+    #expect(try await cage.units().count == 2)
+    #expect(dry.created == 1 && dry.warnings.contains { $0.message.contains("not taken over") })
+    let real = try await cage.importing(file)
+    #expect(
+      (dry.created, dry.updated, dry.unchanged) == (real.created, real.updated, real.unchanged))
+    #expect(dry.warnings.map(\.message) == real.warnings.map(\.message))
+  }
+
   /// The replies to every kind of read that an expiry bears on.
   private func everything(in cage: Cage, about model: GearModel.ID) async throws -> [String:
     JSONValue]

@@ -56,6 +56,17 @@ import Testing
     #expect(try await cage.checkOut(booking, "CAM3").status == .out)
   }
 
+  @Test func aCaseGoesOutWithoutItsUnitThatIsInRepair() async throws {
+    let microphone = try await cage.model("MIC", units: 2)
+    try await cage.staff.call(
+      CreateModel(name: "Kit", tags: ["KIT1"], contents: [.init(model: microphone, quantity: 1)]))
+    try await cage.staff.call(UpdateUnit(id: cage.unit("MIC1").id, packedIn: cage.unit("KIT1").id))
+    try await cage.staff.call(CreateRepair(tag: "MIC1"))
+    let loan = try await cage.staff.call(
+      WalkUp(person: cage.a, to: .at(Cage.day(2)), tags: ["KIT1"], signature: Cage.signature))
+    #expect(loan.lines.flatMap(\.pieces).filter { $0.stage == .out }.map(\.tag) == ["KIT1"])
+  }
+
   @Test func aPinOnABrokenUnitIsFlaggedAndTakesAnotherFromThePool() async throws {
     let camera = try await cage.model(units: 3)
     let pinned = try await cage.book(camera, 3..<5, pin: "CAM1")

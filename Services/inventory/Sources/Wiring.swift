@@ -8,12 +8,17 @@ final class Wiring {
   let caller: RoomCaller
   let expired: ExpiredBookings
   let refusals: RefusalLog
+  let schedules: ScheduleStore.Kept
 
-  init(_ context: CallContext, caller: RoomCaller, expired: ExpiredBookings, refusals: RefusalLog) {
+  init(
+    _ context: CallContext, caller: RoomCaller, expired: ExpiredBookings, refusals: RefusalLog,
+    schedules: ScheduleStore.Kept
+  ) {
     self.context = context
     self.caller = caller
     self.expired = expired
     self.refusals = refusals
+    self.schedules = schedules
   }
 
   var transaction: Transaction { context.transaction }
@@ -21,7 +26,7 @@ final class Wiring {
 
   /// The same for another time or author.
   func with(_ context: CallContext) -> Wiring {
-    Wiring(context, caller: caller, expired: expired, refusals: refusals)
+    Wiring(context, caller: caller, expired: expired, refusals: refusals, schedules: schedules)
   }
 
   private(set) lazy var roomStore = RoomStore(context: context)
@@ -29,5 +34,6 @@ final class Wiring {
     context: context, groupStore: groupStore, history: history)
   private(set) lazy var personStore = PersonStore(context: context, history: history)
   private(set) lazy var risks = Risks(
-    context: context, roomStore: roomStore, modelStore: modelStore, demandStore: demandStore)
+    context: context, roomStore: roomStore, modelStore: modelStore, demandStore: demandStore,
+    scheduleStore: scheduleStore)
 }

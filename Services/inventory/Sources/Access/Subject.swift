@@ -5,6 +5,12 @@ protocol RoomRequest: InventoryRequest {
   /// Everything that its handler reads without confining itself to one room. The caller's role is
   /// settled from these alone, so a thing that is left out here is read with another room's role.
   var subjects: [Subject?] { get }
+  /// Whether it can take seconds, so that the desk's calls must not queue behind it.
+  var isLong: Bool { get }
+}
+
+extension RoomRequest {
+  var isLong: Bool { false }
 }
 
 /// A list of one room's things. With no room, it looks wherever the things that it names are, and

@@ -8,7 +8,7 @@ import GearbusRules
 /// gives a breach, since that is a room rule which staff may override.
 struct Admission {
   let clashes: Clashes
-  let demandStore: DemandStore
+  let scheduleStore: ScheduleStore
 
   /// For a new or changed booking. A model of which it asks no more than `old` had is not checked,
   /// so a reduction is allowed even in an over-booked pool.
@@ -20,13 +20,13 @@ struct Admission {
       old.map { !$0.period.contains(booking.period) || booking.hasMorePieces(than: $0) } ?? true
     var breaches = [Breach]()
     for model in booking.pooledModels {
-      let supply = try Supply(of: model, besides: booking, given: facts, in: demandStore)
+      let supply = try Supply(of: model, besides: booking, given: facts, in: scheduleStore)
       if let old, Self.isCovered(supply.claims(of: booking), by: supply.claims(of: old)) {
         continue
       }
       asksForMore = true
       breaches += try check(booking, against: supply, offersNextFit: true) {
-        supply.pool(hasBuffer: $0).fits(supply.claims(of: booking, hasBuffer: $0))
+        try supply.schedule(hasBuffer: $0).pool.fit(supply.claims(of: booking, hasBuffer: $0))
       }
     }
     return (asksForMore, breaches)
@@ -41,32 +41,35 @@ struct Admission {
       \.0.model)
     let early = Period(start: facts.now, end: booking.period.start)
     return try changed.withoutRepeats.flatMap { model in
-      let supply = try Supply(of: model, besides: booking, given: facts, in: demandStore)
+      let supply = try Supply(of: model, besides: booking, given: facts, in: scheduleStore)
       return try check(booking, against: supply, offersNextFit: false) { hasBuffer in
-        let pool = supply.pool(hasBuffer: hasBuffer, atDesk: true)
+        let pool = try supply.schedule(hasBuffer: hasBuffer, atDesk: true).pool
         let wanted = supply.claims(of: booking, hasBuffer: hasBuffer)
-        guard !pool.fits(wanted) else { return true }
+        let fit = pool.fit(wanted)
+        guard fit != .yes else { return fit }
         let had = supply.claims(of: old, hasBuffer: hasBuffer)
         let kept = Set(had.compactMap(\.unit))
         // A pin that was allowed into the buffer earlier is not questioned again.
         let chosen = hasBuffer ? wanted.filter { !($0.unit.map(kept.contains) ?? false) } : wanted
-        return pool.pinClash(with: chosen) == nil && !pool.fits(had)
-          && (early.isEmpty || pool.fits(wanted.compactMap { $0.clipped(to: early) }))
+        guard !pool.hasPinClash(with: chosen), pool.fit(had) != .yes else { return fit }
+        return early.isEmpty ? .yes : pool.fit(wanted.compactMap { $0.clipped(to: early) })
       }
     }
   }
 
   private func check(
     _ booking: BookingRecord, against supply: Supply, offersNextFit: Bool,
-    fits: (_ hasBuffer: Bool) -> Bool
-  )
-    throws -> [Breach]
-  {
-    guard !fits(true) else { return [] }
-    let isOnlyBuffer = supply.room.bufferMinutes > 0 && fits(false)
-    var refusal = try clashes.refusal(of: booking, by: supply, isInBuffer: isOnlyBuffer)
+    fit: (_ hasBuffer: Bool) throws -> Fit
+  ) throws -> [Breach] {
+    let withBuffer = try fit(true)
+    guard withBuffer != .yes else { return [] }
+    let without = try supply.room.bufferMinutes > 0 ? fit(false) : withBuffer
+    let isOnlyBuffer = without == .yes
+    var refusal = try clashes.refusal(
+      of: booking, by: supply, isInBuffer: isOnlyBuffer,
+      isUndecided: (isOnlyBuffer ? withBuffer : without) == .undecided)
     if offersNextFit,
-      let next = try NextFit(for: booking, given: supply.facts, in: demandStore).find()
+      let next = try NextFit(for: booking, given: supply.facts, in: scheduleStore).find()
     {
       let zone = supply.room.zone
       refusal.message += " The next time that fits is \(next.words(in: zone))."

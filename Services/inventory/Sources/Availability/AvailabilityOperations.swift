@@ -13,17 +13,21 @@ extension GetAvailability: RoomRequest {
 extension ListTimeline: RoomRequest { var subjects: [Subject?] { [.model(model) ?? .room(room)] } }
 
 extension Wiring {
-  var admission: Admission { Admission(clashes: clashes, demandStore: demandStore) }
+  var admission: Admission { Admission(clashes: clashes, scheduleStore: scheduleStore) }
   var clashes: Clashes {
     Clashes(
       now: now, caller: caller, refusals: refusals, modelStore: modelStore, unitStore: unitStore,
       repairStore: repairStore, personStore: personStore, bookingStore: bookingStore)
   }
   var demandStore: DemandStore { DemandStore(context: context, expired: expired) }
+  var scheduleStore: ScheduleStore {
+    ScheduleStore(
+      transaction: transaction, expired: expired, kept: schedules, demandStore: demandStore)
+  }
   var freeGear: FreeGear {
     FreeGear(
       now: now, caller: caller, roomStore: roomStore, modelStore: modelStore,
-      modelAccess: modelAccess, demandStore: demandStore)
+      modelAccess: modelAccess, demandStore: demandStore, scheduleStore: scheduleStore)
   }
   var timeline: Timeline {
     Timeline(

@@ -2,7 +2,7 @@ import GearbusDatabase
 import GearbusRules
 
 /// A demand on one model's pool.
-struct Claim: Equatable {
+struct Claim: Hashable, Sendable {
   var period: Period
   var quantity = 1
   /// The unit that it has to be. Then the quantity is 1.
@@ -10,8 +10,8 @@ struct Claim: Equatable {
   /// Nil for a repair.
   var booking: Booking.ID?
   var kind = Demand.Kind.waiting
-  /// Whether it was pinned to a unit that it can no longer have.
-  var isDisplaced = false
+  /// Whether it was pinned to a unit that it may not get.
+  var isPinInDoubt = false
 
   /// From the first start to the last end.
   static func span(of claims: [Claim]) -> Period? {
@@ -23,6 +23,9 @@ struct Claim: Equatable {
 
   /// The most that these claims need at one moment of the period.
   static func peak(of claims: [Claim], during period: Period) -> Int {
+    guard claims.count != 1 else {
+      return claims[0].period.overlaps(period) ? claims[0].quantity : 0
+    }
     var use = PeakUse()
     for claim in claims where claim.period.overlaps(period) {
       use.add(claim.quantity, during: claim.period)

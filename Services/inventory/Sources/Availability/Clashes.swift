@@ -15,18 +15,26 @@ struct Clashes {
   let personStore: PersonStore
   let bookingStore: BookingStore
 
-  /// `isInBuffer` says that only the turnaround is in the way.
-  func refusal(of booking: BookingRecord, by supply: Supply, isInBuffer: Bool) throws
+  /// `isInBuffer` says that only the turnaround is in the way, and `isUndecided` that the search gave up.
+  func refusal(of booking: BookingRecord, by supply: Supply, isInBuffer: Bool, isUndecided: Bool)
+    throws
     -> ServiceError
   {
     let zone = supply.room.zone
     let model = supply.model
-    let pool = supply.pool(hasBuffer: isInBuffer)
+    let schedule = try supply.schedule(hasBuffer: isInBuffer)
+    let pool = schedule.pool
     let wanted = supply.claims(of: booking, hasBuffer: isInBuffer)
     let span = Claim.span(of: wanted) ?? booking.period
     let quantity = wanted.reduce(0) { $0 + $1.quantity }
     let free = pool.free(during: span)
-    let pinned = pool.pinClash(with: wanted)
+    let around = schedule.claims(during: span).sorted {
+      ($0.period.start, $0.unit ?? "") < ($1.period.start, $1.unit ?? "")
+    }
+    let pinned = around.first { claim in
+      claim.unit != nil
+        && wanted.contains { $0.unit == claim.unit && $0.period.overlaps(claim.period) }
+    }
     refusals.latest = Refusal(
       of: booking, model: model.id, short: max(1, quantity - free), in: supply.room)
     let kits = try booking.kits(holding: model.id).map {
@@ -39,7 +47,11 @@ struct Clashes {
       start: min(span.start, booking.period.end - .milliseconds(1)), end: booking.period.end
     ).words(in: zone)
     var sentences: [String] =
-      if let unit = pinned?.unit {
+      if isUndecided {
+        [
+          "There are enough \(name) \(when), but the search for a way to let every booking keep one unit throughout reached its limit. It may fit if fewer bookings ask for particular units."
+        ]
+      } else if let unit = pinned?.unit {
         ["\(try unitStore.find(unit).tag) (\(name)) is not free \(when)."]
       } else if quantity > pool.size {
         ["Not enough \(name): \(quantity) asked for, and the room has \(pool.size) to lend."]
@@ -51,7 +63,7 @@ struct Clashes {
         ]
       }
 
-    let inTheWay = pinned.map { [$0] } ?? pool.claims.filter { $0.period.overlaps(span) }
+    let inTheWay = isUndecided ? [] : pinned.map { [$0] } ?? around
     let byBooking = Dictionary(grouping: inTheWay, by: \.booking)
     let others =
       try byBooking.keys.compactMap(\.self).sorted().prefix(Self.othersNamed).map {
@@ -71,6 +83,7 @@ struct Clashes {
       "requested": .integer(Int64(quantity)),
       "free": .integer(Int64(free)), "clashes": .array(others.map(\.facts)),
     ]
+    if isUndecided { details["searchGaveUp"] = true }
     if let kit = kits.first {
       details["kit"] = .string(kit.id.description)
       details["kitName"] = .string(kit.name)

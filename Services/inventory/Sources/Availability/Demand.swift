@@ -2,8 +2,8 @@ import GearbusDatabase
 import GearbusRules
 
 /// A piece of a booking, or a repair, as the tables hold it.
-struct Demand {
-  enum Kind: String {
+struct Demand: Equatable, Sendable {
+  enum Kind {
     case waiting, out, back, repair
   }
 
@@ -18,15 +18,24 @@ struct Demand {
 }
 
 /// Turns demands into claims: this is where buffers, lateness and repairs take effect.
-struct Timing {
+struct Timing: Equatable, Sendable {
   let now: Timestamp
+  /// Nothing is asked about the time before this, which is now at the latest.
+  let start: Timestamp
   let buffer: Duration
-  private let isUsedUp: Bool
+  let isUsedUp: Bool
+  private let atDesk: Bool
   private let grace: Duration
   private let lateHorizon: Duration
 
-  init(room: Room, kind: GearModel.Kind, now: Timestamp, hasBuffer: Bool = true) {
+  /// At the desk the unit is in somebody's hands, so its turnaround after the last loan is over.
+  init(
+    room: Room, kind: GearModel.Kind, now: Timestamp, from start: Timestamp, hasBuffer: Bool = true,
+    atDesk: Bool = false
+  ) {
     self.now = now
+    self.start = min(start, now)
+    self.atDesk = atDesk
     isUsedUp = kind == .consumable
     buffer = hasBuffer ? .minutes(room.bufferMinutes) : .zero
     grace = .minutes(room.graceMinutes)
@@ -40,14 +49,13 @@ struct Timing {
       end: isUsedUp ? Period.never : buffer == .zero ? period.end : period.end + buffer)
   }
 
-  /// The pool from `start`, or from now if that is earlier.
-  func pool(size: Int, demands: [Demand], from start: Timestamp) -> Pool {
-    let relevant = Period(start: min(start, now), end: Period.never)
+  /// The demands on any one unit have to be given together.
+  func claims(of demands: [Demand]) -> [Claim] {
     var loose = [Claim]()
     var firm = [GearUnit.ID: [Claim]]()
     var pins = [Claim]()
     for demand in demands {
-      guard var claim = claim(of: demand)?.clipped(to: relevant) else { continue }
+      guard var claim = claim(of: demand) else { continue }
       if let unit = demand.unit, demand.kind != .waiting {
         // A unit that has left the pool takes nothing more from it.
         if demand.isUnitLendable { firm[unit, default: []].append(claim) }
@@ -55,25 +63,56 @@ struct Timing {
         pins.append(claim)
       } else {
         claim.unit = nil
-        claim.isDisplaced = demand.unit != nil
+        claim.isPinInDoubt = demand.unit != nil
         loose.append(claim)
       }
     }
-    // A pin on a unit that will be late or in repair needs another unit in its place.
-    for index in pins.indices
-    where pins[index].unit.flatMap({ firm[$0] })?.contains(where: {
-      $0.period.overlaps(pins[index].period)
-    }) == true {
-      pins[index].unit = nil
-      pins[index].isDisplaced = true
+    guard !pins.isEmpty || !firm.isEmpty else { return loose }
+    pins.sort { ($0.unit ?? "", $0.period.start) < ($1.unit ?? "", $1.period.start) }
+    var longest: Int?
+    for index in pins.indices {
+      let period = pins[index].period
+      // A pin on a unit that will be late or in repair needs another unit in its place.
+      if pins[index].unit.flatMap({ firm[$0] })?.contains(where: { $0.period.overlaps(period) })
+        == true
+      {
+        pins[index].unit = nil
+        pins[index].isPinInDoubt = true
+        continue
+      }
+      let rival = longest.flatMap { pins[$0].unit == pins[index].unit ? $0 : nil }
+      if let rival, pins[rival].period.overlaps(period) {
+        pins[rival].isPinInDoubt = true
+        pins[index].isPinInDoubt = true
+      }
+      if rival.map({ pins[$0].period.end < period.end }) ?? true { longest = index }
     }
-    return Pool(
-      size: size,
-      claims: loose + pins
-        + firm.sorted { $0.key < $1.key }.flatMap { Self.withoutOverlaps($0.value) })
+    return loose + pins + firm.values.flatMap(Self.withoutOverlaps)
+  }
+
+  /// The times between which `start` and `now` can lie, and these demands still make the same claims.
+  func validity(of demands: [Demand]) -> Period {
+    let earliest = Timestamp(millisecondsSince1970: .min)
+    return demands.reduce(into: Period(start: earliest, end: Period.never)) { validity, demand in
+      let end = lapse(of: demand)
+      if demand.kind != .out, end <= start {
+        validity.start = max(validity.start, end)
+      } else {
+        validity.end = min(validity.end, demand.kind == .back ? earliest : end)
+      }
+    }
+  }
+
+  /// When it ceases to count, or for gear that is out when that becomes late.
+  private func lapse(of demand: Demand) -> Timestamp {
+    demand.kind == .out || demand.kind == .repair || buffer == .zero
+      ? demand.period.end : demand.period.end + buffer
   }
 
   private func claim(of demand: Demand) -> Claim? {
+    guard demand.kind == .out || lapse(of: demand) > start, demand.kind != .back || !atDesk else {
+      return nil
+    }
     var period = demand.period
     switch demand.kind {
     case .waiting: period = claimed(by: period)

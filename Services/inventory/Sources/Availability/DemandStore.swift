@@ -6,50 +6,85 @@ struct DemandStore: Store {
   let context: CallContext
   let expired: ExpiredBookings
 
-  /// One model's demands that can matter from `start`, or from now if that is earlier.
-  func demands(on model: GearModel.ID, from start: Timestamp, in room: Room) throws -> [Demand] {
-    try demands(
-      onModels: "models.id = \(model)", during: Period(start: min(start, now), end: Period.never),
-      in: room)[model] ?? []
+  private static let columns: SQL = """
+    holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
+      (SELECT condition FROM units WHERE units.id = unit AND units.model = holds.model) END AS condition
+    """
+
+  /// All of one model's demands that end after a time, or are out. Some may have expired.
+  func demands(on model: GearModel.ID, from start: Timestamp) throws -> [Demand] {
+    try transaction.rows(
+      """
+      SELECT \(Self.columns) FROM holds
+      WHERE model = \(model) AND ends > \(start) AND stage IN ('held', 'prepped', 'in')
+      UNION ALL SELECT \(Self.columns) FROM holds WHERE model = \(model) AND stage = 'out'
+      UNION ALL \(Self.repairs(from: start)) AND units.model = \(model)
+      """, Demand.init)
+  }
+
+  /// The part of those that some bookings make.
+  func demands(of bookings: [Booking.ID], on model: GearModel.ID, from start: Timestamp) throws
+    -> [Demand]
+  {
+    // The model is named in a way that no index serves, so that the bookings' is used.
+    try SQL.batches("booking", bookings).flatMap {
+      try transaction.rows(
+        """
+        SELECT \(Self.columns) FROM holds WHERE \($0) AND model || '' = \(model)
+          AND (stage = 'out' OR (ends > \(start) AND stage IN ('held', 'prepped', 'in')))
+        """, Demand.init)
+    }
+  }
+
+  /// The part of those that repairs make.
+  func repairs(of model: GearModel.ID, from start: Timestamp) throws -> [Demand] {
+    try transaction.rows("\(Self.repairs(from: start)) AND units.model = \(model)", Demand.init)
+  }
+
+  func lendable(among units: [GearUnit.ID], of model: GearModel.ID) throws -> Set<GearUnit.ID> {
+    var lendable = Set<GearUnit.ID>()
+    for batch in SQL.batches("id", units) {
+      _ = try transaction.rows("SELECT id, model, condition FROM units WHERE \(batch)") { row in
+        if try row["model"] == model, try (row["condition"] as GearUnit.Condition).isLendable {
+          lendable.insert(try row["id"])
+        }
+      }
+    }
+    return lendable
   }
 
   /// The demands on some models that can reach into a period.
-  func demands(onModels condition: SQL, during period: Period, in room: Room) throws -> [GearModel
-    .ID: [Demand]]
+  func demands(onModels condition: SQL, during period: Period, in room: Room) throws
+    -> [GearModel.ID: [Demand]]
   {
     let buffer = Duration.minutes(room.bufferMinutes)
-    let after = period.start - buffer
-    let before = period.end + buffer
-    // CROSS JOIN fixes the order of SQLite's loops.
-    let columns: SQL = """
-      holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
-        (SELECT condition FROM units WHERE units.id = unit AND units.model = holds.model) END AS condition
-      """
     var demands: [GearModel.ID: [Demand]] = [:]
+    // CROSS JOIN fixes the order of SQLite's loops.
     _ = try transaction.rows(
       """
-      SELECT \(columns) FROM models CROSS JOIN holds
-      WHERE \(condition) AND holds.model = models.id AND ends > \(after) AND starts < \(before)
-        AND stage IN ('held', 'prepped', 'in')
-      UNION ALL SELECT \(columns) FROM holds CROSS JOIN models
+      SELECT \(Self.columns) FROM models CROSS JOIN holds
+      WHERE \(condition) AND holds.model = models.id AND ends > \(period.start - buffer)
+        AND starts < \(period.end + buffer) AND stage IN ('held', 'prepped', 'in')
+      UNION ALL SELECT \(Self.columns) FROM holds CROSS JOIN models
       WHERE stage = 'out' AND models.id = holds.model AND \(condition)
-      UNION ALL SELECT models.id, 'repair', starts, ends, 1, unit, NULL, condition
-      FROM repairs CROSS JOIN units CROSS JOIN models
-      WHERE ends > \(period.start) AND units.id = unit AND models.id = units.model AND \(condition)
+      UNION ALL \(Self.repairs(from: period.start))
+        AND EXISTS (SELECT 1 FROM models WHERE models.id = units.model AND \(condition))
       """
     ) { row in
-      let stage = try expired.stage(of: row)
-      guard stage != .released, stage != .used else { return }
-      let unit: GearUnit.ID? = try row["unit"]
-      let demand = try Demand(
-        kind: stage == .in ? .back : Demand.Kind(rawValue: stage.name) ?? .waiting,
-        period: Period(start: row["starts"], end: row["ends"]),
-        quantity: row["quantity"], unit: unit,
-        isUnitLendable: unit == nil
-          || (row["condition"] as GearUnit.Condition?)?.isLendable == true, booking: row["booking"])
+      let demand = try Demand(row)
+      guard demand.kind != .waiting || demand.booking.flatMap({ expired[$0] }) == nil else {
+        return
+      }
       try demands[row["model"], default: []].append(demand)
     }
     return demands
+  }
+
+  private static func repairs(from start: Timestamp) -> SQL {
+    """
+    SELECT units.model AS model, 'repair' AS stage, starts, ends, 1 AS quantity, unit, NULL AS booking, condition
+    FROM repairs CROSS JOIN units WHERE ends > \(start) AND units.id = unit
+    """
   }
 
   /// The models in which a particular unit is spoken for later on, so that counting is not enough.
@@ -71,5 +106,17 @@ struct DemandStore: Store {
     try transaction.rows(
       "SELECT id, name, kind, COALESCE(stock, lendable_units) AS size FROM models WHERE \(condition) ORDER BY search_key, id"
     ) { try ($0["id"], $0["name"], .init(name: $0["kind"]), $0["size"]) }
+  }
+}
+
+extension Demand {
+  fileprivate init(_ row: Row) throws {
+    let stage: String = try row["stage"]
+    let unit: GearUnit.ID? = try row["unit"]
+    try self.init(
+      kind: stage == "in" ? .back : stage == "out" ? .out : stage == "repair" ? .repair : .waiting,
+      period: Period(start: row["starts"], end: row["ends"]), quantity: row["quantity"], unit: unit,
+      isUnitLendable: unit == nil || (row["condition"] as GearUnit.Condition?)?.isLendable == true,
+      booking: row["booking"])
   }
 }

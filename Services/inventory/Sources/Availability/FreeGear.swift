@@ -9,6 +9,7 @@ struct FreeGear {
   let modelStore: ModelStore
   let modelAccess: ModelAccess
   let demandStore: DemandStore
+  let scheduleStore: ScheduleStore
 
   func availability(_ request: GetAvailability) throws -> GetAvailability.Reply {
     let one = try request.model.map {
@@ -33,22 +34,17 @@ struct FreeGear {
         onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room)
       : [:]
     let pinned = try isBulk ? demandStore.modelsWithPins(in: room) : []
-    let usual = Timing(room: room, kind: .tagged, now: now)
+    let usual = Timing(room: room, kind: .tagged, now: now, from: period.start)
     let claimed = usual.claimed(by: period)
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
-      let near = nearby[id]
-      let isLocal = isBulk && kind != .consumable
-      if isLocal, near == nil { return size }
-      // One booking that waits for any unit takes just its quantity.
-      if isLocal, let near, near.count == 1, near[0].kind == .waiting, !pinned.contains(id) {
-        return max(
-          0, size - (usual.claimed(by: near[0].period).overlaps(claimed) ? near[0].quantity : 0))
+      if isBulk, kind != .consumable {
+        guard let near = nearby[id] else { return size }
+        guard pinned.contains(id) else {
+          return max(0, size - Claim.peak(of: usual.claims(of: near), during: claimed))
+        }
       }
-      let demands =
-        try isLocal && !pinned.contains(id)
-        ? near ?? [] : demandStore.demands(on: id, from: period.start, in: room)
-      let timing = Timing(room: room, kind: kind, now: now)
-      return timing.pool(size: size, demands: demands, from: period.start).free(
+      let timing = Timing(room: room, kind: kind, now: now, from: period.start)
+      return try scheduleStore.schedule(of: id, size: size, in: room, timing: timing).pool.free(
         during: timing.claimed(by: period))
     }
     let entries = try models.map { model -> GetAvailability.Entry in

@@ -5,20 +5,22 @@ import GearbusRules
 struct NextFit {
   /// The most starts that are tried, and the time after which none is: this runs inside a write.
   private static let attemptLimit = 200
-  private static let timeLimit = Duration.milliseconds(250)
+  private static let timeLimit = Duration.milliseconds(50)
 
   private let booking: BookingRecord
   private let room: Room
   private let now: Timestamp
   private let supplies: [(supply: Supply, pool: Pool)]
 
-  init(for booking: BookingRecord, given facts: BookingFacts, in demandStore: DemandStore) throws {
+  init(for booking: BookingRecord, given facts: BookingFacts, in scheduleStore: ScheduleStore)
+    throws
+  {
     self.booking = booking
     room = facts.room
     now = facts.now
     supplies = try booking.pooledModels.map {
-      try Supply(of: $0, besides: booking, given: facts, in: demandStore)
-    }.map { ($0, $0.pool()) }
+      try Supply(of: $0, besides: booking, given: facts, in: scheduleStore)
+    }.map { ($0, try $0.schedule().pool) }
   }
 
   /// Nil if there is none within the limits, or if the loan has begun and so cannot move.
@@ -33,14 +35,11 @@ struct NextFit {
       else { return nil }
       var moved = booking
       moved.period = period
-      guard let short = supplies.first(where: { !$0.pool.fits($0.supply.claims(of: moved)) }) else {
+      let wanted = supplies.lazy.map { (pool: $0.pool, claims: $0.supply.claims(of: moved)) }
+      guard let short = wanted.first(where: { $0.pool.fit($0.claims, .brief) != .yes }) else {
         return period
       }
-      // Nothing gets better until something that is in the way ends.
-      guard
-        let end = short.pool.claims.lazy.compactMap(\.period.closedEnd).filter({ $0 > period.start }
-        ).min()
-      else { return nil }
+      guard let end = short.pool.nextChance(for: short.claims) else { return nil }
       earliest = end
     }
     return nil

@@ -10,8 +10,9 @@ struct Risks {
   let roomStore: RoomStore
   let modelStore: ModelStore
   let demandStore: DemandStore
-  /// By how many changes the transaction had made, since any change can move a risk.
-  private let cache = Cache<Int, Cache<GearModel.ID, Risk>>()
+  let scheduleStore: ScheduleStore
+  /// It is for one count of the transaction's changes, since any change can move a risk.
+  private let cache = Cache<Int, Cache<GearModel.ID, Schedule>>()
 
   private var now: Timestamp { context.now }
 
@@ -20,12 +21,12 @@ struct Risks {
       && booking.lines.contains { line in
         guard line.isPooled, let model = line.model, line.pieces.contains(where: \.stage.isWaiting)
         else { return false }
-        return try risk(to: model).threatens(booking.id)
+        return try schedule(of: model).threatens(booking.id)
       }
   }
 
   func bookings(for models: some Sequence<GearModel.ID>) throws -> [Booking.ID] {
-    try models.flatMap { try risk(to: $0).bookings }.withoutRepeats
+    try models.flatMap { try schedule(of: $0).bookingsAtRisk() }.withoutRepeats
   }
 
   func bookings(in room: Room) throws -> [Booking.ID] {
@@ -34,31 +35,34 @@ struct Risks {
       "models.room = \(room.id) AND (kind <> 'kit' OR EXISTS (SELECT 1 FROM units AS cases WHERE cases.model = models.id))"
     let demands = try demandStore.demands(
       onModels: pooled, during: Period(start: now, end: Period.never), in: room)
-    let found = try demandStore.pools(where: "room = \(room.id)").map { pool in
-      demands[pool.id].map {
-        risk(in: room, kind: pool.kind, size: pool.size, demands: $0).bookings
-      } ?? []
+    let found = try demandStore.pools(where: "room = \(room.id)").flatMap { pool -> [Booking.ID] in
+      guard let demands = demands[pool.id] else { return [] }
+      let timing = timing(of: pool.kind, in: room)
+      // Without pins, the demands that are at hand tell whether there is more to find out.
+      let claims = timing.claims(of: demands)
+      guard
+        demands.contains(where: { $0.unit != nil && $0.kind != .out })
+          || Claim.peak(of: claims, during: Period(start: now, end: Period.never)) > pool.size
+      else { return [] }
+      return try scheduleStore.schedule(of: pool.id, size: pool.size, in: room, timing: timing)
+        .bookingsAtRisk()
     }
-    return Array(found.joined().withoutRepeats.prefix(Self.riskLimit))
+    return Array(found.withoutRepeats.prefix(Self.riskLimit))
   }
 
-  private func risk(to id: GearModel.ID) throws -> Risk {
+  private func schedule(of id: GearModel.ID) throws -> Schedule {
     let changes = context.transaction.changeCount
     if cache.values[changes] == nil { cache.values = [:] }
     return try cache.value(for: changes, orLoad: Cache.init).value(for: id) {
       let model = try modelStore.model(id)
       let room = try roomStore.room(model.room)
-      return try risk(
-        in: room, kind: model.kind, size: model.size,
-        demands: demandStore.demands(on: id, from: now, in: room))
+      return try scheduleStore.schedule(
+        of: id, size: model.size, in: room, timing: timing(of: model.kind, in: room))
     }
   }
 
   /// A short turnaround is no risk, so buffers are left out.
-  private func risk(in room: Room, kind: GearModel.Kind, size: Int, demands: [Demand]) -> Risk {
-    let current = demands.filter { $0.kind != .waiting || $0.period.end > now }
-    return Risk(
-      Timing(room: room, kind: kind, now: now, hasBuffer: false).pool(
-        size: size, demands: current, from: now))
+  private func timing(of kind: GearModel.Kind, in room: Room) -> Timing {
+    Timing(room: room, kind: kind, now: now, from: now, hasBuffer: false)
   }
 }

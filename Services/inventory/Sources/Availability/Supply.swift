@@ -5,28 +5,30 @@ import GearbusRules
 struct Supply {
   let model: GearModel
   let facts: BookingFacts
+  private let booking: Booking.ID
   private let start: Timestamp
-  private let demands: [Demand]
+  private let scheduleStore: ScheduleStore
 
   init(
     of model: GearModel.ID, besides booking: BookingRecord, given facts: BookingFacts,
-    in demandStore: DemandStore
+    in scheduleStore: ScheduleStore
   ) throws {
     self.model = try facts.model(model, field: "lines")
     self.facts = facts
+    self.booking = booking.id
+    self.scheduleStore = scheduleStore
     start = booking.period.start
-    demands = try demandStore.demands(on: model, from: start, in: facts.room).filter {
-      $0.booking != booking.id
-    }
   }
 
   var room: Room { facts.room }
 
-  /// At the desk the unit is in somebody's hands, so its turnaround after the last loan is over.
-  func pool(hasBuffer: Bool = true, atDesk: Bool = false) -> Pool {
-    timing(hasBuffer).pool(
-      size: model.size, demands: atDesk ? demands.filter { $0.kind != .back } : demands, from: start
-    )
+  func schedule(hasBuffer: Bool = true, atDesk: Bool = false) throws -> Schedule {
+    let timing = timing(hasBuffer, atDesk: atDesk)
+    var schedule = try scheduleStore.schedule(
+      of: model.id, size: model.size, in: room, timing: timing)
+    schedule.replace(booking, with: [])
+    schedule.settle(timing)
+    return schedule
   }
 
   /// What a booking wants of this model, over all its lines.
@@ -34,13 +36,14 @@ struct Supply {
     booking.claims(on: model.id, timing: timing(hasBuffer))
   }
 
-  private func timing(_ hasBuffer: Bool) -> Timing {
-    Timing(room: room, kind: model.kind, now: facts.now, hasBuffer: hasBuffer)
+  private func timing(_ hasBuffer: Bool, atDesk: Bool = false) -> Timing {
+    Timing(
+      room: room, kind: model.kind, now: facts.now, from: start, hasBuffer: hasBuffer,
+      atDesk: atDesk)
   }
 }
 
 extension BookingRecord {
-
   fileprivate func claims(on model: GearModel.ID, timing: Timing) -> [Claim] {
     let now = timing.now
     // Once a loan has begun, its past is not in question any more.

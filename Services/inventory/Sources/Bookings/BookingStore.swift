@@ -98,20 +98,20 @@ struct BookingStore: RecordStore {
     booking.importedAt = context.isImport ? now : nil
     try write(&booking)
     if booking.version > 1, let crew = booking.crew {
-      try transaction.run("DELETE FROM booking_crew WHERE booking = \(booking.id)")
+      try transaction.send("DELETE FROM booking_crew WHERE booking = \(booking.id)")
       for mate in crew {
-        try transaction.run("INSERT INTO booking_crew VALUES (\(booking.id), \(mate.account))")
+        try transaction.send("INSERT INTO booking_crew VALUES (\(booking.id), \(mate.account))")
       }
     }
     if booking.version > 1 {
-      try transaction.run("DELETE FROM holds WHERE booking = \(booking.id)")
+      try transaction.send("DELETE FROM holds WHERE booking = \(booking.id)")
     }
     var position = 0
     for line in booking.lines where line.model != nil {
       for piece in line.pieces {
         let period = booking.period(of: piece)
         position += 1
-        try transaction.run(
+        try transaction.send(
           """
           INSERT INTO holds VALUES (
             \(booking.id), \(position), \(line.model), \(piece.unit), \(piece.quantity), \(piece.stage.name),

@@ -86,7 +86,7 @@ struct ModelStore: RecordStore {
   /// Keeps the size of a model's pool, as units come and go.
   func countUnits(_ change: Int, of model: GearModel.ID) throws {
     cache.values[model]?.units += change
-    try transaction.run(
+    try transaction.send(
       "UPDATE models SET lendable_units = lendable_units + \(change) WHERE id = \(model)")
   }
 

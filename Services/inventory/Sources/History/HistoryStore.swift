@@ -12,7 +12,7 @@ struct HistoryStore: Store {
     person: Person.ID? = nil,
     unit: GearUnit? = nil, model: GearModel.ID? = nil, note: String? = nil
   ) throws {
-    try transaction.run(
+    try transaction.send(
       """
       INSERT INTO history VALUES (
         (SELECT COALESCE(MAX(sequence), 0) + 1 FROM history), \(room), \(now), \(action.name),

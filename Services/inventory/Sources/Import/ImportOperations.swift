@@ -2,7 +2,7 @@ import GearbusDatabase
 
 extension Operations {
   func offerImport() {
-    let importer = Importer(database: database)
+    let importer = Importer(database: database, now: service.environment.now)
     service.handle(ImportFile.self, importer.run)
     service.handle(GetImportProgress.self, importer.progress)
     // Files are only on their way in or out: an import's upload, or a large export.
@@ -11,7 +11,10 @@ extension Operations {
   }
 }
 
-extension ImportFile: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+extension ImportFile: RoomRequest {
+  var subjects: [Subject?] { [.room(room)] }
+  var isLong: Bool { true }
+}
 
 extension Wiring {
   var importStore: ImportStore { ImportStore(context: context) }

@@ -1,7 +1,8 @@
 import Foundation
 import GearbusDatabase
 
-/// `inventory.import`. The file is read on a lane, and only the writing holds the transaction.
+/// `inventory.import`. The file is read on a lane, and only the writing holds the transaction. A
+/// dry run writes to a private copy.
 struct Importer: Sendable {
   /// Thrown to undo the transaction and still report.
   private struct Undo: Error {
@@ -9,10 +10,14 @@ struct Importer: Sendable {
   }
 
   let database: InventoryDatabase
+  private let now: @Sendable () -> Timestamp
   private let lane = Lane("an import", queueLimit: 4)
   private let running = Locked<[String: GetImportProgress.Reply]>([:])
 
-  init(database: InventoryDatabase) { self.database = database }
+  init(database: InventoryDatabase, now: @escaping @Sendable () -> Timestamp) {
+    self.database = database
+    self.now = now
+  }
 
   func run(_ request: ImportFile, _ call: Call) async throws -> ImportReport {
     guard call.attachments.count == (request.file == nil ? 1 : 0) else {
@@ -27,15 +32,22 @@ struct Importer: Sendable {
     defer { note(nil) }
     let file = try await read(request, call)
     let total = file.tables.reduce(0) { $0 + $1.count }
+    let apply: InventoryDatabase.Work<ImportReport> = { wiring in
+      let run = ImportRun(
+        file, into: try wiring.roomStore.room(request.room), isDryRun: request.dryRun == true
+      ) {
+        note(.init(done: $0, total: total))
+      }
+      return try wiring.with(wiring.context.importing).fileImport(run).apply()
+    }
+    guard request.dryRun != true else {
+      return try await database.rehearse(
+        request, for: call, copying: Self.rows(for: file, at: now()), apply)
+    }
     do {
       return try await database.perform(request, for: call) { wiring in
-        let run = ImportRun(
-          file, into: try wiring.roomStore.room(request.room), isDryRun: request.dryRun == true
-        ) {
-          note(.init(done: $0, total: total))
-        }
-        let report = try wiring.with(wiring.context.importing).fileImport(run).apply()
-        guard report.errors.isEmpty, request.dryRun != true else { throw Undo(report: report) }
+        let report = try apply(wiring)
+        guard report.errors.isEmpty else { throw Undo(report: report) }
         return report
       }
     } catch let undo as Undo {
@@ -46,6 +58,30 @@ struct Importer: Sendable {
   func progress(_ request: GetImportProgress, _ call: Call) throws -> GetImportProgress.Reply {
     try running.withLock { $0["\(call.caller.owner) \(request.job)"] }.orNotFound(
       "job", "names no import that is running here")
+  }
+
+  /// What a dry run's copy leaves out: the tables that no import reads, and for a file without loans,
+  /// bookings or payments also the bookings that are over, but for one of each model and those on
+  /// which a unit was lost.
+  private static func rows(for file: ImportedFile, at now: Timestamp) -> [String: SQL] {
+    let unread = [
+      "history", "hand_overs", "occasions", "refusals", "stock_takes", "stock_scans",
+      "stock_findings",
+    ]
+    var rows = Dictionary(uniqueKeysWithValues: unread.map { ($0, "1 = 0" as SQL) })
+    let namesBookings = file.tables.contains {
+      [.bookings, .payments].contains($0.content) || $0.gear.contains { !$0.loans.isEmpty }
+    }
+    guard !namesBookings else { return rows }
+    let needed: SQL = """
+      SELECT id FROM bookings WHERE status = 'out' UNION SELECT id FROM bookings WHERE expires IS NOT NULL
+      UNION SELECT id FROM bookings WHERE ends > \(now - .days(1))
+      UNION SELECT (SELECT booking FROM holds WHERE model = models.id LIMIT 1) FROM models
+      UNION SELECT booking FROM holds WHERE stage = 'lost' AND unit IN (SELECT id FROM units WHERE condition <> 'ok')
+      """
+    rows["bookings"] = "id IN (\(needed))"
+    for table in ["holds", "entries", "booking_crew"] { rows[table] = "booking IN (\(needed))" }
+    return rows
   }
 
   private func read(_ request: ImportFile, _ call: Call) async throws -> ImportedFile {

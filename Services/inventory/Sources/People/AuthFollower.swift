@@ -5,9 +5,9 @@ struct AuthFollower: Sendable {
   let database: InventoryDatabase
   let auth: any AuthenticationService
 
-  @Sendable static func apply(_ change: Change, in transaction: Transaction) throws {
+  @Sendable func apply(_ change: Change, in transaction: Transaction) throws {
     guard [RemoveCrew.changeKind, EraseAccount.changeKind].contains(change.kind) else { return }
-    let wiring = try InventoryDatabase.beginWrite(transaction, as: .service)
+    let wiring = try database.beginWrite(transaction, as: .service)
     if change.kind == RemoveCrew.changeKind {
       let pair = change.id.split(separator: " ").map { Account.ID(String($0)) }
       for (borrower, mate) in zip(pair, pair.reversed()) {

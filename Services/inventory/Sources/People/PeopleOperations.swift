@@ -21,7 +21,7 @@ extension Operations {
     service.handle(ErasePerson.self, personalData.erase)
     let follower = AuthFollower(database: database, auth: auth)
     service.follow(
-      "auth", in: database.base, resync: follower.checkCrews, apply: AuthFollower.apply)
+      "auth", in: database.base, resync: follower.checkCrews, apply: follower.apply)
   }
 }
 

@@ -7,8 +7,14 @@ extension Operations {
   }
 }
 
-extension GetReport: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
-extension ExportTable: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
+extension GetReport: RoomRequest {
+  var subjects: [Subject?] { [.room(room)] }
+  var isLong: Bool { true }
+}
+extension ExportTable: RoomRequest {
+  var subjects: [Subject?] { [.room(room)] }
+  var isLong: Bool { true }
+}
 
 extension Wiring {
   var exports: Exports {

@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 /// Runs a handler in a transaction, once its caller's role is settled.
 ///
@@ -8,6 +9,7 @@ struct InventoryDatabase: Sendable {
   typealias Work<Value> = @Sendable (Wiring) throws -> Value
 
   let base: Database
+  private let schedules = ScheduleStore.makeCache()
 
   init(_ base: Database) { self.base = base }
 
@@ -18,9 +20,9 @@ struct InventoryDatabase: Sendable {
     guard call.route.effect != .read else { return try await read(request, for: call, work) }
     let refusals = RefusalLog()
     do {
-      return try await base.write(for: call) { transaction in
+      return try await base.write(for: call, sharesCommit: !request.isLong) { transaction in
         let caller = try RoomCaller(of: call, about: request, in: transaction)
-        return try work(Self.beginWrite(transaction, as: caller, refusals: refusals))
+        return try work(beginWrite(transaction, as: caller, refusals: refusals))
       }
     } catch let error as ServiceError where error.status == .conflict {
       // The caller is owed the clash, whatever becomes of this note of it.
@@ -34,38 +36,47 @@ struct InventoryDatabase: Sendable {
   )
     async throws -> Value
   {
-    try await base.read { transaction in
-      let caller = try RoomCaller(of: call, about: request, in: transaction)
-      return try work(Self.beginRead(transaction, as: caller))
+    let isMember = call.caller.user?.highestRole.worksDesk == false
+    return try await base.read(as: isMember ? .crowd : request.isLong ? .long : .usual) {
+      try work(beginRead($0, as: RoomCaller(of: call, about: request, in: $0)))
+    }
+  }
+
+  /// Runs a write on a private copy of these rows, which holds up no other and changes nothing.
+  func rehearse<Value: Sendable>(
+    _ request: some RoomRequest, for call: Call, copying rows: [String: SQL],
+    _ work: @escaping Work<Value>
+  ) async throws -> Value {
+    try await base.rehearse(copying: rows) {
+      try work(beginWrite($0, as: RoomCaller(of: call, about: request, in: $0)))
     }
   }
 
   /// Reads in the service's own name.
   func read<Value: Sendable>(_ work: @escaping Work<Value>) async throws -> Value {
-    try await base.read { try work(Self.beginRead($0, as: .service)) }
+    try await base.read { try work(beginRead($0, as: .service)) }
   }
 
   /// Writes in the service's own name.
   func write(_ work: @escaping Work<Void>) async throws {
-    try await base.write { try work(Self.beginWrite($0, as: .service)) }
+    try await base.write { try work(beginWrite($0, as: .service)) }
   }
 
-  static func beginWrite(
+  func beginWrite(
     _ transaction: Transaction, as caller: RoomCaller, refusals: RefusalLog = RefusalLog()
   ) throws -> Wiring {
     func wiring(as caller: RoomCaller) -> Wiring {
       Wiring(
         CallContext(transaction, by: caller.user), caller: caller, expired: .none,
-        refusals: refusals)
+        refusals: refusals, schedules: schedules)
     }
     try wiring(as: .service).expiry.recordExpired()
     return wiring(as: caller)
   }
 
-  private static func beginRead(_ transaction: Transaction, as caller: RoomCaller) throws -> Wiring
-  {
+  private func beginRead(_ transaction: Transaction, as caller: RoomCaller) throws -> Wiring {
     Wiring(
       CallContext(transaction, by: caller.user), caller: caller,
-      expired: try ExpiredBookings(in: transaction), refusals: RefusalLog())
+      expired: try ExpiredBookings(in: transaction), refusals: RefusalLog(), schedules: schedules)
   }
 }

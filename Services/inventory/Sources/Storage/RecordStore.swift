@@ -72,7 +72,7 @@ extension RecordStore {
     }
     statement.values =
       try columns.map(\.value.sqlValue) + [.text(Record.text(of: value)), value.id.sqlValue]
-    try transaction.run(statement)
+    try transaction.send(statement)
     transaction.recordChange(Value.noun, id: value.id, version: value.version, room: value.room)
   }
 

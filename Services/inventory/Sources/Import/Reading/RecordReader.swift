@@ -55,16 +55,19 @@ struct RecordReader {
       }
     }
     // A quotation mark within a cell, as in 13" laptop, is part of its text.
+    let start = offset
     while offset < bytes.count, bytes[offset] != delimiter, bytes[offset] != 10, bytes[offset] != 13
     {
-      text.append(bytes[offset])
       offset += 1
     }
-    return Self.tidy(text)
+    guard text.isEmpty else { return Self.tidy(text + bytes[start..<offset]) }
+    return bytes.withUnsafeBufferPointer { [offset] in
+      Self.tidy(UnsafeBufferPointer(rebasing: $0[start..<offset]))
+    }
   }
 
   /// A cell's text, without spaces around it.
-  static func tidy(_ text: [UInt8]) -> String {
+  static func tidy(_ text: some BidirectionalCollection<UInt8>) -> String {
     let cell = String(decoding: text, as: UTF8.self)
     guard let first = text.first, let last = text.last,
       first <= 32 || first > 127 || last <= 32 || last > 127

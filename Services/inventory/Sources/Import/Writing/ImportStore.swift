@@ -16,7 +16,7 @@ struct ImportStore: Store {
   func remember(
     _ key: String, made id: some CustomStringConvertible, content: String = "", in room: Room.ID
   ) throws {
-    try transaction.run(
+    try transaction.send(
       """
       INSERT INTO imported VALUES (\(room), \(key), \(id.description), \(content))
       ON CONFLICT (room, key) DO UPDATE SET content = excluded.content
