@@ -3,6 +3,7 @@ import contextlib
 import json
 import os
 import pathlib
+import secrets
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -36,14 +37,20 @@ def running(command: Command, environment: Environment | None = None) -> Iterato
 
 
 @contextlib.contextmanager
-def room(folder: pathlib.Path, port: int, password: str) -> Iterator[tuple[int, Environment]]:
+def room(folder: pathlib.Path, port: int, password: str, database: str | None = None,
+         replicas: int = 1) -> Iterator[tuple[int, Environment]]:
     """Runs `gear up`. Gives its process id, and an environment that is signed in as admin."""
     configuration = folder / "client.json"
     configuration.unlink(missing_ok=True)
     environment = {name: text for name, text in os.environ.items() if not name.startswith("GEAR_")}
     environment.update(GEAR_CONFIG=str(configuration), GEAR_ADMIN_PASSWORD=password,
                        XDG_STATE_HOME=str(folder))
-    with running(["gear", "up", "--data", str(folder), "--port", str(port)], environment) as pid:
+    command = ["gear", "up", "--data", str(folder), "--port", str(port),
+               "--replicas", f"inventory={replicas}"]
+    if database:
+        command += ["--database", database]
+        environment["GEAR_SCHEMA_PREFIX"] = "b" + secrets.token_hex(6)
+    with running(command, environment) as pid:
         wait_until("The room", configuration.exists)
         signed_in = json.loads(output_of(["gear", "login", "--json"], password, environment))
         yield pid, {**environment, "GEAR_TOKEN": signed_in["token"]}

@@ -1,6 +1,8 @@
-"""Measures the inventory beside bare SQLite. `scripts/bench inventory` builds the programs."""
+"""Measures the inventory beside bare SQL. `scripts/bench inventory` builds the programs."""
 import argparse
 import contextlib
+import json
+import os
 import pathlib
 import secrets
 import shutil
@@ -8,13 +10,17 @@ import sqlite3
 import statistics
 import sys
 import tempfile
+from typing import Any, NamedTuple
 
-from harness import Environment, output_of, report, room
+from harness import Command, Environment, output_of, report, room
 
 MODELS, UNITS_EACH, PAST_LINES = 2000, 10, 500_000
 PORTS = {"gearbus": 7600, "gearbusAt10x": 7620}
+PASSWORD = secrets.token_hex(12)
 DATABASE = "inventory/inventory.sqlite"
 HOUR = 3_600_000
+JOBS = ["catalogue", "booking", "concurrent", "checkout"]
+Figures = dict[str, float]
 
 # Loans that really crossed the desk are copied back in time, each copy 6 hours before the last.
 # The stamps within a copy's record stay those of its original.
@@ -42,12 +48,20 @@ PRAGMA journal_mode = WAL;
 """
 
 
-def seed(folder: pathlib.Path, password: str) -> None:
-    rows = "".join(f"T-{model:04}-{unit},Model {model:04},Category {model % 40},{5 + model % 90}\n"
-                   for model in range(MODELS) for unit in range(UNITS_EACH))
-    with room(folder, PORTS["gearbus"], password) as (_, environment):
-        output_of(["gear", "import", "-"], "Tag,Model,Category,Day Rate\n" + rows, environment)
-        output_of(["gearbus-desk", "seed"], environment=environment)
+def seed(environment: Environment, rooms: int = 1) -> None:
+    """Divides the models among so many rooms."""
+    def call(operation: str, **fields: str) -> Any:
+        return json.loads(output_of(["gear", "call", operation, json.dumps(fields)], "", environment))
+
+    for number in range(1, rooms):
+        call("inventory.createRoom", name=f"Room {number}")
+    for number, each in enumerate(call("inventory.listRooms")["items"]):
+        rows = "".join(
+            f"T-{model:04}-{unit},Model {model:04},Category {model % 40},{5 + model % 90}\n"
+            for model in range(number, MODELS, rooms) for unit in range(UNITS_EACH))
+        output_of(["gear", "import", "-", "--room", each["id"]],
+                  "Tag,Model,Category,Day Rate\n" + rows, environment)
+    output_of(["gearbus-desk", "seed"], environment=environment)
 
 
 def grow_history(folder: pathlib.Path, lines: int) -> None:
@@ -67,51 +81,97 @@ def peak_megabytes(supervisor: int) -> float:
     return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench inventory")
-    parser.add_argument("--json", action="store_true", help="end with one line of JSON")
-    parser.add_argument("--runs", type=int, default=5)
-    options = parser.parse_args()
-    password = secrets.token_hex(12)
+class Program(NamedTuple):
+    command: Command
+    jobs: list[str]
+    environment: Environment | None = None
 
-    with contextlib.ExitStack() as stack:
-        root = pathlib.Path(stack.enter_context(tempfile.TemporaryDirectory(dir=".build")))
-        root = root.resolve()
-        seed(root / "gearbus", password)
-        grow_history(root / "gearbus", PAST_LINES)
-        shutil.copy(root / "gearbus" / DATABASE, root / "bare.sqlite")
-        shutil.copytree(root / "gearbus", root / "gearbusAt10x")
-        grow_history(root / "gearbusAt10x", 10 * PAST_LINES)
-        # What building left unwritten would otherwise be paid for by the first syncs.
-        output_of(["sync"])
-        rooms = {name: stack.enter_context(room(root / name, port, password))
-                 for name, port in PORTS.items()}
-        programs: dict[str, tuple[list[str], Environment | None]] = {
-            "sqlite": (["bare-sqlite", str(root / "bare.sqlite")], None),
-            **{name: (["gearbus-desk"], environment) for name, (_, environment) in rooms.items()}}
 
-        # The catalogue comes first, while there are still 10,000 future lines.
-        figures: dict[str, dict[str, float]] = {name: {} for name in programs}
-        for job in ["catalogue", "booking", "checkout"]:
-            samples: dict[str, list[float]] = {}
-            for run in range(options.runs):
-                for name, (command, environment) in programs.items():
-                    if job != "checkout" or name != "sqlite":
-                        mean = output_of(command + [job, str(run + 1)], environment=environment)
-                        samples.setdefault(name, []).append(float(mean))
-            for name, values in samples.items():
-                figures[name][job] = round(statistics.median(values), 3)
-        megabytes = max(peak_megabytes(pid) for pid, _ in rooms.values())
-
-    print(f"{'milliseconds':14}{'catalogue':>11}{'booking':>11}{'300 units':>11}")
+def compare(programs: dict[str, Program], runs: int) -> dict[str, Figures]:
+    """Runs them in turn, and gives each one's median milliseconds for each of its jobs."""
+    # What building left unwritten would otherwise be paid for by the first syncs.
+    output_of(["sync"])
+    figures: dict[str, Figures] = {name: {} for name in programs}
+    # The catalogue comes first, while there are still 10,000 future lines. The bare booking is
+    # run again beside the concurrent ones.
+    for job in JOBS:
+        samples: dict[str, list[float]] = {}
+        for run in range(runs):
+            for name, (command, jobs, environment) in programs.items():
+                if job in jobs:
+                    asked = "booking" if job == "concurrent" and not environment else job
+                    mean = output_of(command + [asked, str(JOBS.index(job) * runs + run + 1)],
+                                     environment=environment)
+                    samples.setdefault(name, []).append(float(mean))
+        for name, values in samples.items():
+            figures[name][job] = round(statistics.median(values), 3)
+    print(f"{'milliseconds':24}" + "".join(f"{job:>11}" for job in JOBS))
     for name, found in figures.items():
-        print(f"{name:14}" + "".join(f"{value:11.3f}" for value in found.values()))
-    bare, ours, grown = figures.values()
-    report({"bookingVsSql": round(bare["booking"] / ours["booking"], 2),
+        print(f"{name:24}" + "".join(f"{found.get(job, ''):>11}" for job in JOBS))
+    return figures
+
+
+def on_sqlite(root: pathlib.Path, runs: int) -> tuple[Figures, dict[str, Figures]]:
+    with room(root / "gearbus", PORTS["gearbus"], PASSWORD) as (_, environment):
+        seed(environment)
+    grow_history(root / "gearbus", PAST_LINES)
+    shutil.copy(root / "gearbus" / DATABASE, root / "bare.sqlite")
+    shutil.copytree(root / "gearbus", root / "gearbusAt10x")
+    grow_history(root / "gearbusAt10x", 10 * PAST_LINES)
+    with contextlib.ExitStack() as stack:
+        rooms = {name: stack.enter_context(room(root / name, port, PASSWORD))
+                 for name, port in PORTS.items()}
+        times = compare({
+            "sqlite": Program(["bare-sqlite", str(root / "bare.sqlite")], JOBS[:3]),
+            **{name: Program(["gearbus-desk"], JOBS, environment)
+               for name, (_, environment) in rooms.items()}}, runs)
+        megabytes = max(peak_megabytes(pid) for pid, _ in rooms.values())
+    bare, ours, grown = times.values()
+    return {"bookingVsSql": round(bare["booking"] / ours["booking"], 2),
+            "concurrentBookingVsSql": round(bare["concurrent"] / ours["concurrent"], 2),
             "catalogueVsSql": round(ours["catalogue"] / bare["catalogue"], 2),
             "growthAt10x": round(max(grown[job] / ours[job] for job in ours), 2),
             "millisecondsFor300Units": round(ours["checkout"], 1),
-            "peakMegabytes": round(megabytes, 1)}, {"milliseconds": figures}, options.json)
+            "peakMegabytes": round(megabytes, 1)}, times
+
+
+def on_postgres(root: pathlib.Path, runs: int) -> tuple[Figures, dict[str, Figures]]:
+    url = os.environ["GEAR_TEST_DATABASE"]
+    with room(root / "bare", 7700, PASSWORD, url) as (_, environment):
+        seed(environment)
+    schema = environment["GEAR_SCHEMA_PREFIX"] + "_inventory"
+    programs = {"postgres": Program(["bare-postgres", url, schema], JOBS[1:3])}
+    with contextlib.ExitStack() as stack:
+        for rooms, replicas in (1, 1), (1, 3), (8, 1), (8, 3):
+            name = f"rooms{rooms}Replicas{replicas}"
+            _, environment = stack.enter_context(
+                room(root / name, 7700 + 20 * len(programs), PASSWORD, url, replicas))
+            seed(environment, rooms)
+            programs[name] = Program(["gearbus-desk"], JOBS[1:3], environment)
+        # As the server would have done by itself in a room that is not minutes old.
+        output_of(["psql", "--quiet", url, "--command", "VACUUM ANALYZE"])
+        times = compare(programs, runs)
+    return {"postgresBookingVsSql":
+            round(times["postgres"]["booking"] / times["rooms1Replicas1"]["booking"], 2),
+            **{f"{name}PerSecond": round(1000 / found["concurrent"])
+               for name, found in times.items()}}, times
+
+
+def main() -> None:
+    engines = {"sqlite": on_sqlite, "postgres": on_postgres}
+    parser = argparse.ArgumentParser(prog="scripts/bench inventory")
+    parser.add_argument("--json", action="store_true", help="end with one line of JSON")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--engines", nargs="+", choices=engines, default=list(engines))
+    options = parser.parse_args()
+    figures: Figures = {}
+    times: dict[str, Figures] = {}
+    for engine in options.engines:
+        with tempfile.TemporaryDirectory(dir=".build") as folder:
+            found, measured = engines[engine](pathlib.Path(folder).resolve(), options.runs)
+        figures.update(found)
+        times.update(measured)
+    report(figures, {"milliseconds": times}, options.json)
 
 
 if __name__ == "__main__":

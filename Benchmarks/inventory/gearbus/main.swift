@@ -2,11 +2,12 @@ import Foundation
 import GearbusClient
 import GearbusZeroMQ
 
-// One client of the inventory. `seed` fills a room that has its gear. `catalogue`, `booking` and
-// `checkout`, each with a seed, print a call's mean milliseconds.
+// Clients of the inventory. `seed` fills rooms that have their gear. `catalogue`, `booking`,
+// `concurrent` and `checkout`, each with a seed, print a call's mean milliseconds.
 
 struct Desk {
   let client: ServiceClient
+  let room: Room.ID
   let models: [GearModel]
   let signature = CheckOut.example.signature
 
@@ -20,7 +21,7 @@ struct Desk {
   /// Three lines of different models, for three days.
   func request(for people: [Person], pinsOneIn pins: Int = 50) -> CreateBooking {
     let first = lrand48()
-    let step = 1 + lrand48() % 900
+    let step = 1 + lrand48() % (models.count * 9 / 20)
     let day = Self.someDay()
     let lines = (0..<3).map { models[(first + $0 * step) % models.count] }.map { model in
       LineRequest(
@@ -33,16 +34,16 @@ struct Desk {
   }
 
   /// Two pins now and then want one unit. The refusal counts as a call like any other.
-  func book(_ request: CreateBooking) async throws {
+  static func book(_ request: CreateBooking, with client: ServiceClient) async throws {
     do { try await client.call(request) } catch let error as ServiceError
       where error.status == .conflict && request.lines.contains(where: { $0.tags != nil })
     {}
   }
 
-  func seed() async throws {
+  func seed(bookings: Int) async throws {
     var people: [Person] = []
     for number in 1...400 {
-      people.append(try await client.call(CreatePerson(name: "Sample Student \(number)")))
+      people.append(try await client.call(CreatePerson(room: room, name: "Sample Student \(number)")))
     }
     // Every model has been out once, and the benchmark copies those loans into the past.
     for first in stride(from: 0, to: models.count, by: 3) {
@@ -54,7 +55,7 @@ struct Desk {
       try await client.call(CheckIn(tags: tags))
       try await client.call(Shelve(tags: tags))
     }
-    for _ in 0..<3340 { try await book(request(for: people)) }
+    for _ in 0..<bookings { try await Self.book(request(for: people), with: client) }
   }
 
   func mean(of count: Int, _ call: () async throws -> Void) async rethrows -> Double {
@@ -87,14 +88,48 @@ struct Desk {
     return milliseconds
   }
 
-  func run(_ job: String) async throws {
-    guard job != "seed" else { return try await seed() }
-    let people = try await client.items(ListPeople(limit: 1000)).all()
-    switch job {
-    case "catalogue": print(try await catalogue())
-    case "booking": print(try await mean(of: 500) { try await book(request(for: people)) })
-    default: print(try await checkOut(for: people[0]))
+  func people() async throws -> [Person] {
+    try await client.items(ListPeople(room: room, limit: 1000)).all()
+  }
+}
+
+/// 32 clients, spread over the rooms, each with its own connections and one booking in flight.
+func bookConcurrently(at desks: [Desk]) async throws -> Double {
+  var people = [[Person]]()
+  for desk in desks { people.append(try await desk.people()) }
+  var work = [(client: ServiceClient, requests: [CreateBooking])]()
+  for number in 0..<32 {
+    let client = try ServiceClient.connect()
+    let room = number % desks.count
+    try await client.call(ListRooms())
+    work.append((client, (0..<50).map { _ in desks[room].request(for: people[room]) }))
+  }
+  let all = try await desks[0].mean(of: 1) {
+    try await withThrowingDiscardingTaskGroup { group in
+      for (client, requests) in work {
+        group.addTask { for request in requests { try await Desk.book(request, with: client) } }
+      }
     }
+  }
+  return all / Double(work.reduce(0) { $0 + $1.requests.count })
+}
+
+func run(_ job: String, with client: ServiceClient) async throws {
+  var desks = [Desk]()
+  for room in try await client.items(ListRooms()).all() {
+    let models = try await client.items(ListModels(room: room.id, limit: 1000)).all()
+    desks.append(Desk(client: client, room: room.id, models: models))
+  }
+  let desk = desks[0]
+  switch job {
+  case "seed": for desk in desks { try await desk.seed(bookings: 3340 / desks.count) }
+  case "catalogue": print(try await desk.catalogue())
+  case "concurrent": print(try await bookConcurrently(at: desks))
+  case "booking":
+    let people = try await desk.people()
+    print(
+      try await desk.mean(of: 500) { try await Desk.book(desk.request(for: people), with: client) })
+  default: print(try await desk.checkOut(for: desk.people()[0]))
   }
 }
 
@@ -104,5 +139,5 @@ let client = try ServiceClient.connect()
 srand48(job.utf8.count * 1000 + (CommandLine.arguments.dropFirst(2).first.flatMap { Int($0) } ?? 0))
 try await Task.detached(executorPreference: (client.transport as? ZeroMQTransport)?.executor) {
   [job, client] in
-  try await Desk(client: client, models: client.items(ListModels(limit: 1000)).all()).run(job)
+  try await run(job, with: client)
 }.value
