@@ -51,7 +51,8 @@ PRAGMA journal_mode = WAL;
 def seed(environment: Environment, rooms: int = 1) -> None:
     """Divides the models among so many rooms."""
     def call(operation: str, **fields: str) -> Any:
-        return json.loads(output_of(["gear", "call", operation, json.dumps(fields)], "", environment))
+        command = ["gear", "call", operation, json.dumps(fields)]
+        return json.loads(output_of(command, "", environment))
 
     for number in range(1, rooms):
         call("inventory.createRoom", name=f"Room {number}")

@@ -234,7 +234,8 @@ async def measure(parts: list[str], scale: int, database: str | None) -> Figures
     figures: Figures = {}
     for part in parts:
         async with new_room(database) as bus:
-            found = {name: round(value, 2) for name, value in (await PARTS[part](bus, scale)).items()}
+            exact = await PARTS[part](bus, scale)
+        found = {name: round(value, 2) for name, value in exact.items()}
         print(f"{scale}x on {'PostgreSQL' if database else 'SQLite'}: {found}", file=sys.stderr)
         figures.update(found)
     return figures
@@ -247,9 +248,10 @@ def main() -> None:
     parser.add_argument("--rooms", nargs="+", choices=["sqlite", "postgres", "sqliteAt10x"],
                         default=["sqlite", "postgres", "sqliteAt10x"])
     options = parser.parse_args()
-    runs = {name: asyncio.run(measure(
-        options.parts, 10 if name.endswith("10x") else 1,
-        os.environ["GEAR_TEST_DATABASE"] if name == "postgres" else None)) for name in options.rooms}
+    runs = {}
+    for name in options.rooms:
+        database = os.environ["GEAR_TEST_DATABASE"] if name == "postgres" else None
+        runs[name] = asyncio.run(measure(options.parts, 10 if "10x" in name else 1, database))
     print(f"{'':30}" + "".join(f"{name:>13}" for name in runs))
     first = runs[options.rooms[0]]
     for figure in first:

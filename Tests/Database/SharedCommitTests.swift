@@ -24,7 +24,7 @@ import Testing
     let writer = database.writer
     let hasBegun = Latch<Void>()
     let first = Task {
-      try await writer.write(sharesCommit: false) { _ in
+      try await writer.write(Turn(isLong: true)) { _ in
         hasBegun.open(())
         gate.wait()
       }

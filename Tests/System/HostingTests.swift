@@ -19,7 +19,9 @@ import Testing
     try await withSite { try await $0.python("move", in: "hosting") }
   }
 
-  @Test(arguments: ["interfaces", "stored_data", "offline_queue"]) func everyReleaseIsStillServed(scenario: String)
+  @Test(arguments: ["interfaces", "stored_data", "offline_queue"]) func everyReleaseIsStillServed(
+    scenario: String
+  )
     async throws
   {
     try await withSite { try await $0.python(scenario, in: "compatibility") }

@@ -43,7 +43,8 @@ struct Desk {
   func seed(bookings: Int) async throws {
     var people: [Person] = []
     for number in 1...400 {
-      people.append(try await client.call(CreatePerson(room: room, name: "Sample Student \(number)")))
+      people.append(
+        try await client.call(CreatePerson(room: room, name: "Sample Student \(number)")))
     }
     // Every model has been out once, and the benchmark copies those loans into the past.
     for first in stride(from: 0, to: models.count, by: 3) {

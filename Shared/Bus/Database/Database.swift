@@ -51,9 +51,9 @@ public final class Database: Sendable {
     self.now = now
     self.migrations = Migration.foundation + migrations
     do {
-      let writing = try pool(width: 1)
+      let writing = try pool(width: storage.writers)
       writer = Writer(
-        on: writing.lane, connection: writing.connections[0], now: now, feedSignal: feedSignal)
+        on: writing.lane, connections: writing.connections, now: now, feedSignal: feedSignal)
       readers = Dictionary(
         uniqueKeysWithValues: try Reader.allCases.map {
           ($0, storage.hasOneConnection ? writing : try pool(width: $0.width))
@@ -130,7 +130,17 @@ public final class Database: Sendable {
   public func write<Value: Sendable>(_ body: @escaping @Sendable (Transaction) throws -> Value)
     async throws -> Value
   {
-    try await writer.write(sharesCommit: true, body)
+    try await write(in: Turn(), body)
+  }
+
+  /// Whether a `Turn` that names a room makes any difference.
+  package var writesSideBySide: Bool { writer.writesSideBySide }
+
+  @discardableResult
+  package func write<Value: Sendable>(
+    in turn: Turn, _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    try await writer.write(turn, body)
   }
 
   /// Writes once per idempotency key. The result is stored with the write, and a repeat of the
@@ -138,14 +148,14 @@ public final class Database: Sendable {
   public func write<Reply: Codable & Sendable>(
     for call: Call, _ body: @escaping @Sendable (Transaction) throws -> Reply
   ) async throws -> Reply {
-    try await write(for: call, sharesCommit: true, body)
+    try await write(for: call, in: Turn(), body)
   }
 
   package func write<Reply: Codable & Sendable>(
-    for call: Call, sharesCommit: Bool, _ body: @escaping @Sendable (Transaction) throws -> Reply
+    for call: Call, in turn: Turn, _ body: @escaping @Sendable (Transaction) throws -> Reply
   ) async throws -> Reply {
     do {
-      return try await writer.write(sharesCommit: sharesCommit) { transaction in
+      return try await write(in: turn) { transaction in
         guard let key = try IdempotencyKey(of: call) else { return try body(transaction) }
         let use = try key.use(Reply.self, in: transaction)
         if case .answered(let stored) = use { return stored }
@@ -172,7 +182,7 @@ public final class Database: Sendable {
 
   /// Deletes feed rows and idempotency keys older than `retention`, and abandoned uploads.
   package func prune() async throws {
-    try await writer.write(sharesCommit: false) { transaction in
+    try await write(in: Turn(isLong: true)) { transaction in
       let cutoff = transaction.now - Self.retention
       try transaction.run("DELETE FROM gearbus_keys WHERE at < \(cutoff)")
       try transaction.run(

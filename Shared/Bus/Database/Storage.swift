@@ -35,6 +35,9 @@ package enum Storage: Sendable, CustomStringConvertible {
   /// Whether reads have to share the connection that writes.
   var hasOneConnection: Bool { if case .memory = self { true } else { false } }
 
+  /// How many writes can run side by side in one process.
+  var writers: Int { if case .postgres = self { 4 } else { 1 } }
+
   func connection() throws -> any Connection {
     switch self {
     case .memory: try SQLiteConnection(path: nil)

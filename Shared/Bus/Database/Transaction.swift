@@ -6,14 +6,19 @@ public final class Transaction {
   public let now: Timestamp
   let connection: any Connection
   let commit: Commit
+  let turn: Turn
 
   /// How many changes are recorded for the feed and not committed yet.
   package var changeCount: Int { commit.changes.count }
 
-  init(connection: any Connection, now: Timestamp, sharing commit: Commit = Commit()) {
+  init(
+    connection: any Connection, now: Timestamp, sharing commit: Commit = Commit(),
+    turn: Turn = Turn()
+  ) {
     self.connection = connection
     self.now = now
     self.commit = commit
+    self.turn = turn
   }
 
   /// Runs a statement whose count of rows is not needed. On PostgreSQL it travels with the next.

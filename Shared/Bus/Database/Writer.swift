@@ -1,12 +1,12 @@
 import GearbusBusHost
 
-/// Runs a database's writes one after another. Those that are waiting share one commit, each under
-/// its own savepoint, so a sync serves many. None is answered before that sync.
-// Unchecked: the connection is used only on the lane, which has one worker.
+/// Runs a database's writes in their turns. Those that are waiting share one commit, each under its
+/// own savepoint, so a sync serves many. None is answered before that sync.
+// Unchecked: each connection is used only by its own worker of the lane.
 final class Writer: @unchecked Sendable {
   private struct Job: Sendable {
     let scope = CallScope.current
-    let sharesCommit: Bool
+    let turn: Turn
     let isCancelled: Locked<Bool>
     /// Does the work, and gives the function that answers with its result.
     let run: @Sendable (Transaction) throws -> () -> Void
@@ -22,67 +22,90 @@ final class Writer: @unchecked Sendable {
   private static let gatheringLimit = Duration.milliseconds(20)
 
   private let lane: Lane
-  private let connection: any Connection
+  private let connections: [any Connection]
   private let now: @Sendable () -> Timestamp
   private let feedSignal: FeedSignal
-  private let waiting = Locked([Job]())
+  /// A queue for each stripe that a worker is busy with or due for. That of nil excludes all others.
+  private let waiting = Locked([Int?: [Job]]())
 
   init(
-    on lane: Lane, connection: any Connection, now: @escaping @Sendable () -> Timestamp,
+    on lane: Lane, connections: [any Connection], now: @escaping @Sendable () -> Timestamp,
     feedSignal: FeedSignal
   ) {
     self.lane = lane
-    self.connection = connection
+    self.connections = connections
     self.now = now
     self.feedSignal = feedSignal
   }
 
-  var waitingCount: Int { waiting.withLock { $0.count } }
+  var waitingCount: Int { waiting.withLock { $0.values.reduce(0) { $0 + $1.count } } }
+  var writesSideBySide: Bool { connections.count > 1 }
 
-  /// Long work should not share a commit, since the others would wait for its end.
   func write<Value: Sendable>(
-    sharesCommit: Bool, _ body: @escaping @Sendable (Transaction) throws -> Value
+    _ turn: Turn, _ body: @escaping @Sendable (Transaction) throws -> Value
+  ) async throws -> Value {
+    if turn.room != nil, writesSideBySide {
+      do { return try await submit(turn, body) } catch is Turn.Overstepped {}
+    }
+    return try await submit(Turn(isLong: turn.isLong), body)
+  }
+
+  private func submit<Value: Sendable>(
+    _ turn: Turn, _ body: @escaping @Sendable (Transaction) throws -> Value
   ) async throws -> Value {
     let isCancelled = Locked(false)
     return try await withTaskCancellationHandler {
       try await withCheckedThrowingContinuation { continuation in
-        let job = Job(sharesCommit: sharesCommit, isCancelled: isCancelled) {
+        let job = Job(turn: turn, isCancelled: isCancelled) {
           let value = try body($0)
           return { continuation.resume(returning: value) }
         } fail: {
           continuation.resume(throwing: $0)
         }
-        let isAccepted = waiting.withLock { waiting in
-          guard waiting.count < Self.queueLimit else { return false }
-          waiting.append(job)
-          return true
+        let stripe = turn.stripe
+        let isIdle: Bool? = waiting.withLock { waiting in
+          guard waiting.values.reduce(0, { $0 + $1.count }) < Self.queueLimit else { return nil }
+          defer { waiting[stripe, default: []].append(job) }
+          return waiting[stripe] == nil
         }
-        guard isAccepted else {
+        guard let isIdle else {
           return job.fail(
             ServiceError.busy("Too many calls are waiting for the database. Try again soon."))
         }
-        lane.post { [self] _ in commitWaiting() }
+        if isIdle { serve(stripe) }
       }
     } onCancel: {
       isCancelled.withLock { $0 = true }
     }
   }
 
-  private func commitWaiting() {
-    guard let first = nextJob(toShare: false) else { return }
+  /// After each commit a stripe goes to the back, so that a busy room cannot keep a worker.
+  private func serve(_ stripe: Int?) {
+    lane.post { [self] worker in
+      commitWaiting(in: stripe, on: connections[worker])
+      let hasMore = waiting.withLock { waiting in
+        if waiting[stripe]?.isEmpty == true { waiting[stripe] = nil }
+        return waiting[stripe] != nil
+      }
+      if hasMore { serve(stripe) }
+    }
+  }
+
+  private func commitWaiting(in stripe: Int?, on connection: any Connection) {
+    guard let first = nextJob(in: stripe, toShare: false) else { return }
     let commit = Commit()
     var jobs = [first]
     var answers = [() -> Void]()
     do {
       defer { connection.rollBack() }
-      try CallScope.$current.withValue(first.scope) { try connection.begin(writes: true) }
+      try CallScope.$current.withValue(first.scope) { try connection.begin(first.turn) }
       let end = MonotonicTime.now + Self.gatheringLimit
-      answers.append(try run(first, in: commit))
-      while first.sharesCommit, jobs.count < Self.jobsPerCommit, .now < end,
-        let job = nextJob(toShare: true)
+      answers.append(try run(first, in: commit, on: connection))
+      while !first.turn.isLong, jobs.count < Self.jobsPerCommit, .now < end,
+        let job = nextJob(in: stripe, toShare: true)
       {
         jobs.append(job)
-        answers.append(try runUnderSavepoint(job, in: commit))
+        answers.append(try runUnderSavepoint(job, in: commit, on: connection))
       }
       let head = try ChangeLog(Transaction(connection: connection, now: now(), sharing: commit))
         .appendRecordedChanges()
@@ -96,21 +119,30 @@ final class Writer: @unchecked Sendable {
     for answer in answers { answer() }
   }
 
-  private func run(_ job: Job, in commit: Commit) throws -> () -> Void {
+  private func run(_ job: Job, in commit: Commit, on connection: any Connection) throws
+    -> () -> Void
+  {
     try CallScope.$current.withValue(job.scope) {
-      let answer = try job.run(Transaction(connection: connection, now: now(), sharing: commit))
+      let known = commit.changes.count
+      let answer = try job.run(
+        Transaction(connection: connection, now: now(), sharing: commit, turn: job.turn))
+      if let room = job.turn.room, commit.changes[known...].contains(where: { $0.room != room }) {
+        throw Turn.Overstepped()
+      }
       try connection.settle()
       return answer
     }
   }
 
   /// Throws only when the whole transaction is lost.
-  private func runUnderSavepoint(_ job: Job, in commit: Commit) throws -> () -> Void {
+  private func runUnderSavepoint(_ job: Job, in commit: Commit, on connection: any Connection)
+    throws -> () -> Void
+  {
     let undo = commit.savepoint()
     let answer: () -> Void
     try connection.send("SAVEPOINT gearbus_write")
     do {
-      answer = try run(job, in: commit)
+      answer = try run(job, in: commit, on: connection)
     } catch {
       undo()
       try? connection.settle()
@@ -125,10 +157,11 @@ final class Writer: @unchecked Sendable {
     return answer
   }
 
-  private func nextJob(toShare: Bool) -> Job? {
+  private func nextJob(in stripe: Int?, toShare: Bool) -> Job? {
     while true {
       let next: Job? = waiting.withLock { waiting in
-        waiting.first.map { $0.sharesCommit || !toShare } == true ? waiting.removeFirst() : nil
+        let isNext = waiting[stripe]?.first.map { !(toShare && $0.turn.isLong) } == true
+        return isNext ? waiting[stripe]?.removeFirst() : nil
       }
       guard let next, !next.isWanted else { return next }
       next.fail(CancellationError())

@@ -38,9 +38,7 @@ extension RoomCaller {
       return
     }
     // Most people are the same in every room, and nothing has to be looked up.
-    let rooms =
-      try user.role == user.highestRole
-      ? [] : request.subjects.flatMap { try $0?.rooms(transaction) ?? [] }
+    let rooms = try user.role == user.highestRole ? [] : request.rooms(in: transaction)
     // A request that names only what does not exist is told so, and finds nothing.
     let role = rooms.map { user.role(in: $0) }.min { $0.rank < $1.rank } ?? user.highestRole
     guard role.includes(call.route.access.role ?? .member) else {

@@ -7,10 +7,25 @@ protocol RoomRequest: InventoryRequest {
   var subjects: [Subject?] { get }
   /// Whether it can take seconds, so that the desk's calls must not queue behind it.
   var isLong: Bool { get }
+  var staysInItsRoom: Bool { get }
 }
 
 extension RoomRequest {
   var isLong: Bool { false }
+  var staysInItsRoom: Bool { false }
+
+  /// The rooms of those of its subjects that exist.
+  func rooms(in transaction: Transaction) throws -> [Room.ID] {
+    try subjects.flatMap { try $0?.rooms(transaction) ?? [] }
+  }
+}
+
+/// A write that changes only the room of its subjects, and so need not wait for other rooms. It must
+/// not take what is unique among all rooms, such as a tag, unless it `isLong`.
+protocol RoomWrite: RoomRequest {}
+
+extension RoomWrite {
+  var staysInItsRoom: Bool { true }
 }
 
 /// A list of one room's things. With no room, it looks wherever the things that it names are, and

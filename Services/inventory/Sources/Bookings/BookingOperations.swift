@@ -24,15 +24,15 @@ extension Operations {
   }
 }
 
-extension CreateBooking: RoomRequest {
+extension CreateBooking: RoomWrite {
   var subjects: [Subject?] { [.person(person), .pins(lines)] }
 }
-extension CopyBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension ChangeBooking: RoomRequest { var subjects: [Subject?] { [.booking(id), .pins(lines)] } }
-extension ConfirmBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension DeclineBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension CancelBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension ReleaseBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension CopyBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
+extension ChangeBooking: RoomWrite { var subjects: [Subject?] { [.booking(id), .pins(lines)] } }
+extension ConfirmBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
+extension DeclineBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
+extension CancelBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
+extension ReleaseBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
 extension ListBookings: RoomListRequest {
   var things: [Subject?] {
     [.booking(id), .booking(series), .person(person), .model(model), .unit(unit)]

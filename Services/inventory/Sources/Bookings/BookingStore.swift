@@ -83,8 +83,11 @@ struct BookingStore: RecordStore {
     return try all(where: .all(later, caller.own("person")))
   }
 
-  /// Those whose time has run out, and which still stand as they were.
-  func dueToExpire() throws -> [BookingRecord] { try all(where: "expires <= \(now)") }
+  /// Those whose time has run out, and which still stand as they were, in the rooms that this write
+  /// may change.
+  func dueToExpire() throws -> [BookingRecord] {
+    try all(where: .all("expires <= \(now)", transaction.room.map { "room || '' = \($0)" }))
+  }
 
   func nextNumber(in room: Room.ID) throws -> Int {
     try transaction.first(

@@ -98,33 +98,33 @@ extension LookUp: RoomRequest {
     [room == nil ? .tag(code)?.or(.room(nil)) : .tag(code), room.map { .room($0) }]
   }
 }
-extension PrepBooking: RoomRequest { var subjects: [Subject?] { [.booking(id), .tags(tags)] } }
-extension CheckOut: RoomRequest {
+extension PrepBooking: RoomWrite { var subjects: [Subject?] { [.booking(id), .tags(tags)] } }
+extension CheckOut: RoomWrite {
   var subjects: [Subject?] { [.booking(id), .tags(tags), .occasion(occasion)] }
 }
-extension WalkUp: RoomRequest {
+extension WalkUp: RoomWrite {
   var subjects: [Subject?] { [.person(person), .tags(tags), .occasion(occasion)] }
 }
-extension SwapUnit: RoomRequest {
+extension SwapUnit: RoomWrite {
   var subjects: [Subject?] { [.booking(booking), .tags([tag, newTag])] }
 }
-extension CheckIn: RoomRequest {
+extension CheckIn: RoomWrite {
   var subjects: [Subject?] {
     [.booking(booking), .tags(tags), .tags(damage?.map(\.tag)), .occasion(occasion)]
   }
 }
-extension Shelve: RoomRequest { var subjects: [Subject?] { [.booking(booking), .tags(tags)] } }
+extension Shelve: RoomWrite { var subjects: [Subject?] { [.booking(booking), .tags(tags)] } }
 extension ReportDamage: RoomRequest {
   var subjects: [Subject?] { [.booking(booking), .tag(tag), .occasion(occasion)] }
 }
-extension DeclareLost: RoomRequest {
+extension DeclareLost: RoomWrite {
   var subjects: [Subject?] { [.booking(booking), .tags(tags)] }
 }
-extension DeclareFound: RoomRequest {
+extension DeclareFound: RoomWrite {
   var subjects: [Subject?] { [.booking(booking), .tags(tags)] }
 }
-extension UndoScan: RoomRequest { var subjects: [Subject?] { [.tag(tag)] } }
-extension VoidCheckOut: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
+extension UndoScan: RoomWrite { var subjects: [Subject?] { [.tag(tag)] } }
+extension VoidCheckOut: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
 extension ListHandOvers: RoomRequest {
   var subjects: [Subject?] { [.booking(booking), .handOver(id)] }
 }

@@ -7,6 +7,10 @@ struct HistoryStore: Store {
 
   let context: CallContext
 
+  private var sequence: (first: SQL, step: Int) {
+    transaction.nextValue(of: "sequence", in: "history")
+  }
+
   func record(
     _ action: HistoryEvent.Action, in room: Room.ID, booking: Booking.ID? = nil,
     person: Person.ID? = nil,
@@ -15,7 +19,7 @@ struct HistoryStore: Store {
     try transaction.send(
       """
       INSERT INTO history VALUES (
-        (SELECT COALESCE(MAX(sequence), 0) + 1 FROM history), \(room), \(now), \(action.name),
+        \(sequence.first), \(room), \(now), \(action.name),
         \(context.author?.id), \(context.author?.username), \(booking), \(person), \(unit?.id),
         \(unit?.tag), \(model), \(note.map { $0.utf8.count <= Self.noteLimit ? $0 : String($0.prefix(Self.noteLimit)) }))
       """)
@@ -29,17 +33,15 @@ struct HistoryStore: Store {
   }
 
   func recordCreation(of units: [GearUnit]) throws {
-    let last: Int =
-      try transaction.first("SELECT COALESCE(MAX(sequence), 0) AS last FROM history") {
-        try $0["last"]
-      } ?? 0
+    let (next, step) = sequence
+    let first: Int = try transaction.first("SELECT \(next) AS next") { try $0["next"] } ?? 1
     let common = [
       now.sqlValue, .text(HistoryEvent.Action.created.name), (context.author?.id).sqlValue,
       (context.author?.username).sqlValue,
     ]
     try transaction.insert(
-      zip((last + 1)..., units).map {
-        [$0.sqlValue, $1.room.sqlValue, $1.id.sqlValue, $1.tag.sqlValue] + common
+      units.enumerated().map {
+        [(first + $0 * step).sqlValue, $1.room.sqlValue, $1.id.sqlValue, $1.tag.sqlValue] + common
       }, into: "history",
       columns: ["sequence", "room", "unit", "tag", "at", "action", "account", "username"])
   }

@@ -11,7 +11,7 @@ extension Operations {
   }
 }
 
-extension ImportFile: RoomRequest {
+extension ImportFile: RoomWrite {
   var subjects: [Subject?] { [.room(room)] }
   var isLong: Bool { true }
 }

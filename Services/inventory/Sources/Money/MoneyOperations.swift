@@ -11,9 +11,9 @@ extension Operations {
 }
 
 extension GetQuote: RoomRequest { var subjects: [Subject?] { [.person(person), .pins(lines)] } }
-extension PriceBooking: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
-extension CreateEntry: RoomRequest { var subjects: [Subject?] { [.booking(booking)] } }
-extension VoidEntry: RoomRequest { var subjects: [Subject?] { [.entry(id)] } }
+extension PriceBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
+extension CreateEntry: RoomWrite { var subjects: [Subject?] { [.booking(booking)] } }
+extension VoidEntry: RoomWrite { var subjects: [Subject?] { [.entry(id)] } }
 extension ListEntries: RoomListRequest {
   var things: [Subject?] { [.booking(booking), .person(person)] }
 }

@@ -10,8 +10,12 @@ struct InventoryDatabase: Sendable {
 
   let base: Database
   private let schedules = ScheduleStore.makeCache()
+  private let turns: Turns
 
-  init(_ base: Database) { self.base = base }
+  init(_ base: Database) {
+    self.base = base
+    turns = Turns(in: base)
+  }
 
   /// Reads or writes, as the operation declares. A write happens once for its idempotency key.
   func perform<Reply: Codable & Sendable>(
@@ -19,14 +23,15 @@ struct InventoryDatabase: Sendable {
   ) async throws -> Reply {
     guard call.route.effect != .read else { return try await read(request, for: call, work) }
     let refusals = RefusalLog()
+    let turn = try await turns.turn(of: request)
     do {
-      return try await base.write(for: call, sharesCommit: !request.isLong) { transaction in
+      return try await base.write(for: call, in: turn) { transaction in
         let caller = try RoomCaller(of: call, about: request, in: transaction)
         return try work(beginWrite(transaction, as: caller, refusals: refusals))
       }
     } catch let error as ServiceError where error.status == .conflict {
       // The caller is owed the clash, whatever becomes of this note of it.
-      if let refusal = refusals.latest { try? await base.write(refusal.save) }
+      if let refusal = refusals.latest { try? await base.write(in: turn, refusal.save) }
       throw error
     }
   }

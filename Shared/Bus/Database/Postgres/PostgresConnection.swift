@@ -19,7 +19,8 @@ final class PostgresConnection: Connection {
 
   private let url: String
   private let schema: String
-  /// The advisory lock that a write holds.
+  /// The advisory lock that every write holds: alone, or shared if it is confined to a room. The next
+  /// number is the lock of long work, and those after it are the rooms' stripes.
   private let lock: Int64
   private var handle: OpaquePointer?
   private var prepared: [Signature: String] = [:]
@@ -47,15 +48,26 @@ final class PostgresConnection: Connection {
   deinit { PQfinish(handle) }
 
   func begin(writes: Bool) throws {
+    try writes ? begin(Turn()) : begin(with: "BEGIN ISOLATION LEVEL REPEATABLE READ")
+  }
+
+  func begin(_ turn: Turn) throws {
+    var locks = ["pg_advisory_xact_lock\(turn.room == nil ? "" : "_shared")(\(lock))"]
+    if let stripe = turn.stripe {
+      let exclusive = (turn.isLong ? [lock + 1] : []) + [lock + 2 + Int64(stripe)]
+      locks += exclusive.map { "pg_advisory_xact_lock(\($0))" }
+    }
+    // Each statement after the locks sees all that was committed before them.
+    try begin(
+      with: """
+        BEGIN ISOLATION LEVEL READ COMMITTED;
+        SET LOCAL lock_timeout = \(max(1, (lockDeadline() - .now).wholeMilliseconds));
+        \(locks.map { "SELECT \($0)" }.joined(separator: "; "))
+        """)
+  }
+
+  private func begin(with script: String) throws {
     sent = (0, 256)
-    // Each statement after the lock sees all that was committed before it.
-    let script =
-      writes
-      ? """
-      BEGIN ISOLATION LEVEL READ COMMITTED;
-      SET LOCAL lock_timeout = \(max(1, (lockDeadline() - .now).wholeMilliseconds));
-      SELECT pg_advisory_xact_lock(\(lock))
-      """ : "BEGIN ISOLATION LEVEL REPEATABLE READ"
     if PQstatus(handle) == CONNECTION_OK {
       do {
         return try execute(script)

@@ -13,6 +13,8 @@ protocol Connection: AnyObject {
   func runScript(_ script: String) throws
   /// Starts a transaction. One that writes excludes every other that does, in any process.
   func begin(writes: Bool) throws
+  /// Starts a write that excludes only those that it takes turns with.
+  func begin(_ turn: Turn) throws
   /// Returns once a write is on disk.
   func commit() throws
   func rollBack()
@@ -32,6 +34,7 @@ protocol Connection: AnyObject {
 func quotedName(_ name: String) -> String { "\"\(name.replacing("\"", with: "\"\""))\"" }
 
 extension Connection {
+  func begin(_ turn: Turn) throws { try begin(writes: true) }
   func expectBulk() {}
   func send(_ sql: SQL) throws { try run(sql) { _ in } }
   func settle() {}
