@@ -180,20 +180,21 @@ class Follower(Client):
         return has_moved
 
 
-def furnish(client, models=4, units=6):
-    """Few enough units that many requests clash."""
+def furnish(client, id=None, models=4, units=6):
+    """Gives a room few enough units that many requests clash."""
     now = datetime.datetime.now(datetime.timezone.utc).replace(minute=0, second=0, microsecond=0)
     room = {
         "planned": [],
         "lent": [],
         "tags": {},
-        "person": client("inventory.createPerson", name="Sample Borrower")["id"],
+        "person": client("inventory.createPerson", room=id, name="Sample Borrower")["id"],
         "today": {"from": now.isoformat(), "to": (now + datetime.timedelta(hours=12)).isoformat()},
     }
     for kind in ("planned", "lent"):
         for number in range(models):
-            tags = [f"{kind}-{number}-{unit}" for unit in range(units)]
-            model = client("inventory.createModel", name=f"{kind} {number}", tags=tags)["id"]
+            name = f"{kind} {number}"
+            tags = [f"{kind}-{number}-{unit}{id or ''}" for unit in range(units)]
+            model = client("inventory.createModel", room=id, name=name, tags=tags)["id"]
             room[kind].append(model)
             room["tags"][model] = tags
     return room

@@ -66,9 +66,13 @@ def maltreat(cluster, chance, database_control):
 def run(cluster, options, database_control, plant=None):
     ports = [each.web for each in cluster.of("gateway")]
     admin = Client(ports, f"admin-{secrets.token_hex(4)}")
-    room = furnish(admin)
+    # On PostgreSQL two rooms write side by side.
+    ids = [None, admin("inventory.createRoom", name=secrets.token_hex(4))["id"]]
+    rooms = [furnish(admin, id, models=2) for id in ids]
     follower = Follower(ports)
-    borrowers = [Borrower(ports, options.seed * 1000 + n, room) for n in range(options.clients)]
+    borrowers = [
+        Borrower(ports, options.seed * 1000 + n, rooms[n % 2]) for n in range(options.clients)
+    ]
     faults, chance, over = collections.Counter(), random.Random(options.seed), threading.Event()
 
     def operations():
@@ -109,8 +113,12 @@ def run(cluster, options, database_control, plant=None):
     record = {
         "accepted": [booking for each in borrowers for booking in each.accepted],
         "feed": follower.changes,
-        "final": [essence(booking) for booking in admin.all("inventory.listBookings")],
-        "sizes": {model: len(tags) for model, tags in room["tags"].items()},
+        "final": [
+            essence(booking)
+            for id in ids
+            for booking in admin.all("inventory.listBookings", room=id)
+        ],
+        "sizes": {model: len(tags) for room in rooms for model, tags in room["tags"].items()},
     }
     return record, {
         "seed": options.seed,
