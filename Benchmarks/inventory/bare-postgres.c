@@ -39,7 +39,7 @@ static void receive(int count) {
 }
 
 static void book(int number) {
-  char id[40], numeral[20], from[20], to[20];
+  char id[40], numeral[20], from[24], to[24];
   const char *positions[] = {"0", "1", "2"}, *wanted[3];
   long long start = time(NULL) * 1000 + (2 + rand() % 88) * DAY;
   snprintf(id, sizeof id, "bkg_f%027d", number);
