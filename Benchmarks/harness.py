@@ -25,6 +25,19 @@ def wait_until(what: str, is_done: Callable[[], bool]) -> None:
         time.sleep(0.02)
 
 
+def wait_for_quiet() -> None:
+    """Waits until the machine is nearly idle, so that no program pays for the last one's work."""
+    def idle() -> int:
+        return int(pathlib.Path("/proc/stat").read_text().split()[4])
+
+    ticks = os.sysconf("SC_CLK_TCK") * (os.cpu_count() or 1)
+    for _ in range(150):
+        before = idle()
+        time.sleep(0.2)
+        if idle() - before > 0.8 * 0.2 * ticks:
+            return
+
+
 @contextlib.contextmanager
 def running(command: Command, environment: Environment | None = None) -> Iterator[int]:
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from typing import Any, NamedTuple
 
-from harness import Command, Environment, output_of, report, room
+from harness import Command, Environment, output_of, report, room, wait_for_quiet
 
 MODELS, UNITS_EACH, PAST_LINES = 2000, 10, 500_000
 PORTS = {"gearbus": 7600, "gearbusAt10x": 7620}
@@ -101,6 +101,7 @@ def compare(programs: dict[str, Program], runs: int) -> dict[str, Figures]:
             for name, (command, jobs, environment) in programs.items():
                 if job in jobs:
                     asked = "booking" if job == "concurrent" and not environment else job
+                    wait_for_quiet()
                     mean = output_of(command + [asked, str(JOBS.index(job) * runs + run + 1)],
                                      environment=environment)
                     samples.setdefault(name, []).append(float(mean))
@@ -115,6 +116,7 @@ def compare(programs: dict[str, Program], runs: int) -> dict[str, Figures]:
 def on_sqlite(root: pathlib.Path, runs: int) -> tuple[Figures, dict[str, Figures]]:
     with room(root / "gearbus", PORTS["gearbus"], PASSWORD) as (_, environment):
         seed(environment)
+        wait_for_quiet()
     grow_history(root / "gearbus", PAST_LINES)
     shutil.copy(root / "gearbus" / DATABASE, root / "bare.sqlite")
     shutil.copytree(root / "gearbus", root / "gearbusAt10x")

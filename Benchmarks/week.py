@@ -18,7 +18,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, NamedTuple
 
 from callers import Bus, Refused, milliseconds
-from harness import report, room
+from harness import report, room, wait_for_quiet
 
 PORT, CROWD, PASSWORD = 7680, 500, secrets.token_hex(12)
 START = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(days=1)
@@ -100,6 +100,7 @@ async def scarcity(bus: Bus, scale: int) -> Figures:
     for name, share in ("Pinned", 0.2), ("Loose", 0):
         rows = as_file(name, timetable(units, 15, share))
         figures[f"import{name}Seconds"] = await milliseconds(bus.load(rows)) / 1000
+    wait_for_quiet()
     chance = random.Random(2)
     asked: dict[str, list[float]] = {"Pinned": [], "Loose": []}
     for _ in range(300):
@@ -121,6 +122,7 @@ async def breakage(bus: Bus, scale: int) -> Figures:
     await bus.load(as_file("Camera", loans))
     times = []
     for unit in range(3):
+        wait_for_quiet()
         times.append(await milliseconds(
             bus("inventory.reportDamage", tag=f"Camera-{unit}", condition="broken")))
         found = (await bus("inventory.listUnits", tag=f"Camera-{unit}"))["items"][0]

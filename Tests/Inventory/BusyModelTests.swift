@@ -8,13 +8,13 @@ import Testing
   private let cage: Cage
   private let camera: GearModel.ID
 
-  /// Of its three units, one is booked for a day in each of thirty weeks, from day 10 on.
+  /// Of its three units, one is booked for a day in each of seventy weeks, from day 10 on.
   init() async throws {
     storage = try TestStorage(lasting: true)
     cage = try await Cage(storage: storage)
     camera = try await cage.model(units: 3)
     var series = cage.request(camera, 10..<11)
-    series.weeks = 30
+    series.weeks = 70
     try await cage.staff.call(series)
     #expect(try await cage.free(camera, 10..<11) == 2)
   }

@@ -21,7 +21,23 @@ import Testing
   }
 
   private func lease(outside busy: Set<String> = []) async throws -> [JobQueue.Leased] {
-    try await database.write { try jobs.lease(outside: busy, in: $0) }
+    try await database.write { try jobs.lease(outside: busy, in: $0) }.flatMap(\.self)
+  }
+
+  @Test func aRoomsBookingsAreExaminedTogetherUntilOneHasFailed() async throws {
+    for (id, room): (String, Room.ID) in [("a", "one"), ("b", "two"), ("c", "one"), ("d", "one")] {
+      try await database.write { try jobs.add(.examine(.init(id)), .init(room: room), id: id, in: $0) }
+      clock.advance(by: .milliseconds(1))
+    }
+    let batch = try await lease()
+    #expect(batch.map(\.id) == ["a", "c", "d"])
+    try await database.write { transaction in
+      for each in batch {
+        try jobs.release(each, as: .retrying, next: transaction.now, in: transaction)
+      }
+    }
+    #expect(try await lease().map(\.id) == ["b"])
+    #expect(try await lease().count == 1)
   }
 
   private func isStillLeased(_ leased: JobQueue.Leased) async throws -> Bool {

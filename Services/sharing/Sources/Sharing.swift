@@ -95,19 +95,20 @@ extension ServiceDefinition {
       auth: auth, inventory: inventory, settings: settings, jobs: jobs)
     let erasure = Erasure(
       inventory: inventory, jobs: jobs, mailFolder: MailFolder(in: environment))
-    let runner = JobRunner(database: database, jobs: jobs, log: service.log) { leased in
+    let runner = JobRunner(database: database, jobs: jobs, log: service.log) { batch in
+      let leased = batch[0]
       switch leased.job {
       case .mail(let mail):
         let status = try await mailer.send(mail, written: leased.createdAt)
-        return { _ in .delivered(status) }
+        return [{ _ in .delivered(status) }]
       case .webhook(let id, let body):
         try await webhookSender.send(body, to: id, messageID: leased.id)
-        return { _ in .delivered(.sent) }
-      case .agreement(let id): return try await notices.sendAgreement(of: id)
-      case .examine(let id): return try await notices.examine(id)
-      case .accountLink(let id): return try await accountMails.prepare(link: id)
-      case .erasePerson(let id): return try await erasure.erase(person: id)
-      case .eraseAccount(let id): return try await erasure.erase(account: id)
+        return [{ _ in .delivered(.sent) }]
+      case .agreement(let id): return try await [notices.sendAgreement(of: id)]
+      case .examine: return try await notices.examine(batch.compactMap(\.job.examined), of: leased.room)
+      case .accountLink(let id): return try await [accountMails.prepare(link: id)]
+      case .erasePerson(let id): return try await [erasure.erase(person: id)]
+      case .eraseAccount(let id): return try await [erasure.erase(account: id)]
       }
     }
     service.background("deliveries", runner.run)

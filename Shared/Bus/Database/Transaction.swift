@@ -7,6 +7,9 @@ public final class Transaction {
   let connection: any Connection
   let commit: Commit
   let turn: Turn
+  /// The tables for which `nextValue` has been asked, and the next number of those where it is known.
+  var numberedTables: Set<String> = []
+  var counters: [String: Int] = [:]
 
   /// How many changes are recorded for the feed and not committed yet.
   package var changeCount: Int { commit.changes.count }

@@ -30,13 +30,26 @@ extension Transaction {
   /// The room to which this write is confined, while others may be writing to theirs.
   package var room: String? { turn.room }
 
-  /// An expression for a number above all in a column, and the step to further ones. No write that
-  /// runs beside this one can arrive at any of them.
-  package func nextValue(of column: SQL, in table: SQL) -> (first: SQL, step: Int) {
-    let step = turn.room == nil ? 1 : Turn.stripes
-    return (
-      "(SELECT (COALESCE(MAX(\(column)), 0) / \(step) + 1) * \(step) + \(turn.stripe ?? 0) FROM \(table))",
-      step
-    )
+  /// An expression for a number above all in a column. No write that runs beside this one can arrive
+  /// at it. The first takes no round trip of its own, and later ones take no query each.
+  package func nextValue(of column: SQL, in table: SQL) throws -> SQL {
+    numberedTables.insert(table.text).inserted
+      ? query(forNext: column, in: table) : "\(try nextValues(1, of: column, in: table)[0])"
+  }
+
+  /// So many such numbers, in rising order.
+  package func nextValues(_ count: Int, of column: SQL, in table: SQL) throws -> [Int] {
+    numberedTables.insert(table.text)
+    let next =
+      try counters[table.text]
+      ?? first("SELECT \(query(forNext: column, in: table)) AS next") { try $0["next"] } ?? 1
+    counters[table.text] = next + count * step
+    return (0..<count).map { next + $0 * step }
+  }
+
+  private var step: Int { turn.room == nil ? 1 : Turn.stripes }
+
+  private func query(forNext column: SQL, in table: SQL) -> SQL {
+    "(SELECT (COALESCE(MAX(\(column)), 0) / \(step) + 1) * \(step) + \(turn.stripe ?? 0) FROM \(table))"
   }
 }

@@ -25,6 +25,7 @@ final class StubPeers: Sendable {
     stubs.stub(ListBookings.self) { [bookings, people] request in
       var found = bookings.value.filter {
         matches($0.id, request.id) && matches($0.room, request.room)
+          && request.ids?.contains($0.id) != false
           && matches($0.person, request.person) && matches($0.status, request.status)
           && matches($0.lines.first?.model, request.model.map(Optional.some))
       }.filter { booking in

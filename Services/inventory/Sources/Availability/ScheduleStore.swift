@@ -15,7 +15,7 @@ struct ScheduleStore {
   /// How far into the past a kept schedule reaches when it is made. It is made again at twice that.
   private static let past = Duration.days(1)
 
-  static func makeCache() -> Kept { Kept(keeping: 16...200_000, size: \.bookingCount) }
+  static func makeCache() -> Kept { Kept(keeping: 64...200_000, size: \.bookingCount) }
 
   let transaction: Transaction
   let expired: ExpiredBookings

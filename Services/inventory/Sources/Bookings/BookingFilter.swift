@@ -12,7 +12,7 @@ extension BookingStore {
       request.sort, among: ["number": "number", "from": "starts", "to": "ends"])
     // What narrows a list is a subquery on an index of its own. The planner would still rather walk
     // the whole room in order, so then the room is named in a way that no index serves.
-    var isNarrow = request.id != nil || request.atRisk == true
+    var isNarrow = request.id != nil || request.ids != nil || request.atRisk == true
     func narrowed(to query: SQL) -> SQL {
       isNarrow = true
       return "id IN (\(query))"
@@ -46,7 +46,7 @@ extension BookingStore {
           to:
             "SELECT id FROM bookings WHERE \($0) UNION SELECT booking FROM booking_crew WHERE account = \(caller.user?.id)"
         )
-      }, request.id.map { "id = \($0)" },
+      }, request.id.map { "id = \($0)" }, request.ids.map { .oneOf("id", $0) },
       request.number.map { "number = \($0)" },
       request.person.map { among("person = \($0)") },
       request.series.map { among("series = \($0)") },

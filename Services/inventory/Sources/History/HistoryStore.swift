@@ -7,19 +7,16 @@ struct HistoryStore: Store {
 
   let context: CallContext
 
-  private var sequence: (first: SQL, step: Int) {
-    transaction.nextValue(of: "sequence", in: "history")
-  }
-
   func record(
     _ action: HistoryEvent.Action, in room: Room.ID, booking: Booking.ID? = nil,
     person: Person.ID? = nil,
     unit: GearUnit? = nil, model: GearModel.ID? = nil, note: String? = nil
   ) throws {
+    let sequence = try transaction.nextValue(of: "sequence", in: "history")
     try transaction.send(
       """
       INSERT INTO history VALUES (
-        \(sequence.first), \(room), \(now), \(action.name),
+        \(sequence), \(room), \(now), \(action.name),
         \(context.author?.id), \(context.author?.username), \(booking), \(person), \(unit?.id),
         \(unit?.tag), \(model), \(note.map { $0.utf8.count <= Self.noteLimit ? $0 : String($0.prefix(Self.noteLimit)) }))
       """)
@@ -33,15 +30,14 @@ struct HistoryStore: Store {
   }
 
   func recordCreation(of units: [GearUnit]) throws {
-    let (next, step) = sequence
-    let first: Int = try transaction.first("SELECT \(next) AS next") { try $0["next"] } ?? 1
+    let sequences = try transaction.nextValues(units.count, of: "sequence", in: "history")
     let common = [
       now.sqlValue, .text(HistoryEvent.Action.created.name), (context.author?.id).sqlValue,
       (context.author?.username).sqlValue,
     ]
     try transaction.insert(
-      units.enumerated().map {
-        [(first + $0 * step).sqlValue, $1.room.sqlValue, $1.id.sqlValue, $1.tag.sqlValue] + common
+      zip(sequences, units).map {
+        [$0.sqlValue, $1.room.sqlValue, $1.id.sqlValue, $1.tag.sqlValue] + common
       }, into: "history",
       columns: ["sequence", "room", "unit", "tag", "at", "action", "account", "username"])
   }

@@ -28,11 +28,11 @@ struct EntryStore: Store {
 
   /// Adds an entry that its booking's sums have already.
   func add(_ entry: LedgerEntry) throws {
-    let sequence = transaction.nextValue(of: "sequence", in: "entries")
-    try transaction.run(
+    let sequence = try transaction.nextValue(of: "sequence", in: "entries")
+    try transaction.send(
       """
       INSERT INTO entries VALUES (
-        \(entry.id), \(sequence.first), \(entry.room), \(entry.booking),
+        \(entry.id), \(sequence), \(entry.room), \(entry.booking),
         \(entry.kind.name), \(entry.at), \(entry.reverses), \(EntryRecord.text(of: entry)))
       """)
     transaction.recordChange("entry", id: entry.id, room: entry.room)

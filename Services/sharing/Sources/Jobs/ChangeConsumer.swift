@@ -8,10 +8,11 @@ struct ChangeConsumer: Sendable {
   let webhookEvents: WebhookEvents
 
   @Sendable func applyFromInventory(_ change: Change, in transaction: Transaction) throws {
+    let room = change.room.map { Room.ID($0) }
     switch change.kind {
-    case "booking": try queueExamination(.init(change.id), in: transaction)
+    case "booking": try queueExamination(.init(change.id), room: room, in: transaction)
     case "handOver" where change.version == 1:
-      try queueAgreement(.init(change.id), room: change.room.map { Room.ID($0) }, in: transaction)
+      try queueAgreement(.init(change.id), room: room, in: transaction)
     case ErasePerson.changeKind: try jobs.add(.erasePerson(.init(change.id)), in: transaction)
     default: break
     }
@@ -43,7 +44,7 @@ struct ChangeConsumer: Sendable {
   }
 
   private func resync(_ booking: Booking, in transaction: Transaction) throws {
-    try queueExamination(booking.id, in: transaction)
+    try queueExamination(booking.id, room: booking.room, in: transaction)
     for id in Set(booking.lines.flatMap(\.pieces).compactMap(\.handOver))
     where try !AgreementStore(transaction).has(id) {
       try queueAgreement(id, room: booking.room, in: transaction)
@@ -51,8 +52,8 @@ struct ChangeConsumer: Sendable {
   }
 
   /// Under the booking's own id, so that a burst of changes makes one job.
-  private func queueExamination(_ id: Booking.ID, in transaction: Transaction) throws {
-    try jobs.add(.examine(id), id: id.description, in: transaction)
+  private func queueExamination(_ id: Booking.ID, room: Room.ID?, in transaction: Transaction) throws {
+    try jobs.add(.examine(id), .init(room: room), id: id.description, in: transaction)
   }
 
   private func queueAgreement(_ id: HandOver.ID, room: Room.ID?, in transaction: Transaction) throws

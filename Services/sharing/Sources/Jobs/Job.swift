@@ -24,6 +24,8 @@ enum Job: Codable, Sendable {
     }
   }
 
+  var examined: Booking.ID? { if case .examine(let id) = self { id } else { nil } }
+
   /// Whether it depends on somebody else's server, and so may have to be given up.
   var isExternal: Bool {
     switch self {

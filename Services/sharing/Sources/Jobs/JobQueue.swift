@@ -15,6 +15,7 @@ struct JobQueue: Sendable {
   struct Leased: Sendable {
     var id: String
     var job: Job
+    var room: Room.ID?
     var lease: String
     /// With this one.
     var attempts: Int
@@ -26,6 +27,7 @@ struct JobQueue: Sendable {
   static let leaseTime = Duration.seconds(60)
   static let isListed: SQL = "subject IS NOT NULL"
   static let isFailing: SQL = "status IN ('retrying', 'failed')"
+  private static let batchLimit = 100
   /// How long a job that is over stays in the list.
   private static let retention = Duration.days(30)
 
@@ -63,24 +65,40 @@ struct JobQueue: Sendable {
     try transaction.exists("jobs WHERE \(Self.isDue(at: transaction.now, outside: busyLanes))")
   }
 
-  /// Leases the job that has been due longest, in each lane that is free.
-  func lease(outside busyLanes: Set<String>, in transaction: Transaction) throws -> [Leased] {
+  /// Leases the job that has been due longest in each lane that is free, with any that can join it.
+  func lease(outside busyLanes: Set<String>, in transaction: Transaction) throws -> [[Leased]] {
     let now = transaction.now
     var busy = busyLanes
-    var all = [Leased]()
-    while let leased = try transaction.first(
+    var batches = [[Leased]]()
+    while let first = try transaction.first(
       "SELECT * FROM jobs WHERE \(Self.isDue(at: now, outside: busy)) ORDER BY due_at LIMIT 1",
       Self.leased)
     {
-      try transaction.run(
-        """
-        UPDATE jobs SET lease = \(leased.lease), due_at = \(now + Self.leaseTime),
-          attempts = \(leased.attempts) WHERE id = \(leased.id)
-        """)
-      busy.insert(leased.job.lane)
-      all.append(leased)
+      let batch = try [first] + jobs(joining: first, in: transaction)
+      for leased in batch {
+        try transaction.send(
+          """
+          UPDATE jobs SET lease = \(leased.lease), due_at = \(now + Self.leaseTime),
+            attempts = \(leased.attempts) WHERE id = \(leased.id)
+          """)
+      }
+      busy.insert(first.job.lane)
+      batches.append(batch)
     }
-    return all
+    return batches
+  }
+
+  /// A room's bookings are examined many at a time. One that has failed is tried by itself, so that
+  /// it holds up no other.
+  private func jobs(joining first: Leased, in transaction: Transaction) throws -> [Leased] {
+    guard first.job.examined != nil, first.attempts == 1, let room = first.room else { return [] }
+    return try transaction.rows(
+      """
+      SELECT * FROM jobs WHERE due_at <= \(transaction.now) AND lane = \(first.job.lane)
+        AND room = \(room) AND attempts = 0 AND id <> \(first.id)
+      ORDER BY due_at LIMIT \(Self.batchLimit - 1)
+      """, Self.leased
+    ).filter { $0.job.examined != nil }
   }
 
   /// Whether nobody has added it again or taken it over since.
@@ -132,7 +150,7 @@ struct JobQueue: Sendable {
   }
 
   func delete(where condition: SQL, in transaction: Transaction) throws {
-    try transaction.run("DELETE FROM jobs WHERE \(condition)")
+    try transaction.send("DELETE FROM jobs WHERE \(condition)")
   }
 
   func prune(in transaction: Transaction) throws {
@@ -146,7 +164,7 @@ struct JobQueue: Sendable {
 
   private static func leased(_ row: Row) throws -> Leased {
     try Leased(
-      id: row["id"], job: row.json("job"), lease: [UInt8].random(count: 8).hex,
+      id: row["id"], job: row.json("job"), room: row["room"], lease: [UInt8].random(count: 8).hex,
       attempts: row["attempts"] + 1, createdAt: row["created_at"], startedAt: row["started_at"])
   }
 }

@@ -8,8 +8,8 @@ struct JobRunner: Sendable {
   let database: Database
   let jobs: JobQueue
   let log: Log
-  /// Does a job's slow part, outside any transaction.
-  let perform: @Sendable (JobQueue.Leased) async throws -> JobCompletion
+  /// Does the slow part of a batch of jobs, outside any transaction, and gives a completion for each.
+  let perform: @Sendable ([JobQueue.Leased]) async throws -> [JobCompletion]
 
   /// The pause after a failed attempt: from 5 seconds up to an hour, or for the room's own services
   /// up to 15 seconds. It varies by a fifth, so that a backlog does not come back all at once.
@@ -30,11 +30,12 @@ struct JobRunner: Sendable {
         if !isSignalled, try await !database.read({ try jobs.hasDue(outside: busy, in: $0) }) {
           continue
         }
-        for leased in try await database.write({ try jobs.lease(outside: busy, in: $0) }) {
-          busyLanes.withLock { _ = $0.insert(leased.job.lane) }
+        for batch in try await database.write({ try jobs.lease(outside: busy, in: $0) }) {
+          let lane = batch[0].job.lane
+          busyLanes.withLock { _ = $0.insert(lane) }
           group.addTask {
-            await attempt(leased)
-            busyLanes.withLock { _ = $0.remove(leased.job.lane) }
+            await attempt(batch)
+            busyLanes.withLock { _ = $0.remove(lane) }
             jobs.signal.send()
           }
         }
@@ -49,26 +50,32 @@ struct JobRunner: Sendable {
     }
   }
 
-  private func attempt(_ leased: JobQueue.Leased) async {
+  private func attempt(_ batch: [JobQueue.Leased]) async {
     do {
-      let completion = try await perform(leased)
-      try await whileLeased(leased) { try finish(leased, as: completion($0), in: $0) }
+      let completions = try await perform(batch)
+      try await whileLeased(batch) { try finish(batch[$0], as: completions[$0]($1), in: $1) }
     } catch {
       let isStopping = Task.isCancelled
       // If even this cannot be written, the lease runs out.
-      try? await whileLeased(leased) {
+      try? await whileLeased(batch) {
         try isStopping
-          ? jobs.release(leased, as: .waiting, next: $0.now, in: $0) : fail(leased, error, in: $0)
+          ? jobs.release(batch[$0], as: .waiting, next: $1.now, in: $1)
+          : fail(batch[$0], error, in: $1)
       }
     }
   }
 
   /// In a task of its own, so that a mail which has gone is noted even while the service stops.
   private func whileLeased(
-    _ leased: JobQueue.Leased, _ write: @escaping @Sendable (Transaction) throws -> Void
+    _ batch: [JobQueue.Leased],
+    _ write: @escaping @Sendable (_ index: Int, Transaction) throws -> Void
   ) async throws {
     try await Task {
-      try await database.write { if try jobs.isStillLeased(leased, in: $0) { try write($0) } }
+      try await database.write { transaction in
+        for index in batch.indices where try jobs.isStillLeased(batch[index], in: transaction) {
+          try write(index, transaction)
+        }
+      }
     }.value
   }
 

@@ -6,16 +6,32 @@ struct Notices: Sendable {
   let agreements: Agreements
   let mails: BookingMails
 
-  /// Compares a booking with what its borrower was last told, and queues the mails that are due.
-  func examine(_ id: Booking.ID) async throws -> JobCompletion {
-    let booking = try await inventory.booking(id, for: nil, including: ["person"])
-    let room = try await inventory.room(booking.room)
-    return { transaction in
-      var record: NoticeRecord = try transaction.record("notices", id: id) ?? NoticeRecord()
+  /// Compares each of a room's bookings with what its borrower was last told, and queues the mails
+  /// that are due.
+  func examine(_ ids: [Booking.ID], of room: Room.ID?) async throws -> [JobCompletion] {
+    var bookings = [Booking.ID: Booking]()
+    if ids.count > 1 {
+      let request = ListBookings(room: room, ids: ids, include: ["person"], limit: ids.count)
+      for booking in try await inventory.call(request).items { bookings[booking.id] = booking }
+    }
+    for id in ids where bookings[id] == nil {
+      bookings[id] = try await inventory.call(ListBookings(id: id, include: ["person"])).items.first
+    }
+    let room = try await inventory.room(room ?? bookings.values.first?.room)
+    return ids.map { id -> JobCompletion in
+      // A restore can have taken it away.
+      guard let booking = bookings[id] else { return { _ in .done } }
+      return compare(booking, in: room)
+    }
+  }
+
+  private func compare(_ booking: Booking, in room: Room) -> JobCompletion {
+    { transaction in
+      var record: NoticeRecord = try transaction.record("notices", id: booking.id) ?? NoticeRecord()
       let dueSoon = try DocumentSettingsRecord(of: room.id, in: transaction).dueSoon
       let (kinds, next) = record.update(
         for: booking, grace: .minutes(room.graceMinutes), dueSoon: dueSoon, now: transaction.now)
-      try transaction.save(record, in: "notices", id: id)
+      try transaction.save(record, in: "notices", id: booking.id)
       for kind in kinds {
         try mails.queue(
           kind, about: booking, to: booking.included?.person, of: room, in: transaction)

@@ -46,9 +46,14 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
     let key: Key
   }
 
+  private struct Contents {
+    var entries: [Key: Entry] = [:]
+    var size = 0
+  }
+
   private let sizes: ClosedRange<Int>
   private let size: @Sendable (Value) -> Int
-  private let entries = Locked([Key: Entry]())
+  private let kept = Locked(Contents())
 
   /// A value below the least of `sizes` is not worth keeping. All together stay within the most.
   package init(keeping sizes: ClosedRange<Int>, size: @escaping @Sendable (Value) -> Int) {
@@ -73,7 +78,7 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
       old = draft.entry.value
       mark = draft.entry.mark
       known = draft.changeCount
-    } else if let kept = entries.withLock({ $0[key] }),
+    } else if let kept = kept.withLock({ $0.entries[key] }),
       let latest = try read(&news, inRoom: room, after: kept, in: transaction)
     {
       old = kept.value
@@ -115,14 +120,14 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
 
   private func keep(_ entry: Entry, for key: Key) {
     guard entry.mark != nil else { return }
-    entries.withLock { entries in
-      guard entries.updateValue(entry, forKey: key)?.size ?? 0 < entry.size else { return }
-      var total = entries.values.reduce(0) { $0 + $1.size }
-      guard total > sizes.upperBound else { return }
-      for (other, kept) in entries.sorted(by: { $0.value.usedAt < $1.value.usedAt })
-      where total > sizes.upperBound && other != key {
-        total -= kept.size
-        entries[other] = nil
+    kept.withLock { kept in
+      kept.size += entry.size - (kept.entries.updateValue(entry, forKey: key)?.size ?? 0)
+      guard kept.size > sizes.upperBound else { return }
+      // A tenth more goes than has to, so that this sorting is rare.
+      for (other, old) in kept.entries.sorted(by: { $0.value.usedAt < $1.value.usedAt })
+      where kept.size > sizes.upperBound / 10 * 9 && other != key {
+        kept.size -= old.size
+        kept.entries[other] = nil
       }
     }
   }

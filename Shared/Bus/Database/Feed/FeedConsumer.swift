@@ -14,7 +14,14 @@ extension Service {
   ) {
     let consumer = FeedConsumer(
       source: source, database: database, client: client, resync: resync, apply: apply)
-    background("following \(source)") { while !Task.isCancelled { try await consumer.step() } }
+    background("following \(source)") {
+      while !Task.isCancelled {
+        // The pause lets a burst of changes gather, and so cost one transaction.
+        if try await consumer.step() < Limits.pageItems {
+          try await Task.sleep(for: .milliseconds(50))
+        }
+      }
+    }
   }
 }
 
@@ -25,19 +32,20 @@ private struct FeedConsumer: Sendable {
   let resync: @Sendable () async throws -> Void
   let apply: @Sendable (Change, Transaction) throws -> Void
 
-  func step() async throws {
+  /// Gives the number of changes that it has read.
+  func step() async throws -> Int {
     let cursor = try await database.read(storedCursor)
     var reply: ReadChanges.Reply
     do {
       let request = ReadChanges(
         service: source, cursor: cursor, limit: Limits.pageItems, waitMs: 25_000)
       reply = try await client.call(request, options: CallOptions(waitsForService: true))
-      guard !reply.items.isEmpty else { return try await Task.sleep(for: .milliseconds(50)) }
+      guard !reply.items.isEmpty else { return 0 }
     } catch let error as ServiceError where error.status == .conflict {
       reply = try await client.call(ReadChanges(service: source))
       try await resync()
     } catch let error as ServiceError where error.status == .timeout {
-      return
+      return 0
     }
     try await database.write { [reply] transaction in
       // Another replica was quicker.
@@ -47,6 +55,7 @@ private struct FeedConsumer: Sendable {
         "INSERT INTO gearbus_cursors VALUES (\(source), \(reply.next)) ON CONFLICT (name) DO UPDATE SET cursor = excluded.cursor"
       )
     }
+    return reply.items.count
   }
 
   @Sendable private func storedCursor(_ transaction: Transaction) throws -> String {

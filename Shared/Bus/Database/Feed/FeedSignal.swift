@@ -5,7 +5,7 @@ import GearbusBusHost
 /// Users' polls are woken a few at a time, so that hundreds of them take a bounded share of the
 /// machine and do not hold up the next write. Each then gets all that it has missed in one reply.
 final class FeedSignal: Sendable {
-  private static let wakesPerTurn = 4
+  private static let wakesPerTurn = 2
   private static let turn = Duration.milliseconds(4)
 
   private struct Waiter {

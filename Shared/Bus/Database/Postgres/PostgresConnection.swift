@@ -26,6 +26,8 @@ final class PostgresConnection: Connection {
   private var prepared: [Signature: String] = [:]
   /// The statements that will travel with the next.
   private var unsent: [SQL] = []
+  /// How many statements the server is working on, whose results have not been read.
+  private var underWay = 0
   /// How many statements this transaction has sent, and at how many it looks at its tables' sizes.
   private var sent = (count: 0, nextLook: 0)
 
@@ -91,12 +93,14 @@ final class PostgresConnection: Connection {
   func send(_ sql: SQL) throws {
     unsent.append(sql)
     sent.count += 1
-    if unsent.count >= Self.unsentLimit { try settle() }
+    // The server works on these while the next are being made.
+    if unsent.count >= Self.unsentLimit { try dispatchUnsent() }
     if sent.count >= sent.nextLook { try analyzeGrownTables() }
   }
 
   func settle() throws {
-    if let last = unsent.popLast() { PQclear(try exchange(endingWith: last)) }
+    try dispatchUnsent()
+    try awaitUnderWay()
     guard PQtransactionStatus(handle) != PQTRANS_INERROR else {
       throw DatabaseError(description: "The transaction went on after a statement had failed.")
     }
@@ -119,6 +123,7 @@ final class PostgresConnection: Connection {
 
   func rollBack() {
     unsent = []
+    try? awaitUnderWay()
     guard PQstatus(handle) == CONNECTION_OK, PQtransactionStatus(handle) != PQTRANS_IDLE else {
       return
     }
@@ -181,50 +186,71 @@ final class PostgresConnection: Connection {
 
   /// Sends all that is unsent and one more statement in a single round trip, and gives the last result.
   private func exchange(endingWith last: SQL) throws -> OpaquePointer {
-    let statements = unsent + [last]
+    unsent.append(last)
+    try dispatchUnsent()
+    return try lastResult()
+  }
+
+  private func dispatchUnsent() throws {
+    let statements = unsent
     unsent = []
+    try awaitUnderWay()
     var calls = [(name: String, parameters: PostgresParameters)]()
     for sql in statements {
       let parameters = PostgresParameters(sql.values)
       let signature = Signature(text: sql.text, types: parameters.types)
       // A statement that cannot be prepared spoils the transaction, so those before it go first.
-      if prepared[signature] == nil, !calls.isEmpty {
-        PQclear(try pipeline(calls))
+      if prepared[signature] == nil {
+        try dispatch(calls)
+        try awaitUnderWay()
         calls = []
       }
       calls.append((try statement(signature), parameters))
     }
-    return try pipeline(calls)
+    try dispatch(calls)
   }
 
-  private func pipeline(_ calls: [(name: String, parameters: PostgresParameters)]) throws
-    -> OpaquePointer
-  {
+  private func dispatch(_ calls: [(name: String, parameters: PostgresParameters)]) throws {
+    guard !calls.isEmpty else { return }
     PQenterPipelineMode(handle)
-    let wasSent =
-      calls.allSatisfy { name, parameters in
-        parameters.withPointers {
-          PQsendQueryPrepared(handle, name, Int32(parameters.types.count), $0, $1, $2, 1) == 1
-        }
-      } && PQpipelineSync(handle) == 1
+    let wasSent = calls.allSatisfy { name, parameters in
+      parameters.withPointers {
+        PQsendQueryPrepared(handle, name, Int32(parameters.types.count), $0, $1, $2, 1) == 1
+      }
+    }
+    guard wasSent, PQpipelineSync(handle) == 1 else { throw disconnect() }
+    underWay = calls.count
+  }
+
+  private func awaitUnderWay() throws {
+    if underWay > 0 { PQclear(try lastResult()) }
+  }
+
+  private func lastResult() throws -> OpaquePointer {
     // After a failure the server passes over the rest, so the first failure is the result.
     var result: OpaquePointer?
-    for _ in calls where wasSent {
+    for _ in 0..<underWay {
       while let next = PQgetResult(handle) {
         let hasFailed = result.map { !Self.isSuccess($0) } ?? false
         PQclear(hasFailed ? next : result)
         if !hasFailed { result = next }
       }
     }
-    if wasSent { PQclear(PQgetResult(handle)) }
-    if !wasSent || PQexitPipelineMode(handle) != 1 {
-      let problem = connectionProblem
+    underWay = 0
+    PQclear(PQgetResult(handle))
+    guard PQexitPipelineMode(handle) == 1 else {
       PQclear(result)
-      PQfinish(handle)
-      handle = nil
-      throw Self.outage(problem)
+      throw disconnect()
     }
     return try check(result)
+  }
+
+  /// Gives up the connection, and gives the error that says why.
+  private func disconnect() -> any Error {
+    let problem = connectionProblem
+    PQfinish(handle)
+    handle = nil
+    return Self.outage(problem)
   }
 
   private static func isSuccess(_ result: OpaquePointer) -> Bool {
@@ -275,7 +301,7 @@ final class PostgresConnection: Connection {
   }
 
   private func execute(_ script: String) throws {
-    if !unsent.isEmpty { try settle() }
+    if !unsent.isEmpty || underWay > 0 { try settle() }
     PQclear(try check(PQexec(handle, script)))
   }
 

@@ -47,11 +47,12 @@ final class GearImport {
     if run.table.headings[.model] == nil || rows.contains(where: { $0.model == nil }) {
       rows = try rows.compactMap(withKnownModel)
     }
+    let known = Set(try modelStore.names(in: run.room.id).map(\.matchKey))
     var models = [GearModel]()
     var modelOfRow = [Int?](repeating: nil, count: rows.count)
     for places in rows.indices.groups(by: { rows[$0].model?.matchKey }) {
       try run.attempt(rows[places[0]].row) {
-        models.append(try importModel(places.map { rows[$0] }))
+        models.append(try importModel(places.map { rows[$0] }, among: known))
         for place in places { modelOfRow[place] = models.count - 1 }
       }
     }
@@ -104,10 +105,12 @@ final class GearImport {
     return row.model == nil ? nil : row
   }
 
-  private func importModel(_ rows: [GearRow]) throws -> GearModel {
+  /// `known` has the keys of the names that were there before, so that no new one is looked up.
+  private func importModel(_ rows: [GearRow], among known: Set<String>) throws -> GearModel {
     let name = rows[0].model ?? ""
     let first = rows[0].row
-    let before = try modelStore.model(named: name, in: run.room.id)
+    let before =
+      try known.contains(name.matchKey) ? modelStore.model(named: name, in: run.room.id) : nil
     var model =
       before ?? GearModel(id: .unique(prefix: "mod"), room: run.room.id, name: name, version: 0)
     let facts = rows.reduce(into: [GearRow.Facts]()) {

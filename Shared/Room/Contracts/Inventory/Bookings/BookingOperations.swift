@@ -299,7 +299,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .listing(sort: "number, from or to", include: "person, entries") + [
-      "from": "those that end after this", "to": "those that start before this",
+      "ids": "any of these, up to 1,000", "from": "those that end after this", "to": "those that start before this",
       "goingOn":
         "open ones with gear to collect that start on this day, or began before it and are not over",
       "dueOn": "open ones that end on this day",
@@ -310,6 +310,8 @@ public struct ListBookings: InventoryRequest, ListRequest {
   public var room: Room.ID?
   /// Only this booking.
   public var id: Booking.ID?
+  /// Only these bookings of the room, of which there may be 1 to 1,000.
+  public var ids: [Booking.ID]?
   /// Only the booking with this short number.
   public var number: Int?
   /// Only this borrower's bookings.
@@ -347,7 +349,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
 
   /// Asks for the bookings that match every filter given.
   public init(
-    room: Room.ID? = nil, id: Booking.ID? = nil, number: Int? = nil, person: Person.ID? = nil,
+    room: Room.ID? = nil, id: Booking.ID? = nil, ids: [Booking.ID]? = nil, number: Int? = nil, person: Person.ID? = nil,
     status: Booking.State? = nil, model: GearModel.ID? = nil, unit: GearUnit.ID? = nil,
     series: Booking.ID? = nil, from: RoomTime? = nil, to: RoomTime? = nil,
     goingOn: CalendarDay? = nil, dueOn: CalendarDay? = nil, overdue: Bool? = nil,
@@ -356,6 +358,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
   ) {
     self.room = room
     self.id = id
+    self.ids = ids
     self.number = number
     self.person = person
     self.status = status
@@ -375,6 +378,9 @@ public struct ListBookings: InventoryRequest, ListRequest {
     self.cursor = cursor
   }
 
-  /// Throws `invalid` for a `status` that this release does not know.
-  public func validate() throws { try Check.known(status, field: "status") }
+  /// Throws `invalid` for a `status` that this release does not know, or too many `ids`.
+  public func validate() throws {
+    try Check.known(status, field: "status")
+    try Check.count(ids, 1...Limits.pageItems, field: "ids")
+  }
 }
