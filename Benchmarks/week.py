@@ -55,8 +55,8 @@ def as_file(name: str, loans: list[Loan]) -> str:
 
 
 def gear_file(prefix: str, units: int, models: int) -> str:
-    return "Tag,Model,Day Rate\n" + "".join(
-        f"{prefix}-{n},{prefix} {n % models:05},10\n" for n in range(units))
+    return "Tag,Model,Category,Day Rate\n" + "".join(
+        f"{prefix}-{n},{prefix} {n % models:05},Category {n % 20},10\n" for n in range(units))
 
 
 @contextlib.asynccontextmanager
@@ -217,7 +217,8 @@ async def followers(bus: Bus, tokens: list[str]) -> Figures:
 async def imports(bus: Bus, scale: int) -> Figures:
     figures = {}
     count = 6000 * scale
-    people = "Name,Email\n" + "".join(f"Sample Person {n},p{n}@example.edu\n" for n in range(count))
+    people = "Name,Email,Number,Renter Type\n" + "".join(
+        f"Sample Person {n},p{n}@example.edu,S{n},Year {n % 4}\n" for n in range(count))
     for name, rows in ("models", gear_file("M", count, count)), ("people", people):
         figures[f"{name}ImportSeconds"] = await milliseconds(bus.load(rows)) / 1000
     rows = gear_file("U", 50_000, 500)

@@ -30,6 +30,7 @@ final class Wiring {
   }
 
   private(set) lazy var roomStore = RoomStore(context: context)
+  private(set) lazy var groupStore = GroupStore(context: context)
   private(set) lazy var modelStore = ModelStore(
     context: context, groupStore: groupStore, history: history)
   private(set) lazy var personStore = PersonStore(context: context, history: history)

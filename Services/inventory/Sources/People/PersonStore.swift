@@ -8,6 +8,8 @@ struct PersonStore: RecordStore {
   let context: CallContext
   let history: HistoryStore
   private let cache = Cache<Person.ID, Person>()
+  /// The keys of all numbers that are or were in use, which spare an import a query for each row.
+  private let numbers = Cache<Room.ID, Set<String>>()
 
   static func columns(of person: Person) -> Columns {
     [
@@ -44,11 +46,21 @@ struct PersonStore: RecordStore {
   }
 
   func person(withAccount account: Account.ID?, in room: Room.ID) throws -> Person? {
-    try first(where: "account = \(account) AND room = \(room)")
+    try account.flatMap { try first(where: "account = \($0) AND room = \(room)") }
   }
 
   func person(numbered number: String, in room: Room.ID) throws -> Person? {
-    try first(where: "room = \(room) AND number_key = \(number.matchKey)")
+    guard try !context.isImport || numberKeys(in: room).contains(number.matchKey) else { return nil }
+    return try first(where: "room = \(room) AND number_key = \(number.matchKey)")
+  }
+
+  private func numberKeys(in room: Room.ID) throws -> Set<String> {
+    try numbers.value(for: room) {
+      Set(
+        try transaction.rows(
+          "SELECT number_key FROM people WHERE room = \(room) AND number_key IS NOT NULL"
+        ) { try $0["number_key"] })
+    }
   }
 
   func person(withEmail email: String?, in room: Room.ID) throws -> Person? {
@@ -104,6 +116,7 @@ struct PersonStore: RecordStore {
       note: old.map { try person.changes(from: $0, withValues: false) })
     try write(&person)
     cache.values[person.id] = person
+    if let number = person.number { numbers.values[person.room]?.insert(number.matchKey) }
     return person
   }
 

@@ -36,7 +36,7 @@ struct GroupHandlers {
         "\(group.name.quoted) is in use, by \(counted(uses.models, "model")) and \(counted(uses.people, "person", plural: "people"))."
       )
     }
-    try groupStore.delete(group)
+    try groupStore.remove(group)
     return NoReply()
   }
 

@@ -6,13 +6,16 @@ struct GroupStore: RecordStore {
   static let table: SQL = "room_groups"
 
   let context: CallContext
+  private let cache = Cache<[String], RoomGroup?>()
 
   static func columns(of group: RoomGroup) -> Columns {
     ["room": group.room, "kind": group.kind.name, "name_key": group.name.matchKey]
   }
 
   func group(_ kind: RoomGroup.Kind, _ name: String, in room: Room.ID) throws -> RoomGroup? {
-    try first(where: "room = \(room) AND kind = \(kind.name) AND name_key = \(name.matchKey)")
+    try cache.value(for: [room.description, kind.name, name]) {
+      try first(where: "room = \(room) AND kind = \(kind.name) AND name_key = \(name.matchKey)")
+    }
   }
 
   /// A group's name as the room spells it. A category that is not there yet is made.
@@ -45,6 +48,12 @@ struct GroupStore: RecordStore {
       throw ServiceError(.conflict, field: "name", "\(other.name.quoted) is there already")
     }
     try write(&group)
+    cache.values = [:]
+  }
+
+  func remove(_ group: RoomGroup) throws {
+    try delete(group)
+    cache.values = [:]
   }
 
   func page(_ request: ListGroups, in room: Room.ID?) throws -> Page<RoomGroup> {

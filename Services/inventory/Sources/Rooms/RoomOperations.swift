@@ -21,7 +21,6 @@ extension DeleteGroup: RoomRequest { var subjects: [Subject?] { [.group(id)] } }
 extension ListGroups: RoomListRequest { var things: [Subject?] { [] } }
 
 extension Wiring {
-  var groupStore: GroupStore { GroupStore(context: context) }
   var roomHandlers: RoomHandlers {
     RoomHandlers(roomStore: roomStore, groupStore: groupStore, history: history, expiry: expiry)
   }

@@ -7,6 +7,7 @@ struct RecordReader {
   private let bytes: [UInt8]
   private let delimiter: UInt8
   private var offset = 0
+  private var lastWidth = 0
   /// The number of the last record, as a spreadsheet numbers its rows.
   private(set) var row = 0
 
@@ -19,7 +20,9 @@ struct RecordReader {
   mutating func next() throws(ImportFault) -> [String]? {
     guard offset < bytes.count else { return nil }
     row += 1
-    var cells = [try cell()]
+    var cells = [String]()
+    cells.reserveCapacity(lastWidth)
+    cells.append(try cell())
     while offset < bytes.count, bytes[offset] == delimiter {
       offset += 1
       let cell = try cell()
@@ -29,6 +32,7 @@ struct RecordReader {
       }
       if cells.count < Self.cellLimit { cells.append(cell) }
     }
+    lastWidth = cells.count
     // CR, LF, CR LF, or the CR CR LF of a file that was converted twice.
     let rest = bytes[min(offset, bytes.count)...]
     offset +=

@@ -19,7 +19,7 @@ enum TextDecoding {
     while bytes.starts(with: [0xEF, 0xBB, 0xBF]) { bytes.removeFirst(3) }
     // Some old programs end a file with padding or a Ctrl-Z.
     while bytes.last == 0 || bytes.last == 0x1A { bytes.removeLast() }
-    guard !bytes.contains(0) else {
+    guard memchr(bytes, 0, bytes.count) == nil else {
       throw ImportFault("This is not a text file. Save the sheet as CSV or .xlsx.")
     }
     if let text = String(validating: bytes, as: UTF8.self) { return (text, nil) }

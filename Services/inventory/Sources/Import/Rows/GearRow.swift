@@ -27,6 +27,11 @@ struct GearRow: Sendable {
     var isArchived: Bool?
   }
 
+  private static let wordColumns = GearModel.textFields.imported().map(\.column).filter {
+    $0 != .description
+  }
+  private static let amountColumns = GearModel.amountFields.imported().map(\.column)
+
   var row: Int
   var kind = Kind.modelOnly
   /// Nil when the row has only a tag.
@@ -123,13 +128,13 @@ struct GearRow: Sendable {
     let own = cells.text(.name)
     model = named ?? own ?? nil
     if named != nil { name = own }
-    for (column, _) in GearModel.textFields.imported() where column != .description {
+    for column in Self.wordColumns {
       facts.texts[column] = cells.word(column)
     }
     for column in [Column.description, .contents] {
       facts.texts[column] = cells.note(column) ?? nil
     }
-    for (column, _) in GearModel.amountFields.imported() {
+    for column in Self.amountColumns {
       facts.amounts[column] = cells.amount(column) ?? nil
     }
     facts.isArchived = cells.flag(.archived)
