@@ -26,7 +26,9 @@ import Testing
 
   @Test func aRoomsBookingsAreExaminedTogetherUntilOneHasFailed() async throws {
     for (id, room): (String, Room.ID) in [("a", "one"), ("b", "two"), ("c", "one"), ("d", "one")] {
-      try await database.write { try jobs.add(.examine(.init(id)), .init(room: room), id: id, in: $0) }
+      try await database.write {
+        try jobs.add(.examine(.init(id)), .init(room: room), id: id, in: $0)
+      }
       clock.advance(by: .milliseconds(1))
     }
     let batch = try await lease()

@@ -105,7 +105,8 @@ extension ServiceDefinition {
         try await webhookSender.send(body, to: id, messageID: leased.id)
         return [{ _ in .delivered(.sent) }]
       case .agreement(let id): return try await [notices.sendAgreement(of: id)]
-      case .examine: return try await notices.examine(batch.compactMap(\.job.examined), of: leased.room)
+      case .examine:
+        return try await notices.examine(batch.compactMap(\.job.examined), of: leased.room)
       case .accountLink(let id): return try await [accountMails.prepare(link: id)]
       case .erasePerson(let id): return try await [erasure.erase(person: id)]
       case .eraseAccount(let id): return try await [erasure.erase(account: id)]

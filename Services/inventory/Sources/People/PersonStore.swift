@@ -50,7 +50,9 @@ struct PersonStore: RecordStore {
   }
 
   func person(numbered number: String, in room: Room.ID) throws -> Person? {
-    guard try !context.isImport || numberKeys(in: room).contains(number.matchKey) else { return nil }
+    guard try !context.isImport || numberKeys(in: room).contains(number.matchKey) else {
+      return nil
+    }
     return try first(where: "room = \(room) AND number_key = \(number.matchKey)")
   }
 

@@ -52,7 +52,9 @@ struct ChangeConsumer: Sendable {
   }
 
   /// Under the booking's own id, so that a burst of changes makes one job.
-  private func queueExamination(_ id: Booking.ID, room: Room.ID?, in transaction: Transaction) throws {
+  private func queueExamination(_ id: Booking.ID, room: Room.ID?, in transaction: Transaction)
+    throws
+  {
     try jobs.add(.examine(id), .init(room: room), id: id.description, in: transaction)
   }
 

@@ -24,6 +24,7 @@ struct Grid {
 
   /// How far down the header may stand, below titles.
   static let headerSearchRows = 50
+  private static let rowLimit = ImportFile.rowLimit + headerSearchRows
   /// In a whole file.
   static let cellLimit = 10_000_000
 
@@ -42,6 +43,10 @@ extension Grid {
       }
     }
     var reader = RecordReader(text, delimiter: best.delimiter)
+    // Counting rows is much quicker than keeping them, so a file that may be too long is counted first.
+    if text.count(where: { $0 == 10 }) > Self.rowLimit {
+      try reader.requireRows(upTo: Self.rowLimit)
+    }
     var count = 0
     while var cells = try reader.next() {
       guard cells.contains(where: { !$0.isEmpty }) else { continue }
@@ -53,9 +58,7 @@ extension Grid {
 
   /// `before` counts the rows of earlier tabs, and all cells so far.
   mutating func append(_ row: Row, before: (rows: Int, cells: Int)) throws(ImportFault) {
-    guard before.rows + rows.count < ImportFile.rowLimit + Self.headerSearchRows else {
-      throw .tooManyRows
-    }
+    guard before.rows + rows.count < Self.rowLimit else { throw .tooManyRows }
     guard before.cells <= Self.cellLimit else {
       throw ImportFault("The file has more than \(Self.cellLimit) cells. Import it in parts.")
     }

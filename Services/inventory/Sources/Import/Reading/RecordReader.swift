@@ -41,6 +41,16 @@ struct RecordReader {
     return cells
   }
 
+  /// Throws if more records than this are left that are not empty.
+  func requireRows(upTo limit: Int) throws(ImportFault) {
+    var rest = self
+    var count = 0
+    while let cells = try rest.next() {
+      if cells.contains(where: { !$0.isEmpty }) { count += 1 }
+      guard count <= limit else { throw .tooManyRows }
+    }
+  }
+
   private mutating func cell() throws(ImportFault) -> String {
     var text: [UInt8] = []
     while offset < bytes.count, bytes[offset] == 32 { offset += 1 }

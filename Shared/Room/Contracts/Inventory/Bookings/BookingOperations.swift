@@ -299,7 +299,8 @@ public struct ListBookings: InventoryRequest, ListRequest {
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .listing(sort: "number, from or to", include: "person, entries") + [
-      "ids": "any of these, up to 1,000", "from": "those that end after this", "to": "those that start before this",
+      "ids": "any of these, up to 1,000", "from": "those that end after this",
+      "to": "those that start before this",
       "goingOn":
         "open ones with gear to collect that start on this day, or began before it and are not over",
       "dueOn": "open ones that end on this day",
@@ -349,7 +350,8 @@ public struct ListBookings: InventoryRequest, ListRequest {
 
   /// Asks for the bookings that match every filter given.
   public init(
-    room: Room.ID? = nil, id: Booking.ID? = nil, ids: [Booking.ID]? = nil, number: Int? = nil, person: Person.ID? = nil,
+    room: Room.ID? = nil, id: Booking.ID? = nil, ids: [Booking.ID]? = nil, number: Int? = nil,
+    person: Person.ID? = nil,
     status: Booking.State? = nil, model: GearModel.ID? = nil, unit: GearUnit.ID? = nil,
     series: Booking.ID? = nil, from: RoomTime? = nil, to: RoomTime? = nil,
     goingOn: CalendarDay? = nil, dueOn: CalendarDay? = nil, overdue: Bool? = nil,
