@@ -65,7 +65,8 @@ class Bus:
             header = f"GEAR/1 {operation}\nid: {number}\ntimeout-ms: {seconds * 1000}"
             if token != "":
                 header += f"\ntoken: {token or self.token}"
-            reply = self.waiting[number] = asyncio.get_running_loop().create_future()
+            self.waiting[number] = asyncio.get_running_loop().create_future()
+            reply = self.waiting[number]
             await self.sockets[operation.split(".")[0]].send_multipart(
                 [b"", header.encode(), json.dumps(fields).encode(),
                  *([attachment] if attachment else [])])

@@ -83,7 +83,8 @@ async def meanwhile(work: Awaitable[object], probe: Callable[[], Awaitable[objec
 
 
 async def scarcity(bus: Bus, scale: int) -> Figures:
-    units, figures = 30 * scale, {}
+    units = 30 * scale
+    figures: Figures = {}
     person = (await bus("inventory.createPerson", name="Sample Student"))["id"]
     models = {name: await add_model(bus, name, units) for name in ("Booked", "Pinned", "Loose")}
     loans, times, refused = timetable(units, 15, 0.2), [], 0

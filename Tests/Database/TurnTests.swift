@@ -19,12 +19,12 @@ import Testing
     ]
   }
 
-  /// Whether the second write ends while the first is under way. Each takes the next two numbers.
+  /// Whether the second write ends while the first is under way. Each takes the next three numbers.
   private func runsBeside(_ first: Turn, _ second: Turn, on replica: Int) async throws -> Bool {
     let take: @Sendable (Transaction) throws -> Void = { transaction in
-      for _ in 1...2 {
+      for _ in 1...3 {
         try transaction.run(
-          "INSERT INTO numbers VALUES (\(transaction.nextValue(of: "number", in: "numbers").first))"
+          "INSERT INTO numbers VALUES (\(transaction.nextValue(of: "number", in: "numbers")))"
         )
       }
     }

@@ -253,6 +253,12 @@ final class FakeServices: Sendable {
       guard let item = request.item else {
         return Response(.init(document: document, isPage: true), attachments: [Data("page".utf8)])
       }
+      guard item != 9 else {
+        let isUnchanged = request.version == "v_1"
+        return Response(
+          .init(document: document, isPage: false, version: "v_1", isUnchanged: isUnchanged),
+          attachments: isUnchanged ? [] : [Data("calendar".utf8)])
+      }
       let part = request.offset ?? 0
       return Response(
         .init(document: document, isPage: false, next: part < 2 ? part + 1 : nil),

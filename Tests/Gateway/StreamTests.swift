@@ -155,6 +155,15 @@ import Testing
     #expect(ended.status == 404 && ended.text.contains("<p>The link &#60;has&#62; ended.</p>"))
   }
 
+  @Test func aCalendarThatTheReaderHasIsNotSentAgain() async throws {
+    let gateway = try await TestGateway(running: ["sharing"])
+    let tag = try #require(await gateway.get("/s/secret/9")["ETag"])
+    let again = try await gateway.get("/s/secret/9", headers: ["if-none-match": tag])
+    #expect(again.status == 304 && again.text.isEmpty && again["ETag"] == tag)
+    let older = try await gateway.get("/s/secret/9", headers: ["if-none-match": "\"v_0\""])
+    #expect(older.status == 200 && older.text == "calendar")
+  }
+
   @Test func onlyAVisitFromElsewhereCountsAsALinksView() async throws {
     let gateway = try await TestGateway(running: ["sharing"])
     for (method, site) in [("GET", "cross-site"), ("GET", "same-origin"), ("HEAD", "none")] {

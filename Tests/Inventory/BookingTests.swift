@@ -125,6 +125,8 @@ import Testing
     let mine = try await cage.member.call(cage.request(camera, 3..<5, for: cage.b))
     #expect(mine.status == .requested)
     #expect(try await cage.member.call(ListBookings()).items == [mine])
+    #expect(try await cage.member.call(ListBookings(ids: [other.id, mine.id])).items == [mine])
+    #expect(try await cage.staff.call(ListBookings(ids: [other.id, "bkg_0"])).items == [other])
     #expect(try await cage.member.call(ListPeople()).items.map(\.id) == [cage.b])
     #expect(
       await failure { try await cage.member.call(cage.request(camera, 3..<5, for: cage.a)) }?.field

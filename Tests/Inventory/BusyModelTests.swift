@@ -53,12 +53,11 @@ import Testing
 
   @Test func aLossThatLeavesOnlyScrapsPutsTheBookingWithoutAUnitAtRisk() async throws {
     try await cage.book(camera, 3..<4, pin: "CAM1")
-    try await cage.book(camera, 5..<6, pin: "CAM2")
+    let pinned = try await cage.book(camera, 5..<6, pin: "CAM2")
     let long = try await cage.book(camera, 2..<7)
     let result = try await cage.staff.call(ReportDamage(tag: "CAM3", condition: .broken))
     #expect(result.affected.map(\.id) == [long.id])
-    try await cage.staff.call(
-      CancelBooking(id: cage.staff.call(ListBookings(number: 32)).items[0].id))
+    try await cage.staff.call(CancelBooking(id: pinned.id))
     #expect(try await cage.numbers(ListBookings(atRisk: true)) == [])
   }
 

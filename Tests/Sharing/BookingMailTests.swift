@@ -31,6 +31,23 @@ import Testing
     #expect(event.contains("UID:bkg_a@gearbus") && event.contains("mailto:student@example.edu"))
   }
 
+  @Test func aBurstOfBookingsGetsOneConfirmationEachThoughOneIsGone() async throws {
+    let bookings = (1...20).map { number in
+      var booking = Sample.booking
+      booking.id = .init("bkg_\(number)")
+      booking.number = number
+      return booking
+    }
+    sharing.peers.bookings.withLock { $0 = bookings.filter { $0.number != 5 } }
+    for booking in bookings {
+      sharing.peers.inventoryFeed.add("booking", booking.id, room: booking.room)
+    }
+    try await sharing.settle()
+    #expect(
+      try await subjects.sorted()
+        == (1...20).filter { $0 != 5 }.map { "Booking \($0) is confirmed" }.sorted())
+  }
+
   @Test func aCancellationGivesItsReasonAndTakesTheEventBack() async throws {
     try await sharing.changeBooking()
     try await sharing.changeBooking {
