@@ -35,15 +35,16 @@ def at(hour: int) -> str:
     return (START + datetime.timedelta(hours=hour)).strftime("%Y-%m-%dT%H:00:00Z")
 
 
-def timetable(units: int, weeks: int, pinned: float) -> list[Loan]:
-    """Fills each unit's weeks to six sevenths, so that all fit, and then shuffles them."""
+def timetable(units: int, weeks: int, pinned: float, pause: int = 12) -> list[Loan]:
+    """Fills each unit's weeks, so that all fit, and then shuffles them. Pauses of up to 12 hours
+    leave it 86% full, and of up to 4 hours 95%."""
     chance, loans = random.Random(1), []
     for unit in range(units):
         hour = chance.randint(0, 12)
         while hour < weeks * 168:
             end = hour + chance.randint(4, 72)
             loans.append(Loan(hour, end, unit if chance.random() < pinned else None))
-            hour = end + chance.randint(0, 12)
+            hour = end + chance.randint(0, pause)
     chance.shuffle(loans)
     return loans
 
@@ -114,6 +115,14 @@ async def scarcity(bus: Bus, scale: int) -> Figures:
     figures.update(availabilityMs=pinned, availabilityP99Ms=sorted(asked["Pinned"])[296],
                    availabilityWithoutPinsMs=loose, availabilityVsNoPins=pinned / loose)
     return figures
+
+
+async def brim(bus: Bus, scale: int) -> Figures:
+    await add_model(bus, "Camera", 30 * scale)
+    rows = as_file("Camera", timetable(30 * scale, 15, 0.2, pause=4)).encode()
+    start = time.monotonic()
+    errors = json.loads(await bus.send("inventory.import", {}, None, rows, 900))["errors"]
+    return {"refusedAt95Percent": len(errors), "importAt95PercentSeconds": time.monotonic() - start}
 
 
 async def breakage(bus: Bus, scale: int) -> Figures:
@@ -231,7 +240,7 @@ async def imports(bus: Bus, scale: int) -> Figures:
     return figures
 
 
-PARTS = {part.__name__: part for part in (scarcity, breakage, crowd, imports)}
+PARTS = {part.__name__: part for part in (scarcity, brim, breakage, crowd, imports)}
 
 
 async def measure(parts: list[str], scale: int, database: str | None) -> Figures:

@@ -106,6 +106,14 @@ import Testing
     _ = await together([note("e", fails: true)])
     #expect(try await database.read(kept) == ["a", "b", "d"] && loads.value == 1)
 
+    // A standby that takes over may lack the last commit.
+    _ = await together([note("f")])
+    try await database.write { transaction in
+      try transaction.run("DELETE FROM notes WHERE id = 'f'")
+      try transaction.run("DELETE FROM gearbus_changes WHERE id = 'f'")
+    }
+    #expect(try await database.read(kept) == ["a", "b", "d"])
+
     // A database that has gone back in time gives its positions to other changes.
     try await database.write { transaction in
       try transaction.run("DELETE FROM notes WHERE id = 'd'")

@@ -61,6 +61,31 @@ import Testing
     #expect(try await cage.numbers(ListBookings(atRisk: true)) == [])
   }
 
+  @Test func aStepFromBeforeGearWasLateIsJudgedAsOfThen() async throws {
+    let then = cage.clock.now() + .hours(1)
+    func walkUp(_ tag: String, until end: Timestamp, at time: Timestamp? = nil) async throws {
+      try await cage.staff.call(
+        WalkUp(
+          person: cage.a, to: .at(RoomTime(end)), tags: [tag], signature: Cage.signature,
+          occasion: time.map { Occasion(id: "offline", at: $0) }))
+    }
+    try await walkUp("CAM1", until: then + .hours(1))
+    try await cage.book(camera, 3..<4, quantity: 2)
+    cage.clock.advance(by: .hours(9))
+    #expect(try await cage.free(camera, 3..<4) == 0)
+    try await walkUp("CAM2", until: then + .days(4), at: then)
+  }
+
+  @Test func pinsThatOverlapInTheBufferStillHoldTheirUnit() async throws {
+    let light = try await cage.model("LIGHT", units: 2)
+    try await cage.book(light, 2..<3, pin: "LIGHT1")
+    try await cage.book(light, 3..<6, pin: "LIGHT1")
+    try await cage.book(light, 7..<9, pin: "LIGHT2")
+    try await cage.staff.call(UpdateRoom(bufferMinutes: 30))
+    #expect(try await cage.free(light, 4..<8) == 0)
+    #expect(await failure { try await cage.book(light, 4..<8) }?.status == .conflict)
+  }
+
   @Test func aKitsPartsAndAnImportDrawOnTheSameSchedule() async throws {
     let kit = try await cage.staff.call(
       CreateModel(name: "Kit", contents: [.init(model: camera, quantity: 1)]))

@@ -89,7 +89,16 @@ struct Cage {
   func importing(_ bytes: some Sequence<UInt8>, _ request: ImportFile = ImportFile()) async throws
     -> ImportReport
   {
-    try await staff.send(request, attachments: [Data(bytes)]).reply
+    var dryRun = request
+    dryRun.dryRun = true
+    let preview = try await staff.send(dryRun, attachments: [Data(bytes)]).reply
+    guard request.dryRun != true else { return preview }
+    // A dry run has only a copy of some rows, and must come to the same result all the same.
+    let report = try await staff.send(request, attachments: [Data(bytes)]).reply
+    let counts = [report, preview].map { "\($0.created) \($0.updated) \($0.unchanged)" }
+    #expect(counts[0] == counts[1])
+    #expect(report.errors == preview.errors && report.warnings == preview.warnings)
+    return report
   }
 
   @discardableResult

@@ -57,19 +57,35 @@ private func slowFits(_ claims: [Claim], units: Int) -> Bool {
     #expect(outcomes == ["fits", "no assignment", "full"])
   }
 
-  @Test(arguments: [
-    (units: 6, days: 105, pinned: 0.5), (30, 42, 0.2), (30, 21, 0.5), (200, 5, 0.5),
-    (2000, 1, 0.2),
-  ])
-  func aTimetableThatFitsIsTakenInAnyOrder(units: Int, days: Int, pinned: Double) {
+  private static func pieces(units: Int, days: Int, pinned: Double, pause: Int) -> [Piece] {
     var random = SeededGenerator(seed: UInt64(units))
-    let pieces = Timetable(units: units, days: days, pinned: pinned, using: &random).loans.map {
-      Piece(
-        span: Span(
-          start: Int64($0.hours.lowerBound) * 3_600_000, end: Int64($0.hours.upperBound) * 3_600_000
-        ),
-        pin: $0.pin)
-    }
+    return Timetable(units: units, days: days, pinned: pinned, pause: pause, using: &random).loans
+      .map {
+        Piece(
+          span: Span(
+            start: Int64($0.hours.lowerBound) * 3_600_000,
+            end: Int64($0.hours.upperBound) * 3_600_000), pin: $0.pin)
+      }
+  }
+
+  @Test func aPieceThatABriefSearchLeftOutGoesBeforeANewcomer() throws {
+    let dense = Self.pieces(units: 16, days: 30, pinned: 0.3, pause: 3)
+    // So many have no unit at a far-off time that the plan makes no long search by itself.
+    let surplus = Piece(span: Span(start: 1 << 40, end: 1 << 41))
+    var plan = UnitPlan(units: 16, pieces: dense + Array(repeating: surplus, count: 30))
+    let doubtful = try #require(plan.unplaced.first { $0 != surplus })
+    let unplaced = plan.unplaced.count
+    #expect(plan.settleDoubts(around: doubtful.span, .full) == 0)
+    #expect(plan.unplaced.count < unplaced && !plan.unplaced.contains(doubtful))
+  }
+
+  @Test(arguments: [
+    (units: 6, days: 105, pinned: 0.5, pause: 12), (30, 42, 0.2, 12), (30, 21, 0.5, 12),
+    (200, 5, 0.5, 12), (2000, 1, 0.2, 12), (16, 30, 0.3, 3), (30, 20, 0.2, 4),
+  ])
+  func aTimetableThatFitsIsTakenInAnyOrder(units: Int, days: Int, pinned: Double, pause: Int) {
+    var random = SeededGenerator(seed: 1)
+    let pieces = Self.pieces(units: units, days: days, pinned: pinned, pause: pause)
     func check(_ plan: UnitPlan) {
       var placed = [Piece]()
       for (unit, track) in plan.tracks.enumerated() {

@@ -78,6 +78,16 @@ import Testing
     #expect(try await !isSent())
     sharing.peers.inventoryFeed.add("booking", "bkg_a", room: Sample.room.id)
     #expect(try await [isSent(), isSent()] == [true, false])
+
+    sharing.peers.bookings.withLock {
+      $0[0].status = .out
+      $0[0].to = sharing.clock.now() + .hours(2)
+    }
+    sharing.peers.inventoryFeed.add("booking", "bkg_a", room: Sample.room.id)
+    #expect(try await [isSent(), isSent()] == [true, false])
+    sharing.peers.bookings.withLock { $0[0].overdue = true }
+    sharing.clock.advance(by: .hours(2))
+    #expect(try await isSent())
   }
 
   @Test func aRoomsCalendarNamesItsBorrowersAndGivesAnOpenEndAnHour() async throws {

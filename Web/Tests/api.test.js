@@ -117,6 +117,7 @@ test("a call waits as long as a busy room asks, says so, and is sent again with 
   await elapse(3000);
   assert.deepEqual(await made, { id: "made" });
   assert.equal(new Set(header("Idempotency-Key")).size, 1);
+  assert.deepEqual(header("Gearbus-Repeat"), ["0", "1"]);
 });
 
 test("a quota, which names no time, is not waited for", async () => {

@@ -12,6 +12,7 @@ struct BusyInterceptor: ClientInterceptor {
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
   ) async throws -> ReplyMessage {
     let timeout = delivery.deadline - .now
+    var request = request
     var delivery = delivery
     var waited = Duration.zero
     while true {
@@ -22,6 +23,8 @@ struct BusyInterceptor: ClientInterceptor {
       try await Task.sleep(for: wait)
       waited += max(wait, .seconds(1))
       delivery.deadline = .now + timeout
+      // The transport may have tried another instance before the one that was busy.
+      request.headers.isRepeat = true
     }
   }
 }

@@ -172,7 +172,7 @@ public final class Database: Sendable {
     {
       // An earlier attempt may still be in a replica that hangs, and could succeed later. Closing
       // the key prevents that.
-      let reply = try await write {
+      let reply = try await write(in: turn) {
         try IdempotencyKey(of: call)?.close(unlessAnswered: Reply.self, in: $0)
       }
       guard let reply else { throw refusal }

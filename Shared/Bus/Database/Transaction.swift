@@ -64,8 +64,8 @@ final class Commit {
   var drafts: [AnyHashable: any Draft] = [:]
 
   protocol Draft {
-    /// Called once the commit is on disk.
-    func publish()
+    /// Called once the commit is on disk, with the last row that it has added to the feed.
+    func publish(endingAt last: FeedMark?)
   }
 
   /// Gives a function that takes it back to how it is now.

@@ -15,7 +15,6 @@ final class Writer: @unchecked Sendable {
     var isWanted: Bool { !isCancelled.value && scope.map { $0.deadline > .now } ?? true }
   }
 
-  private static let queueLimit = 2048
   /// PostgreSQL slows down for everybody past 64 savepoints in a transaction.
   private static let jobsPerCommit = 48
   /// No more are taken in once the first has waited this long for its commit.
@@ -25,6 +24,7 @@ final class Writer: @unchecked Sendable {
   private let connections: [any Connection]
   private let now: @Sendable () -> Timestamp
   private let feedSignal: FeedSignal
+  private let backlog = Locked(Backlog(for: "the database", limit: 2048))
   /// A queue for each stripe that a worker is busy with or due for. That of nil excludes all others.
   private let waiting = Locked([Int?: [Job]]())
 
@@ -63,15 +63,15 @@ final class Writer: @unchecked Sendable {
           continuation.resume(throwing: $0)
         }
         let stripe = turn.stripe
-        let isIdle: Bool? = waiting.withLock { waiting in
-          guard waiting.values.reduce(0, { $0 + $1.count }) < Self.queueLimit else { return nil }
+        let backlog = backlog.value
+        let (refusal, isIdle): (ServiceError?, Bool) = waiting.withLock { waiting in
+          let ahead = waiting.values.reduce(0) { $0 + $1.count }
+          let refusal = backlog.refusal(behind: ahead, workers: 1, by: job.scope?.deadline)
+          guard refusal == nil else { return (refusal, false) }
           defer { waiting[stripe, default: []].append(job) }
-          return waiting[stripe] == nil
+          return (nil, waiting[stripe] == nil)
         }
-        guard let isIdle else {
-          return job.fail(
-            ServiceError.busy("Too many calls are waiting for the database. Try again soon."))
-        }
+        if let refusal { job.fail(refusal) }
         if isIdle { serve(stripe) }
       }
     } onCancel: {
@@ -93,6 +93,7 @@ final class Writer: @unchecked Sendable {
 
   private func commitWaiting(in stripe: Int?, on connection: any Connection) {
     guard let first = nextJob(in: stripe, toShare: false) else { return }
+    let start = MonotonicTime.now
     let commit = Commit()
     var jobs = [first]
     var answers = [() -> Void]()
@@ -107,11 +108,12 @@ final class Writer: @unchecked Sendable {
         jobs.append(job)
         answers.append(try runUnderSavepoint(job, in: commit, on: connection))
       }
-      let head = try ChangeLog(Transaction(connection: connection, now: now(), sharing: commit))
+      let last = try ChangeLog(Transaction(connection: connection, now: now(), sharing: commit))
         .appendRecordedChanges()
       try connection.commit()
-      for draft in commit.drafts.values { draft.publish() }
-      if let head { feedSignal.advance(to: head) }
+      for draft in commit.drafts.values { draft.publish(endingAt: last) }
+      if let last { feedSignal.advance(to: last.position) }
+      if !first.turn.isLong { backlog.withLock { $0.note((.now - start) / jobs.count) } }
     } catch {
       // A refusal may rest on a write that has now been undone, so it does not stand either.
       answers = jobs.map { job in { job.fail(error) } }

@@ -49,10 +49,13 @@ extension HTTPResponse {
       status: code ?? error.status.httpCode, contentType: Self.json,
       body: (try? JSON.encode(body)) ?? [])
     if error.status == .unauthenticated { headers.append(("WWW-Authenticate", "Bearer")) }
-    if error.status == .rateLimited || error.status == .unavailable {
-      let seconds = ((error.retryAfter?.wholeMilliseconds ?? 0) + 999) / 1000
-      headers.append(("Retry-After", String(max(1, seconds))))
-    }
+    addRetryTime(of: error)
+  }
+
+  private mutating func addRetryTime(of error: ServiceError) {
+    guard error.status == .rateLimited || error.status == .unavailable else { return }
+    let seconds = ((error.retryAfter?.wholeMilliseconds ?? 0) + 999) / 1000
+    headers.append(("Retry-After", String(max(1, seconds))))
   }
 
   init(page: some Sequence<UInt8>, status: Int = 200) {
@@ -64,12 +67,14 @@ extension HTTPResponse {
 
   /// A failure as a person's browser shows it.
   init(pageFor error: ServiceError) {
+    let willPass = error.status.isInDoubt || error.retryAfter != nil
     let title =
       error.status == .notFound
-      ? "Nothing here" : error.status.isInDoubt ? "Try again in a moment" : "That did not work"
+      ? "Nothing here" : willPass ? "Try again in a moment" : "That did not work"
     self.init(
       page: HTML.page(title: title, "<p>\(error.message)</p>").markup.utf8,
       status: error.status.httpCode)
+    addRetryTime(of: error)
   }
 
   init(redirectTo place: String) {

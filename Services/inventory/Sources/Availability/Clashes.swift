@@ -49,7 +49,7 @@ struct Clashes {
     var sentences: [String] =
       if isUndecided {
         [
-          "There are enough \(name) \(when), but the search for a way to let every booking keep one unit throughout reached its limit. It may fit if fewer bookings ask for particular units."
+          "There are enough \(name) \(when), but the search for a way to let every booking keep one unit throughout reached its limit. It may fit if fewer bookings ask for particular units, such as any that are named here."
         ]
       } else if let unit = pinned?.unit {
         ["\(try unitStore.find(unit).tag) (\(name)) is not free \(when)."]
@@ -63,7 +63,7 @@ struct Clashes {
         ]
       }
 
-    let inTheWay = isUndecided ? [] : pinned.map { [$0] } ?? around
+    let inTheWay = isUndecided ? around.filter { $0.unit != nil } : pinned.map { [$0] } ?? around
     let byBooking = Dictionary(grouping: inTheWay, by: \.booking)
     let others =
       try byBooking.keys.compactMap(\.self).sorted().prefix(Self.othersNamed).map {
@@ -96,7 +96,7 @@ struct Clashes {
     sentence: String, facts: JSONValue
   ) {
     let other = try bookingStore.outline(of: id)
-    let quantity = claims.reduce(0) { $0 + $1.quantity }
+    let quantity = Claim.peak(of: claims, during: Claim.span(of: claims) ?? other.period)
     let out = claims.filter { $0.kind == .out }
     let state =
       if claims.allSatisfy({ $0.kind == .back }) {

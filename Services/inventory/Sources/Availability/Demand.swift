@@ -84,10 +84,16 @@ struct Timing: Equatable, Sendable {
       if let rival, pins[rival].period.overlaps(period) {
         pins[rival].isPinInDoubt = true
         pins[index].isPinInDoubt = true
+        // While both want the unit, the later needs another. After that it has the unit.
+        var shared = pins[index]
+        shared.unit = nil
+        shared.period.end = min(period.end, pins[rival].period.end)
+        loose.append(shared)
+        pins[index].period.start = shared.period.end
       }
       if rival.map({ pins[$0].period.end < period.end }) ?? true { longest = index }
     }
-    return loose + pins + firm.values.flatMap(Self.withoutOverlaps)
+    return loose + pins.filter { !$0.period.isEmpty } + firm.values.flatMap(Self.withoutOverlaps)
   }
 
   /// The times between which `start` and `now` can lie, and these demands still make the same claims.
@@ -98,7 +104,9 @@ struct Timing: Equatable, Sendable {
       if demand.kind != .out, end <= start {
         validity.start = max(validity.start, end)
       } else {
-        validity.end = min(validity.end, demand.kind == .back ? earliest : end)
+        // What has come back or is late claims something else at each moment.
+        let isMoving = demand.kind == .back || (demand.kind == .out && end <= now)
+        validity.end = min(validity.end, isMoving ? earliest : end)
       }
     }
   }

@@ -53,7 +53,7 @@ struct Pool: Sendable {
     plan?.retry(afterFreeing: freed.map(\.span))
   }
 
-  func fit(_ claims: [Claim], _ effort: UnitPlan.Effort = .full) -> Fit {
+  func fit(_ claims: [Claim], _ effort: Effort = .full) -> Fit {
     var trial = self
     let wanted = trial.pinsFirst(claims)
     guard !hasPinClash(with: claims),
@@ -62,11 +62,12 @@ struct Pool: Sendable {
     guard hasLaterPins(with: wanted) else { return .yes }
     // Enough at every moment is not yet enough throughout: pins can leave only scraps of time.
     var plan = plan ?? freshPlan()
+    let doubts = plan.settleDoubts(around: Shortage.hull(of: wanted.map(\.span)), effort)
     for piece in wanted.lazy.flatMap(\.pieces) {
       let fit = plan.place(piece, effort)
       guard fit == .yes else { return fit }
     }
-    return .yes
+    return doubts == 0 ? .yes : .undecided
   }
 
   /// The largest quantity that fits. Peak use bounds it from above, and the plan from below.

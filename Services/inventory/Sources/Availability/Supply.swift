@@ -17,7 +17,7 @@ struct Supply {
     self.facts = facts
     self.booking = booking.id
     self.scheduleStore = scheduleStore
-    start = booking.period.start
+    start = booking.hasCrossedDesk ? facts.now : booking.period.start
   }
 
   var room: Room { facts.room }

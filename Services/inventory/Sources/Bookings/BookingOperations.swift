@@ -17,8 +17,7 @@ extension Operations {
     service.background("expiry") { [database] in
       while true {
         try await Task.sleep(for: Self.expiryInterval)
-        // Every write begins by recording them.
-        if try await database.read({ !$0.expired.isEmpty }) { try await database.write { _ in } }
+        try await database.recordExpired()
       }
     }
   }

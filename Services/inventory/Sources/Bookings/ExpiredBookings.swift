@@ -37,6 +37,7 @@ struct ExpiredBookings {
   }
 
   var isEmpty: Bool { records.isEmpty }
+  var rooms: Set<Room.ID> { Set(records.values.map(\.room)) }
   var ids: some Sequence<Booking.ID> { records.keys }
 
   subscript(id: Booking.ID) -> BookingRecord? { records[id] }

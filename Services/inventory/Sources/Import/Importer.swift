@@ -61,8 +61,7 @@ struct Importer: Sendable {
   }
 
   /// What a dry run's copy leaves out: the tables that no import reads, and for a file without loans,
-  /// bookings or payments also the bookings that are over, but for one of each model and those on
-  /// which a unit was lost.
+  /// bookings or payments also the bookings that are over, but for those on which a unit was lost.
   private static func rows(for file: ImportedFile, at now: Timestamp) -> [String: SQL] {
     let unread = [
       "history", "hand_overs", "occasions", "refusals", "stock_takes", "stock_scans",
@@ -76,7 +75,6 @@ struct Importer: Sendable {
     let needed: SQL = """
       SELECT id FROM bookings WHERE status = 'out' UNION SELECT id FROM bookings WHERE expires IS NOT NULL
       UNION SELECT id FROM bookings WHERE ends > \(now - .days(1))
-      UNION SELECT (SELECT booking FROM holds WHERE model = models.id LIMIT 1) FROM models
       UNION SELECT booking FROM holds WHERE stage = 'lost' AND unit IN (SELECT id FROM units WHERE condition <> 'ok')
       """
     rows["bookings"] = "id IN (\(needed))"

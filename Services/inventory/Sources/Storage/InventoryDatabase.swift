@@ -41,8 +41,11 @@ struct InventoryDatabase: Sendable {
   )
     async throws -> Value
   {
-    let isMember = call.caller.user?.highestRole.worksDesk == false
-    return try await base.read(as: isMember ? .crowd : request.isLong ? .long : .usual) {
+    // Whole pages are read by a service for calendars and mail, which can wait as members do.
+    let isCrowd =
+      call.caller.user.map { !$0.highestRole.worksDesk }
+      ?? ((request as? any ListRequest)?.limit != nil)
+    return try await base.read(as: isCrowd ? .crowd : request.isLong ? .long : .usual) {
       try work(beginRead($0, as: RoomCaller(of: call, about: request, in: $0)))
     }
   }
@@ -60,6 +63,15 @@ struct InventoryDatabase: Sendable {
   /// Reads in the service's own name.
   func read<Value: Sendable>(_ work: @escaping Work<Value>) async throws -> Value {
     try await base.read { try work(beginRead($0, as: .service)) }
+  }
+
+  /// Records the bookings that have expired, which every write begins by doing for its room.
+  func recordExpired() async throws {
+    for room in try await read({ $0.expired.rooms }) {
+      try await base.write(in: Turn(room: room.description)) {
+        _ = try beginWrite($0, as: .service)
+      }
+    }
   }
 
   /// Writes in the service's own name.

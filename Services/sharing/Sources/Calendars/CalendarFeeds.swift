@@ -32,14 +32,15 @@ struct CalendarFeeds: Sendable {
 
   /// The calendar with its version, or only the version if the reader's is still right.
   ///
-  /// A version holds a digest of the events, the day, and a place in the inventory's change feed. If
-  /// nothing that a calendar shows has changed since that place, no booking has to be read.
+  /// A version holds a digest of the events, a time until which the clock alone changes none of them,
+  /// and a place in the inventory's change feed. If nothing that a calendar shows has changed since
+  /// that place, no booking has to be read.
   func feed(of scope: Scope, unless known: String?) async throws -> (
     file: Attachment?, version: String
   ) {
     let parts = known?.split(separator: "_", maxSplits: 2).map(String.init) ?? []
-    let day = now().day.description
-    if parts.count == 3, parts[1] == day,
+    let now = now()
+    if parts.count == 3, now.millisecondsSince1970 < Int64(parts[1]) ?? .min,
       let news = try? await client.call(
         ReadChanges(service: "inventory", cursor: parts[2], limit: Limits.pageItems)),
       news.items.count < Limits.pageItems,
@@ -47,14 +48,17 @@ struct CalendarFeeds: Sendable {
         $0.room == scope.room.description && Self.shown.contains($0.kind)
       })
     {
-      return (nil, "\(parts[0])_\(day)_\(news.next)")
+      return (nil, "\(parts[0])_\(parts[1])_\(news.next)")
     }
     let cursor = try await client.call(ReadChanges(service: "inventory")).next
     let events = try await events(of: scope)
+    // A loan becomes overdue with no change in the feed.
+    let due = events.filter { $0.status == .out }.compactMap(\.to).filter { $0 > now }
+    let until = due.reduce(now + .days(1), min)
     let digest = String(Digest.sha256(try JSON.encode(events)).hex.prefix(24))
     return (
-      digest == parts.first ? nil : CalendarFile.feed(named: scope.name, events: events, at: now()),
-      "\(digest)_\(day)_\(cursor)"
+      digest == parts.first ? nil : CalendarFile.feed(named: scope.name, events: events, at: now),
+      "\(digest)_\(until.millisecondsSince1970)_\(cursor)"
     )
   }
 

@@ -1,16 +1,27 @@
 import GearbusBusHost
 
+/// A row of the feed. That it is still there shows that the database has not gone back.
+struct FeedMark: Equatable {
+  var position: Int64
+  var id: String
+  var at: Timestamp
+}
+
+extension FeedMark {
+  init(row: Row) throws { try self.init(position: row["position"], id: row["id"], at: row["at"]) }
+}
+
 /// The rows of the change feed. A cursor is the database's epoch and a position.
 struct ChangeLog {
   private let transaction: Transaction
 
   init(_ transaction: Transaction) { self.transaction = transaction }
 
-  /// Appends what the transaction recorded, and returns the new head. This is its last step: the
+  /// Appends what the transaction recorded, and returns the last row. This is its last step: the
   /// counter's lock is then held briefly, and positions follow the order of commits.
-  func appendRecordedChanges() throws -> Int64? {
+  func appendRecordedChanges() throws -> FeedMark? {
     let changes = transaction.commit.changes
-    guard !changes.isEmpty else { return nil }
+    guard let last = changes.last else { return nil }
     let head: Int64 =
       try transaction.first("UPDATE gearbus_feed SET head = head + \(changes.count) RETURNING head")
     { try $0["head"] } ?? state().head
@@ -26,7 +37,7 @@ struct ChangeLog {
       try transaction.insert(
         rows, into: "gearbus_changes", columns: ["position", "kind", "id", "version", "room", "at"])
     }
-    return head
+    return FeedMark(position: head, id: last.id, at: transaction.now)
   }
 
   func state() throws -> (epoch: String, head: Int64, pruned: Int64) {

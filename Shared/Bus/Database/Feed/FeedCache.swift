@@ -11,22 +11,12 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
     package fileprivate(set) var ids: [String: Set<String>] = [:]
   }
 
-  /// A row of the feed. That it is still there shows that the database has not gone back.
-  private struct Mark: Equatable {
-    var position: Int64
-    var id: String
-    var at: Int64
-
-    init(_ row: Row) throws {
-      position = try row["position"]
-      id = try row["id"]
-      at = try row["at"]
-    }
-  }
-
   private struct Entry {
     var value: Value
-    var mark: Mark?
+    /// The value has all changes up to this one.
+    var mark: FeedMark?
+    /// It may have some later ones, up to this one.
+    var limit: FeedMark?
     var size: Int
     var usedAt = MonotonicTime.now
   }
@@ -38,7 +28,11 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
     /// How many of the commit's changes the value has.
     let changeCount: Int
 
-    func publish() { cache.keep(entry, for: key) }
+    func publish(endingAt last: FeedMark?) {
+      var entry = entry
+      entry.limit = last
+      cache.keep(entry, for: key)
+    }
   }
 
   private struct DraftKey: Hashable {
@@ -71,7 +65,7 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
     let draftKey = DraftKey(cache: ObjectIdentifier(self), key: key)
     var news = News()
     var old: Value?
-    var mark: Mark?
+    var mark: FeedMark?
     var known = 0
     // The draft is taken out, so that its value can change in place.
     if let draft = commit.drafts.removeValue(forKey: draftKey) as? Draft {
@@ -95,7 +89,7 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
     entry.mark =
       try mark
       ?? transaction.first(
-        "SELECT * FROM gearbus_changes ORDER BY position DESC LIMIT 1", Mark.init)
+        "SELECT * FROM gearbus_changes ORDER BY position DESC LIMIT 1", FeedMark.init(row:))
     commit.drafts[draftKey] = Draft(
       cache: self, key: key, entry: entry, changeCount: commit.changes.count)
     if commit.changes.isEmpty { keep(entry, for: key) }
@@ -105,13 +99,19 @@ package final class FeedCache<Key: Hashable & Sendable, Value: Sendable>: Sendab
   /// Gives the feed's last row, or nil if it is quicker or safer to start afresh.
   private func read(
     _ news: inout News, inRoom room: String, after kept: Entry, in transaction: Transaction
-  ) throws -> Mark? {
+  ) throws -> FeedMark? {
     guard let mark = kept.mark else { return nil }
-    let limit = kept.size / 4 + 2
+    let limit = kept.limit ?? mark
+    let most = kept.size / 4 + 4
     let rows = try transaction.rows(
-      "SELECT * FROM gearbus_changes WHERE position >= \(mark.position) ORDER BY position LIMIT \(limit)"
-    ) { try (mark: Mark($0), kind: $0["kind"] as String, room: $0["room"] as String?) }
-    guard rows.first?.mark == mark, rows.count < limit else { return nil }
+      """
+      SELECT * FROM gearbus_changes WHERE position >= \(mark.position) AND (room = \(room)
+        OR position IN (\(mark.position), \(limit.position), (SELECT MAX(position) FROM gearbus_changes)))
+      ORDER BY position LIMIT \(most)
+      """
+    ) { try (mark: FeedMark(row: $0), kind: $0["kind"] as String, room: $0["room"] as String?) }
+    guard rows.first?.mark == mark, rows.contains(where: { $0.mark == limit }), rows.count < most
+    else { return nil }
     for row in rows.dropFirst() where row.room == room {
       news.ids[row.kind, default: []].insert(row.mark.id)
     }

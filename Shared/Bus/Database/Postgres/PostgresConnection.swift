@@ -59,12 +59,14 @@ final class PostgresConnection: Connection {
       let exclusive = (turn.isLong ? [lock + 1] : []) + [lock + 2 + Int64(stripe)]
       locks += exclusive.map { "pg_advisory_xact_lock(\($0))" }
     }
-    // Each statement after the locks sees all that was committed before them.
+    // Each statement after the locks sees all that was committed before them. Later waits are those
+    // of all the writes that share the commit, so the first one's deadline does not limit them.
     try begin(
       with: """
         BEGIN ISOLATION LEVEL READ COMMITTED;
         SET LOCAL lock_timeout = \(max(1, (lockDeadline() - .now).wholeMilliseconds));
-        \(locks.map { "SELECT \($0)" }.joined(separator: "; "))
+        \(locks.map { "SELECT \($0)" }.joined(separator: "; "));
+        SET LOCAL lock_timeout = \(Self.lockLimit.wholeMilliseconds)
         """)
   }
 

@@ -42,9 +42,11 @@ extension Connection {
   /// How many prepared statements are kept.
   static var statementLimit: Int { 256 }
 
+  static var lockLimit: Duration { .seconds(10) }
+
   /// Until when a write may wait for another process's.
   func lockDeadline() -> MonotonicTime {
-    let limit = MonotonicTime.now + .seconds(10)
+    let limit = MonotonicTime.now + Self.lockLimit
     return min(limit, CallScope.current?.deadline ?? limit)
   }
 

@@ -10,18 +10,12 @@ public final class Lane: Sendable {
     var idle: [Int]
     /// One for each priority, the highest first.
     var queues: [ArraySlice<Work>] = Priority.allCases.map { _ in [] }
-    /// How long a piece of work has taken lately.
-    var usual = Duration.zero
+    var backlog: Backlog
   }
 
   /// Which waiting work goes first.
   package enum Priority: Int, CaseIterable, Sendable { case high, raised, normal }
 
-  /// With fewer waiting, one slow piece of work would say too much about the wait.
-  private static let crowd = 16
-
-  private let name: String
-  private let queueLimit: Int
   private let workers: [DispatchQueue]
   private let state: Locked<State>
 
@@ -29,10 +23,9 @@ public final class Lane: Sendable {
   /// or so many that a call's deadline would pass before its turn, it is refused with
   /// `rate-limited` and a time to come back. That error names the lane by `name`.
   public init(_ name: String, width: Int = 1, queueLimit: Int = 256) {
-    self.name = name
-    self.queueLimit = queueLimit
     workers = (0..<max(1, width)).map { DispatchQueue(label: "gearbus.\(name).\($0)") }
-    state = Locked(State(idle: workers.indices.reversed()))
+    state = Locked(
+      State(idle: workers.indices.reversed(), backlog: Backlog(for: name, limit: queueLimit)))
   }
 
   /// Runs the work on one of the lane's threads, and returns its result. If the call is cancelled
@@ -59,11 +52,7 @@ public final class Lane: Sendable {
           }
           continuation.resume(
             with: Result { try CallScope.$current.withValue(scope) { try work(worker) } })
-          // One slow piece moves the figure only a little.
-          let took = MonotonicTime.now - start
-          state.withLock {
-            $0.usual += (min(took, $0.usual * 4 + .milliseconds(20)) - $0.usual) / 8
-          }
+          state.withLock { $0.backlog.note(.now - start) }
         }
         if let refusal { continuation.resume(throwing: refusal) }
       }
@@ -87,22 +76,15 @@ public final class Lane: Sendable {
   private func submit(_ priority: Priority, by deadline: MonotonicTime?, _ work: @escaping Work)
     -> ServiceError?
   {
-    let (worker, wait): (Int?, Duration?) = state.withLock { state in
+    let (worker, refusal): (Int?, ServiceError?) = state.withLock { state in
       if let worker = state.idle.popLast() { return (worker, nil) }
       let ahead = state.queues[...priority.rawValue].reduce(0) { $0 + $1.count }
-      let wait = state.usual * ahead / workers.count
-      let isTooLate = ahead >= Self.crowd && deadline.map { .now + wait * 5 / 4 > $0 } == true
-      guard ahead < queueLimit, !isTooLate else { return (nil, wait) }
-      state.queues[priority.rawValue].append(work)
-      return (nil, nil)
+      let refusal = state.backlog.refusal(behind: ahead, workers: workers.count, by: deadline)
+      if refusal == nil { state.queues[priority.rawValue].append(work) }
+      return (nil, refusal)
     }
     if let worker { start(work, on: worker) }
-    // Each is told another time, so that a crowd does not come back as one.
-    return wait.map {
-      .busy(
-        "Too many calls are waiting for \(name). Try again soon.",
-        retryAfter: min(max($0, .seconds(1)), .seconds(30)) * Double.random(in: 0.5...1))
-    }
+    return refusal
   }
 
   private func start(_ work: @escaping Work, on worker: Int) {

@@ -57,6 +57,8 @@ export async function request(method, path, options = {}) {
       await pause(wait);
       waited += Math.max(wait, 1000);
       if (options.signal?.aborted) throw error;
+      // The gateway may have tried another instance before the one that was busy.
+      options = { ...options, headers: { ...options.headers, "Gearbus-Repeat": "1" } };
     }
   }
 }
@@ -138,7 +140,7 @@ export async function exchange(
     const body = attachment ? new Blob(parts) : json;
     return await read(await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout }));
   } catch (error) {
-    if (error instanceof Failure && (error.isUnanswered || error.status === "internal"))
+    if (error instanceof Failure && (error.isUnanswered || ["internal", "rate-limited"].includes(error.status)))
       inDoubt.set(name, key);
     if (error instanceof Failure && error.status === "unauthenticated") announce("unauthenticated");
     throw error;

@@ -14,9 +14,8 @@ struct EjectionSearch {
   private let usual: Int64
   private var waiting: [Track.Slot]
   private var era: UInt32
-  private var moves = 0
-  /// Seeded by the question, so that the same one always takes the same turns.
-  private var chance: UInt64
+  private(set) var moves = 0
+  private var chance: Chance
 
   init(for piece: Piece, in tracks: [Track], era: UInt32) {
     let lengths = (Shortage.unpinned(in: tracks, during: piece.span) + [piece.span]).map {
@@ -27,14 +26,14 @@ struct EjectionSearch {
     self.era = era
     pin = piece.pin
     waiting = [Track.Slot(span: piece.span, isPinned: piece.pin != nil)]
-    chance = UInt64(truncatingIfNeeded: piece.span.start)
+    chance = Chance(seed: UInt64(truncatingIfNeeded: piece.span.start))
   }
 
   /// Goes on for so many more moves at most, and says whether every piece has a unit.
   mutating func run(moves limit: Int) -> Bool {
     for _ in 0..<limit {
       guard !waiting.isEmpty else { break }
-      let next = Int(roll() >> 33) % waiting.count
+      let next = Int(chance.roll() >> 33) % waiting.count
       guard let unit = waiting[next].isPinned ? pin : lightestUnit(for: waiting[next].span) else {
         return false
       }
@@ -47,11 +46,6 @@ struct EjectionSearch {
     return waiting.isEmpty
   }
 
-  private mutating func roll() -> UInt64 {
-    chance = chance &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
-    return chance
-  }
-
   private mutating func lightestUnit(for span: Span) -> Int? {
     var best: Int?
     var least = Int64.max
@@ -59,7 +53,7 @@ struct EjectionSearch {
       let slots = tracks[unit].slots
       var index = tracks[unit].firstEnding(after: span.start)
       guard index < slots.count, slots[index].span.start < span.end else { return unit }
-      var weight = Int64(roll() >> 56) * usual / 1536
+      var weight = Int64(chance.roll() >> 56) * usual / 1536
       while index < slots.count, slots[index].span.start < span.end {
         let slot = slots[index]
         weight += min(slot.span.end - slot.span.start, 16 * usual)

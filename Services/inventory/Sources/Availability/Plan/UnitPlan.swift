@@ -1,37 +1,28 @@
 /// An assignment of one model's units to the pieces that need them. It promises nobody a unit: it
 /// is the proof that all fit, and is repaired as pieces come and go.
-///
-/// With pins the problem is NP-hard. A piece goes on a free unit if there is one, and else ejects
-/// others, which are placed in the same way. `Shortage` and `ExactSearch` show when that is hopeless.
 struct UnitPlan: Sendable {
-  /// How hard to try for one piece.
-  struct Effort: Sendable {
-    /// For a booking that would otherwise be refused.
-    static let full = Effort(looks: 3_000_000, exactSteps: 5000)
-    /// For a figure that is only shown, and for pieces that have failed before.
-    static let brief = Effort(looks: 30_000, exactSteps: 500)
-
-    /// How often a unit may be looked at. A move looks at each.
-    let looks: Int
-    let exactSteps: Int
-
-    func moves(among units: Int) -> Int { max(200, looks / max(units, 30)) }
-    func moments(among units: Int) -> Int { min(64, moves(among: units) / 30) }
-  }
-
-  /// Most searches that succeed do so in this many moves, which is quicker than looking for a proof.
-  private static let firstMoves = 30
+  /// With more pieces than this certain to go without, the pool is short all over, and long searches
+  /// for the others are not worth their time.
+  private static let fewShort = 8
+  /// Long searches for pieces that are there already end after this many have failed.
+  private static let failureLimit = 2
+  /// They also end after this many looks, which take about a second.
+  private static let lookLimit = 80_000_000
 
   private(set) var tracks: [Track]
-  /// The pieces for which there is no unit.
-  private(set) var unplaced: [Piece] = []
-  private var era: UInt32 = 0
+  /// The pieces for which there is certainly no unit.
+  private var short: [Piece] = []
+  /// The pieces for which none has been found.
+  private var doubtful: [Piece] = []
+  private var log = SearchLog()
+
+  var unplaced: [Piece] { short + doubtful }
 
   /// Goes through the pieces in time, giving each the unit whose next pin comes soonest after it.
   init(units: Int, pieces: [Piece]) {
     tracks = Array(repeating: Track(), count: units)
     let ordered = pieces.sorted { ($0.span.start, $1.span.end) < ($1.span.start, $0.span.end) }
-    for piece in ordered where piece.pin != nil && !putOnFreeUnit(piece) { unplaced.append(piece) }
+    for piece in ordered where piece.pin != nil && !putOnFreeUnit(piece) { short.append(piece) }
     var gaps = Array(repeating: Span(start: .min, end: .min), count: units)
     for piece in ordered where piece.pin == nil {
       var best = -1
@@ -45,89 +36,114 @@ struct UnitPlan: Sendable {
         }
       }
       guard best >= 0 else {
-        unplaced.append(piece)
+        doubtful.append(piece)
         continue
       }
       tracks[best].put(Track.Slot(span: piece.span))
       gaps[best].start = piece.span.end
     }
-    var isOverBooked = false
-    unplaced = unplaced.filter {
-      let fit = place($0, .brief)
-      isOverBooked = isOverBooked || fit == .no
-      return fit != .yes
-    }
-    // Long searches are worth their time only while all may still fit.
-    while !isOverBooked, let piece = unplaced.last, place(piece, .full) == .yes {
-      unplaced.removeLast()
-    }
+    retry { _ in true }
   }
 
   /// Places a piece, or leaves the plan as it was.
   mutating func place(_ piece: Piece, _ effort: Effort) -> Fit {
     if putOnFreeUnit(piece) { return .yes }
     guard !isPinTaken(piece), !tracks.isEmpty else { return .no }
-    // Each search has an era of its own, so that no weights are left from the last.
-    era &+= 1 << 12
-    var search = EjectionSearch(for: piece, in: tracks, era: era)
-    if !search.run(moves: Self.firstMoves) {
-      let shortage = Shortage(tracks: tracks, piece: piece)
-      guard !shortage.isPlain(),
-        !shortage.isCausedByPins(moments: effort.moments(among: tracks.count))
-      else { return .no }
-      let exact = ExactSearch.place(piece, in: &tracks, steps: effort.exactSteps)
-      guard exact == .undecided else { return exact }
-      guard search.run(moves: effort.moves(among: tracks.count)) else { return .undecided }
-    }
-    tracks = search.tracks
-    return .yes
+    return Placement(piece: piece, effort: effort).run(in: &tracks, log: &log)
+  }
+
+  /// Places the doubtful pieces around a span, since they go before any newcomer. Gives the number of
+  /// those during the span that are still doubtful.
+  mutating func settleDoubts(around span: Span, _ effort: Effort) -> Int {
+    guard !doubtful.isEmpty else { return 0 }
+    let reach = reach(of: span)
+    search(effort, failures: 1) { $0.span.overlaps(reach) }
+    return doubtful.count { $0.span.overlaps(span) }
   }
 
   /// Takes in a piece that has to be there, whether or not it fits. A pin takes its unit from others.
   mutating func add(_ piece: Piece) {
-    guard place(piece, .full) != .yes else { return }
-    guard let unit = piece.pin, !isPinTaken(piece) else {
-      return unplaced.append(piece)
-    }
+    let fit = place(piece, .full)
+    guard fit != .yes, let unit = piece.pin, !isPinTaken(piece) else { return note(piece, as: fit) }
     var ejected = [Piece]()
     tracks[unit].put(Track.Slot(span: piece.span, isPinned: true)) {
       ejected.append(Piece(span: $0.span))
     }
-    for other in ejected where place(other, .brief) != .yes { unplaced.append(other) }
+    for other in ejected { note(other, as: place(other, .brief)) }
   }
 
   /// Pieces that are alike can stand for each other, so any one of them goes.
   mutating func remove(_ piece: Piece) {
-    if let index = unplaced.firstIndex(of: piece) {
-      unplaced.remove(at: index)
-      return
-    }
-    for unit in piece.pin.map({ $0..<$0 + 1 }) ?? tracks.indices {
-      guard let index = tracks[unit].index(of: piece.span, isPinned: piece.pin != nil) else {
-        continue
+    if let index = short.firstIndex(of: piece) {
+      short.remove(at: index)
+    } else if let index = doubtful.firstIndex(of: piece) {
+      doubtful.remove(at: index)
+    } else {
+      for unit in piece.pin.map({ $0..<$0 + 1 }) ?? tracks.indices {
+        guard let index = tracks[unit].index(of: piece.span, isPinned: piece.pin != nil) else {
+          continue
+        }
+        return tracks[unit].remove(at: index)
       }
-      return tracks[unit].remove(at: index)
     }
   }
 
-  /// Tries the unplaced pieces again. Of many, only those that overlap what was freed.
+  /// Tries the unplaced pieces again. Of many, only those near what was freed.
   mutating func retry(afterFreeing freed: [Span]) {
     guard !freed.isEmpty else { return }
     let triesAll = unplaced.count <= 16
-    unplaced = unplaced.filter {
-      !(triesAll || freed.contains(where: $0.span.overlaps)) || place($0, .brief) != .yes
-    }
+    let reaches = freed.map(reach)
+    func isNear(_ piece: Piece) -> Bool { reaches.contains(where: piece.span.overlaps) }
+    doubtful += short.filter { triesAll || isNear($0) }
+    short.removeAll { triesAll || isNear($0) }
+    retry(hard: isNear) { triesAll || isNear($0) }
   }
 
   /// How many more pieces fit during a span, up to `most`.
   func room(during span: Span, most: Int) -> Int {
-    let free = tracks.indices.filter { tracks[$0].slack(around: span) != nil }
-    guard free.count < most else { return most }
     var trial = self
-    for unit in free { trial.tracks[unit].put(Track.Slot(span: span)) }
+    let doubts = trial.settleDoubts(around: span, .brief)
+    let free = tracks.indices.filter { trial.tracks[$0].slack(around: span) != nil }
     var count = free.count
-    while count < most, trial.place(Piece(span: span), .brief) == .yes { count += 1 }
-    return count
+    if count < most {
+      for unit in free { trial.tracks[unit].put(Track.Slot(span: span)) }
+      while count < most, trial.place(Piece(span: span), .brief) == .yes { count += 1 }
+    }
+    return max(0, min(most, count - doubts))
+  }
+
+  /// Tries some doubtful pieces briefly, and then some of those that are left in full.
+  private mutating func retry(hard: (Piece) -> Bool = { _ in true }, _ isTried: (Piece) -> Bool) {
+    search(.brief, failures: .max, for: isTried)
+    guard short.count <= Self.fewShort else { return }
+    search(.full, failures: Self.failureLimit, for: hard)
+  }
+
+  /// Searches for some of the doubtful pieces, until so many searches have given up.
+  private mutating func search(_ effort: Effort, failures: Int, for isTried: (Piece) -> Bool) {
+    var failures = failures
+    let end = log.looks + Self.lookLimit
+    let pieces = doubtful
+    doubtful = []
+    for piece in pieces {
+      guard failures > 0, log.looks < end, isTried(piece) else {
+        doubtful.append(piece)
+        continue
+      }
+      let fit = place(piece, effort)
+      if fit == .undecided { failures -= 1 }
+      note(piece, as: fit)
+    }
+  }
+
+  private mutating func note(_ piece: Piece, as fit: Fit) {
+    if fit == .no { short.append(piece) }
+    if fit == .undecided { doubtful.append(piece) }
+  }
+
+  /// A span together with the pieces that overlap it.
+  private func reach(of span: Span) -> Span {
+    Shortage.hull(of: Shortage.unpinned(in: tracks, during: span) + [span])
   }
 
   private func isPinTaken(_ piece: Piece) -> Bool {
