@@ -21,12 +21,19 @@ struct Effort: Sendable {
   let exactSteps: Int
   private let allReplannings: [Replanning]
 
+  var plansAfresh: Bool { !allReplannings.isEmpty }
+
   func moves(among units: Int) -> Int { min(mostMoves, max(200, looks / units)) }
   func moments(among units: Int) -> Int { min(64, moves(among: units) / 30) }
 
-  /// Their cost grows with the square of the pool. A large one has so many idle units at any time
-  /// that ejections are enough.
+  /// As many as take a second or two together. Their cost grows with the square of the pool.
   func replannings(among units: Int) -> [Replanning] {
-    allReplannings.filter { units * units * $0.depth * $0.rounds <= 30_000_000 }
+    var cost = 0
+    return allReplannings.filter {
+      let own = units * units * $0.depth * $0.rounds
+      guard cost + own <= 60_000_000 else { return false }
+      cost += own
+      return true
+    }
   }
 }

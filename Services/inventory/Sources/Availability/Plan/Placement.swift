@@ -21,11 +21,27 @@ struct Placement {
       let exact = ExactSearch.place(piece, in: &tracks, steps: effort.exactSteps)
       guard exact == .undecided else { return exact }
       guard search.run(moves: effort.moves(among: tracks.count)) else {
-        return replan(&tracks, log: &log) ? .yes : .undecided
+        let isPlaced =
+          effort.plansAfresh && (sweep(&tracks, log: &log) || replan(&tracks, log: &log))
+        return isPlaced ? .yes : .undecided
       }
     }
     tracks = search.tracks
     return .yes
+  }
+
+  private func sweep(_ tracks: inout [Track], log: inout SearchLog) -> Bool {
+    let pieces = tracks.enumerated().flatMap { unit, track in
+      track.slots.map { Piece(span: $0.span, pin: $0.isPinned ? unit : nil) }
+    }
+    let sweep = Sweep(units: tracks.count, pieces: pieces + [piece])
+    log.looks += pieces.count * tracks.count
+    var fresh = sweep.tracks
+    guard sweep.left.count <= Self.mostLeft,
+      place(sweep.left.map(\.span), in: &fresh, log: &log).isEmpty
+    else { return false }
+    tracks = fresh
+    return true
   }
 
   /// Plans the time around the piece afresh, and then that around any piece which this leaves out.
@@ -42,18 +58,10 @@ struct Placement {
         spans += fixed[unit].removeUnpinned(around: left[0], depth: replanning.depth)
       }
       var beliefs = BeliefSearch(for: spans, between: fixed, seed: UInt64(log.nextEra()))
-      var (fresh, unsettled) = beliefs.run(rounds: replanning.rounds)
+      let (found, unsettled) = beliefs.run(rounds: replanning.rounds)
+      var fresh = found
       log.looks += spans.count * tracks.count * replanning.rounds
-      var failed = [Span]()
-      while failed.count <= Self.mostLeft, let span = unsettled.popLast() {
-        var search = EjectionSearch(for: Piece(span: span), in: fresh, era: log.nextEra())
-        if search.run(moves: 2 * effort.moves(among: tracks.count)) {
-          fresh = search.tracks
-        } else {
-          failed.append(span)
-        }
-        log.looks += search.moves * tracks.count
-      }
+      let failed = place(unsettled, in: &fresh, log: &log)
       guard !failed.isEmpty else {
         tracks = fresh
         return true
@@ -61,6 +69,21 @@ struct Placement {
       if failed.count <= Self.mostLeft { (trial, left) = (fresh, failed) }
     }
     return false
+  }
+
+  /// Places by ejections what a new plan has left out. Gives those that fail, and stops at too many.
+  private func place(_ spans: [Span], in tracks: inout [Track], log: inout SearchLog) -> [Span] {
+    var failed = [Span]()
+    for span in spans where failed.count <= Self.mostLeft {
+      var search = EjectionSearch(for: Piece(span: span), in: tracks, era: log.nextEra())
+      if search.run(moves: 2 * effort.moves(among: tracks.count)) {
+        tracks = search.tracks
+      } else {
+        failed.append(span)
+      }
+      log.looks += search.moves * tracks.count
+    }
+    return failed
   }
 }
 

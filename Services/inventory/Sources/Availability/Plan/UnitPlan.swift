@@ -18,30 +18,10 @@ struct UnitPlan: Sendable {
 
   var unplaced: [Piece] { short + doubtful }
 
-  /// Goes through the pieces in time, giving each the unit whose next pin comes soonest after it.
   init(units: Int, pieces: [Piece]) {
-    tracks = Array(repeating: Track(), count: units)
-    let ordered = pieces.sorted { ($0.span.start, $1.span.end) < ($1.span.start, $0.span.end) }
-    for piece in ordered where piece.pin != nil && !putOnFreeUnit(piece) { short.append(piece) }
-    var gaps = Array(repeating: Span(start: .min, end: .min), count: units)
-    for piece in ordered where piece.pin == nil {
-      var best = -1
-      var soonest = Int64.max
-      for unit in gaps.indices {
-        if gaps[unit].end <= piece.span.start { gaps[unit] = gap(of: unit, from: piece.span.start) }
-        let gap = gaps[unit]
-        if gap.start <= piece.span.start, piece.span.end <= gap.end, best < 0 || gap.end < soonest {
-          best = unit
-          soonest = gap.end
-        }
-      }
-      guard best >= 0 else {
-        doubtful.append(piece)
-        continue
-      }
-      tracks[best].put(Track.Slot(span: piece.span))
-      gaps[best].start = piece.span.end
-    }
+    let sweep = Sweep(units: units, pieces: pieces)
+    tracks = sweep.tracks
+    doubtful = sweep.left
     retry { _ in true }
   }
 
@@ -148,19 +128,6 @@ struct UnitPlan: Sendable {
 
   private func isPinTaken(_ piece: Piece) -> Bool {
     piece.pin.map { tracks[$0].isPinned(during: piece.span) } ?? false
-  }
-
-  /// The first free stretch of a unit that has not ended by this time.
-  private func gap(of unit: Int, from time: Int64) -> Span {
-    let slots = tracks[unit].slots
-    var gap = Span(start: time, end: .max)
-    for slot in slots[tracks[unit].firstEnding(after: time)...] {
-      guard slot.span.start <= gap.start else {
-        return Span(start: gap.start, end: slot.span.start)
-      }
-      gap.start = slot.span.end
-    }
-    return gap
   }
 
   /// Chooses the tightest place, which keeps long stretches whole.
