@@ -22,8 +22,9 @@ struct BookingPresenter {
 
   /// The bookings that are at risk now that these models have fewer pieces.
   func affected(byLossOf models: [GearModel.ID]) throws -> [Booking] {
-    try risks.bookings(for: models.withoutRepeats).sorted().prefix(Self.affectedLimit).map {
-      try present(bookingStore.find($0))
-    }
+    let ids = try risks.bookings(for: models.withoutRepeats).sorted().prefix(Self.affectedLimit)
+    let bookings = try bookingStore.all(ids: Array(ids)).sorted { $0.id < $1.id }
+    try personStore.preload(bookings.map(\.person))
+    return try bookings.map { try present($0) }
   }
 }

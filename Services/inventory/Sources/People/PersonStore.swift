@@ -26,6 +26,11 @@ struct PersonStore: RecordStore {
   /// A person whom a stored thing refers to.
   func person(_ id: Person.ID) throws -> Person { try cache.value(for: id) { try find(id) } }
 
+  /// Reads in a few queries the people whom `person` is about to be asked for.
+  func preload(_ ids: [Person.ID]) throws {
+    for person in try all(ids: ids.withoutRepeats) { cache.values[person.id] = person }
+  }
+
   /// A person whom the caller may book for.
   func borrower(_ id: Person.ID, in room: Room.ID? = nil, field: String, for caller: RoomCaller)
     throws -> Person

@@ -28,6 +28,11 @@ extension RecordStore {
     try transaction.rows("SELECT * FROM \(source) WHERE \(condition)", read)
   }
 
+  /// In no particular order.
+  func all(ids: [Identifier<Value.Entity>]) throws -> [Value] {
+    try SQL.batches("id", ids).flatMap(all(where:))
+  }
+
   func first(where condition: SQL) throws -> Value? { try all(where: condition).first }
 
   func exists(where condition: SQL) throws -> Bool {
