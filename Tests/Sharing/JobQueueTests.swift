@@ -43,7 +43,7 @@ import Testing
   }
 
   private func isStillLeased(_ leased: JobQueue.Leased) async throws -> Bool {
-    try await database.read { try jobs.isStillLeased(leased, in: $0) }
+    try await database.read { try jobs.stillLeased([leased], in: $0) == [0] }
   }
 
   @Test func theOldestJobOfEachFreeLaneIsLeased() async throws {

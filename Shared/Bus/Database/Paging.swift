@@ -9,6 +9,13 @@ extension Transaction {
     _ request: Request, of query: SQL, descending: Bool = false,
     _ read: (Row) throws -> Request.Item
   ) throws -> Page<Request.Item> {
+    try page(for: request, of: query, descending: descending, read)
+  }
+
+  /// The same, with items of any type.
+  package func page<Item>(
+    for request: some ListRequest, of query: SQL, descending: Bool, _ read: (Row) throws -> Item
+  ) throws -> Page<Item> {
     let size = try request.pageSize()
     let after: SQL? = try request.cursor.map { text in
       let position = try Position(cursor: text)
@@ -17,7 +24,7 @@ extension Transaction {
         ? "(sort_key, id) < (\(key), \(position.id))" : "(sort_key, id) > (\(key), \(position.id))"
     }
     let order: SQL = descending ? "sort_key DESC, id DESC" : "sort_key, id"
-    var items = [Request.Item]()
+    var items = [Item]()
     var last = Position(id: "")
     var hasMore = false
     do {

@@ -5,9 +5,8 @@ extension BookingStore {
   /// `atRisk` gives the room's bookings that are at risk, and is asked only if the request filters by that.
   func page(
     _ request: ListBookings, in room: Room, for caller: RoomCaller,
-    atRisk: () throws -> [Booking.ID],
-    present: (BookingRecord) throws -> Booking
-  ) throws -> Page<Booking> {
+    atRisk: () throws -> [Booking.ID]
+  ) throws -> Page<BookingRecord> {
     let order = try Order(
       request.sort, among: ["number": "number", "from": "starts", "to": "ends"])
     // What narrows a list is a subquery on an index of its own. The planner would still rather walk
@@ -56,6 +55,6 @@ extension BookingStore {
       .flag(request.atRisk, .oneOf("id", atRisk())),
       request.owing.map { "owing = \($0)" },
       isNarrow ? "room || '' = \(room.id)" : "room = \(room.id)")
-    return try page(request, where: filter, by: order, present: present)
+    return try page(request, where: filter, by: order) { $0 }
   }
 }

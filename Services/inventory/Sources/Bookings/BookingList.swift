@@ -12,9 +12,11 @@ struct BookingList {
   func list(_ request: ListBookings) throws -> Page<Booking> {
     let include = try Inclusion(request.include, among: "person", "entries")
     let room = try roomStore.room(meantBy: request)
-    return try bookingStore.page(request, in: room, for: caller) {
+    let page = try bookingStore.page(request, in: room, for: caller) {
       try risks.bookings(in: room)
-    } present: { record in
+    }
+    try presenter.preload(for: page.items)
+    let items = try page.items.map { record in
       var booking = try presenter.present(record)
       let person = try personStore.person(record.person)
       // A crew mate sees the booking, but not the borrower's details or payments.
@@ -26,5 +28,6 @@ struct BookingList {
         entries: include("entries") { try entryStore.entries(of: record.id) })
       return booking
     }
+    return Page(items: items, next: page.next)
   }
 }

@@ -20,11 +20,17 @@ struct BookingPresenter {
       atRisk: !isAdmitted && risks.threaten(booking), name: modelStore.name)
   }
 
+  /// Saves a query for each person and model of bookings that are about to be presented.
+  func preload(for bookings: [BookingRecord]) throws {
+    try personStore.preload(bookings.map(\.person))
+    try modelStore.preload(bookings.flatMap(\.models))
+  }
+
   /// The bookings that are at risk now that these models have fewer pieces.
   func affected(byLossOf models: [GearModel.ID]) throws -> [Booking] {
     let ids = try risks.bookings(for: models.withoutRepeats).sorted().prefix(Self.affectedLimit)
     let bookings = try bookingStore.all(ids: Array(ids)).sorted { $0.id < $1.id }
-    try personStore.preload(bookings.map(\.person))
+    try preload(for: bookings)
     return try bookings.map { try present($0) }
   }
 }

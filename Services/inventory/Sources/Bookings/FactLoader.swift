@@ -15,7 +15,8 @@ struct FactLoader {
   }
 
   func facts(for person: Person, models: [GearModel.ID]) throws -> BookingFacts {
-    try BookingFacts(
+    try modelStore.preload(models)
+    return try BookingFacts(
       room: roomStore.room(person.room), person: person, now: now, models: models,
       model: modelStore.lookUp, hasCases: modelStore.hasUnits)
   }

@@ -33,6 +33,13 @@ struct ModelStore: RecordStore {
     return model
   }
 
+  /// Reads in a few queries the models that are about to be looked up.
+  func preload(_ ids: [GearModel.ID]) throws {
+    for model in try all(ids: ids.withoutRepeats.filter { cache.values[$0] == nil }) {
+      cache.values[model.id] = model
+    }
+  }
+
   /// A model that a stored thing refers to.
   func model(_ id: GearModel.ID) throws -> GearModel {
     try lookUp(id).orNotFound("id", "names no model")

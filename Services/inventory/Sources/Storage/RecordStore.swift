@@ -51,11 +51,11 @@ extension RecordStore {
     return value
   }
 
-  func page<Request: ListRequest>(
-    _ request: Request, where filter: SQL, by order: Order, present: (Value) throws -> Request.Item
-  ) throws -> Page<Request.Item> {
+  func page<Item>(
+    _ request: some ListRequest, where filter: SQL, by order: Order, present: (Value) throws -> Item
+  ) throws -> Page<Item> {
     try transaction.page(
-      request, of: "SELECT *, \(order.key) AS sort_key FROM \(source) WHERE \(filter)",
+      for: request, of: "SELECT *, \(order.key) AS sort_key FROM \(source) WHERE \(filter)",
       descending: order.isDescending
     ) { try present(read($0)) }
   }

@@ -101,9 +101,12 @@ struct JobQueue: Sendable {
     ).filter { $0.job.examined != nil }
   }
 
-  /// Whether nobody has added it again or taken it over since.
-  func isStillLeased(_ leased: Leased, in transaction: Transaction) throws -> Bool {
-    try transaction.exists("jobs WHERE id = \(leased.id) AND lease = \(leased.lease)")
+  /// The places in a batch of the jobs that nobody has added again or taken over since.
+  func stillLeased(_ batch: [Leased], in transaction: Transaction) throws -> [Int] {
+    let leases = try SQL.batches("id", batch.map(\.id)).flatMap {
+      try transaction.rows("SELECT lease FROM jobs WHERE \($0)") { try $0["lease"] as String? }
+    }
+    return batch.indices.filter { leases.contains(batch[$0].lease) }
   }
 
   /// Ends a lease. Without `next` the job is over.

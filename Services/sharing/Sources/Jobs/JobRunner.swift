@@ -72,7 +72,7 @@ struct JobRunner: Sendable {
   ) async throws {
     try await Task {
       try await database.write { transaction in
-        for index in batch.indices where try jobs.isStillLeased(batch[index], in: transaction) {
+        for index in try jobs.stillLeased(batch, in: transaction) {
           try write(index, transaction)
         }
       }

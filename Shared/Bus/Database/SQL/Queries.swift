@@ -21,7 +21,7 @@ extension Transaction {
     let all = (Array(columns) + whenNew).map {
       (name: SQL(stringLiteral: $0.key), value: $0.value.sqlValue)
     }
-    try run(
+    try send(
       """
       INSERT INTO \(table) (id, \(.list(all.map(\.name)))) VALUES (\(id), \(.list(all.map { "\($0.value)" })))
       ON CONFLICT (id) DO UPDATE SET \(.list(all.prefix(columns.count).map { "\($0.name) = excluded.\($0.name)" }))
@@ -83,9 +83,9 @@ extension SQL {
     values.isEmpty ? "1 = 0" : "\(column) IN (\(.list(values.map { "\($0)" })))"
   }
 
-  /// The same for a few of the values at a time, so that two statements serve any number.
+  /// The same for a few of the values at a time, so that three statements serve any number.
   package static func batches(_ column: SQL, _ values: [some SQLValueConvertible]) -> [SQL] {
-    let size = values.count == 1 ? 1 : 32
+    let size = [1, 4].first { values.count <= $0 } ?? 32
     return stride(from: 0, to: values.count, by: size).map { start in
       oneOf(column, (start..<start + size).map { values[min($0, values.count - 1)] })
     }
