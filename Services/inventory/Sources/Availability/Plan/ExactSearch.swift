@@ -24,7 +24,7 @@ struct ExactSearch {
         Shortage.unpinned(in: tracks, during: reach) + (piece.pin == nil ? [piece.span] : [])
       let hull = Shortage.hull(of: spans + [reach])
       var trial = tracks
-      for unit in trial.indices { trial[unit].removeUnpinned(overlapping: hull) }
+      for unit in trial.indices { trial[unit].removeUnpinned(around: hull, depth: 0) }
       if let unit = piece.pin { trial[unit].put(Track.Slot(span: piece.span, isPinned: true)) }
       var search = ExactSearch(
         pins: trial, spans: spans.sorted { ($0.start, $1.end) < ($1.start, $0.end) },

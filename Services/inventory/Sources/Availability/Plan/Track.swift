@@ -59,28 +59,12 @@ struct Track: Sendable {
   mutating func remove(at index: Int) { slots.remove(at: index) }
 
   /// Takes out and gives those that overlap a span, or are within so many slots of it.
+  @discardableResult
   mutating func removeUnpinned(around span: Span, depth: Int) -> [Span] {
     let near = clashes(with: span)
     let range = (near.lowerBound - depth..<near.upperBound + depth).clamped(to: slots.indices)
     let spans = slots[range].filter { !$0.isPinned }.map(\.span)
     slots.replaceSubrange(range, with: slots[range].filter(\.isPinned))
     return spans
-  }
-
-  mutating func removeUnpinned(overlapping span: Span) {
-    slots.removeAll { !$0.isPinned && $0.span.overlaps(span) }
-  }
-}
-
-extension Array {
-  /// The first index from which on a condition holds.
-  func firstPlace(where holds: (Element) -> Bool) -> Int {
-    var low = 0
-    var high = count
-    while low < high {
-      let middle = (low + high) >> 1
-      if holds(self[middle]) { high = middle } else { low = middle + 1 }
-    }
-    return low
   }
 }

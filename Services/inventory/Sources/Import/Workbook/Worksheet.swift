@@ -80,13 +80,8 @@ final class Worksheet: XMLReceiver {
   private func fillDown(_ range: String) throws(ImportFault) {
     let ends = range.split(separator: ":").map { Self.place(String($0)) }
     guard ends.count == 2, ends[0].column == ends[1].column, ends[0].column >= 0 else { return }
-    var low = 0
-    var high = grid.rows.count
     let column = ends[0].column
-    while low < high {
-      let middle = (low + high) / 2
-      if grid.rows[middle].number < ends[0].row { low = middle + 1 } else { high = middle }
-    }
+    let low = grid.rows.firstPlace { $0.number >= ends[0].row }
     guard low < grid.rows.count, grid.rows[low].number == ends[0].row,
       column < grid.rows[low].cells.count
     else { return }
