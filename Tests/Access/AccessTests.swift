@@ -37,7 +37,7 @@ private enum Audience: CaseIterable {
       """
       auth.endSignIn auth.revokeKey auth.acceptCrew auth.removeCrew inventory.listPeople inventory.listClasses
       inventory.createBooking inventory.copyBooking inventory.changeBooking inventory.cancelBooking
-      inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate inventory.quote sharing.agreement
+      inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate inventory.quote inventory.balance sharing.statement sharing.agreement
       sharing.document sharing.share sharing.createLink sharing.revokeLink sharing.listLinks sharing.listReceived
       sharing.uploadChunk sharing.downloadChunk sharing.deleteFile
       """
@@ -48,7 +48,8 @@ private enum Audience: CaseIterable {
       inventory.listTimeline inventory.undoScan inventory.lookUp inventory.prepBooking inventory.checkOut
       inventory.walkUp inventory.swapUnit inventory.checkIn inventory.shelve inventory.startStockTake
       inventory.scanStockTake inventory.finishStockTake inventory.listStockTakes inventory.listStockFindings
-      sharing.labels inventory.reportDamage inventory.getUnitPhoto
+      sharing.labels inventory.reportDamage inventory.getUnitPhoto inventory.previewCheckOut inventory.passLoan
+      inventory.payBalance inventory.returnUnused inventory.listStepProblems inventory.retryStep
       """
     case .roomStaff:
       """
@@ -60,7 +61,8 @@ private enum Audience: CaseIterable {
       inventory.approveAccount inventory.declareLost inventory.declareFound inventory.voidCheckOut
       inventory.priceBooking inventory.voidEntry inventory.import inventory.export inventory.report
       inventory.uploadChunk inventory.downloadChunk inventory.deleteFile sharing.setLogo sharing.updateStationery
-      sharing.stationery sharing.listDeliveries sharing.retryDelivery sharing.dropDelivery
+      sharing.stationery sharing.listDeliveries sharing.retryDelivery sharing.dropDelivery inventory.adjustStock
+      inventory.moveUnit inventory.settleStep
       """
     case .anyStaff:
       """
@@ -134,6 +136,10 @@ private struct Stage {
       "sin_1": owner.client.call(ListSignIns()).items[0].id,
       "fil_1": staff.upload(Data([1]), named: "Private file", to: "inventory").id,
     ]
+    let late = Occasion(id: "stp_1", at: campus.clock.now())
+    _ = await failure {
+      try await admin.call(CheckOut(id: campus.booking, tags: ["CAM-001"], occasion: late))
+    }
     try await addSharedThings()
     secrets =
       ["Private", "private@", "CAM-00", "SPARE-1"]

@@ -159,7 +159,7 @@ import Testing
     try await withRoom { _, admin in
       try admin.write("terms.txt", "\u{FEFF}Bring it back.\r\nOn time.\r\n")
       try await admin.gear(
-        "room set --name Cage --time-zone Europe/Berlin --currency EUR --terms ~/terms.txt --signatures no --hours sun-mon=09:00-12:00 --hours mon=13:00-17:00 --close 2031-12-24 --close 2031-12-25 --buffer-minutes 30 --notice-minutes 60 --longest-loan-hours 72 --horizon-days 90 --bookings-per-person 2 --pieces-per-person 5 --blocks-overdue yes --request-hours 1 --no-show-minutes 45 --grace-minutes 15 --late-days 2 --tax-percent 19 --deposit-cap 500 --late-fee-percent 50",
+        "room set --name Cage --time-zone Europe/Berlin --currency EUR --terms ~/terms.txt --signatures no --hours sun-mon=09:00-12:00 --hours mon=13:00-17:00 --close 2031-12-24 --close 2031-12-25 --buffer-minutes 30 --notice-minutes 60 --longest-loan-hours 72 --horizon-days 90 --bookings-per-person 2 --pieces-per-person 5 --blocks-overdue yes --request-hours 1 --no-show-minutes 45 --grace-minutes 15 --late-days 2 --tax-percent 19 --deposit-cap 500 --late-fee-percent 50 --late-fee-cap 40 --late-fee-cap-percent 80 --balance-limit 25 --locks-after-signing yes",
         prints: """
           Cage
           Time zone: Europe/Berlin
@@ -179,6 +179,10 @@ import Testing
           Tax: 19.0%
           Deposit cap: 500.00 EUR
           Late fee: 50.0% of the day rate
+          Late fee cap: 40.00 EUR or 80.0% of its value, for each piece
+          Closed days: cost no late fee
+          Balance limit: 25.00 EUR
+          After signing: the device stays locked
 
           Bring it back.
           On time.

@@ -3,11 +3,11 @@ import GearbusServiceHost
 import GearbusTestSupport
 import Testing
 
-/// Holds Web/Sources/desk/rules.js to the inventory.
+/// Holds Web/Sources/desk/rules to the inventory.
 @Suite struct BrowserVectorTests {
   /// `GEAR_TEST_VECTOR_SEEDS` asks for a longer run.
   private static let lastSeed =
-    ProcessInfo.processInfo.environment["GEAR_TEST_VECTOR_SEEDS"].flatMap { UInt64($0) } ?? 6
+    ProcessInfo.processInfo.environment["GEAR_TEST_VECTOR_SEEDS"].flatMap { UInt64($0) } ?? 8
 
   @Test func theBrowserWorksOutTheBookingThatTheInventoryGives() async throws {
     var vectors: [DeskVector] = []

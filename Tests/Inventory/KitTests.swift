@@ -66,6 +66,33 @@ import Testing
       doubled.lines.map(\.quantity) == [2, 2, 6] && doubled.lines.map(\.partOf) == [nil, 1, 1])
   }
 
+  @Test func comingBookingsOfAChangedKitAreNamedAndFollowWhenAsked() async throws {
+    let kit = try await kit()
+    let booking = try await cage.book(kit, 3..<5)
+    let lamp = try await cage.model("LAMP")
+    let changed = try await cage.staff.call(
+      UpdateModel(
+        id: kit, contents: [.init(model: lamp, quantity: 1), .init(model: cable, quantity: 2)]))
+    #expect(changed.included?.outdatedBookings == [booking.id])
+    let followed = try await cage.staff.call(ChangeBooking(id: booking.id, updateKits: true))
+    #expect(
+      followed.lines.dropFirst().map { "\($0.quantity) \($0.name)" }.sorted() == [
+        "1 LAMP", "2 Cable",
+      ])
+    let listed = try await cage.staff.call(ListModels(id: kit, include: ["outdatedBookings"]))
+      .items[0]
+    #expect(listed.included?.outdatedBookings == [])
+    #expect(try await cage.checkOut(booking, "LAMP1").status == .out)
+  }
+
+  @Test func aKitWithoutARateShowsThatOfItsParts() async throws {
+    let lamp = try await cage.model("LAMP", units: 2, dayRate: 700, weekRate: 3000)
+    let kit = try await cage.staff.call(
+      CreateModel(name: "Lights", contents: [.init(model: lamp, quantity: 2)]))
+    #expect(kit.partRates == .init(dayRate: 1400, weekRate: 6000))
+    #expect(try await cage.staff.call(UpdateModel(id: kit.id, dayRate: 1000)).partRates == nil)
+  }
+
   @Test func aKitWithoutCasesCrossesTheDeskWithItsParts() async throws {
     let booking = try await cage.checkOut(cage.book(kit(), 1..<3), "MIC2")
     #expect(booking.pieces == [["1 out"], ["MIC2 out"], ["3 out"]])
@@ -83,7 +110,10 @@ import Testing
         .init(kit: "KIT2", name: "MIC", tag: "MIC2", quantity: 1),
         .init(kit: "KIT2", name: "Cable", quantity: 1),
       ])
-    #expect(try await cage.checkIn("KIT1", "MIC1", "MIC2").missing == [])
+    #expect(
+      try await cage.checkIn("KIT1", "MIC1", "MIC2").bookings[0].pieces[2] == ["2 in", "4 out"])
+    let rest = CheckIn(booking: booking.id, stock: [StockCount(model: cable, quantity: 4)])
+    #expect(try await cage.staff.call(rest).bookings.map(\.status) == [.returned])
   }
 
   @Test func aPackedUnitThatCannotGoLeavesItsPlaceOpen() async throws {

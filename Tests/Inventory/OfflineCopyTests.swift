@@ -33,7 +33,9 @@ private struct OfflineTwin: ClientInterceptor {
     _ request: RequestMessage, _ delivery: Delivery,
     next: @Sendable (RequestMessage, Delivery) async throws -> ReplyMessage
   ) async throws -> ReplyMessage {
-    guard [WalkUp.route, CheckOut.route, CheckIn.route].map(\.name).contains(request.operation)
+    guard
+      [PreviewCheckOut.route, WalkUp.route, CheckOut.route, CheckIn.route].map(\.name).contains(
+        request.operation)
     else { return try await next(request, delivery) }
     let folder = try TemporaryFolder()
     var client = cage.bus.client(as: user)
@@ -43,6 +45,12 @@ private struct OfflineTwin: ClientInterceptor {
     let expected = try? await desk.client(offline: true).exchange(request)
     let reply = try await next(request, delivery)
     guard reply.status == .ok else { return reply }
+    // Only the room knows of clashes, and the copy takes it that there are none.
+    if let problems = try? JSON.decode(CheckOutPreview.self, from: reply.body).problems,
+      problems.contains(where: { $0.rule == nil })
+    {
+      return reply
+    }
     let differences = try Self.facts(of: reply).symmetricDifference(expected.map(Self.facts) ?? [])
     #expect(
       differences.sorted() == [], "seed \(seed): \(String(decoding: request.body, as: UTF8.self))")
@@ -78,6 +86,6 @@ private struct OfflineTwin: ClientInterceptor {
       [OfflineTwin(cage: $0, user: $1, seed: seed, compared: compared)]
     }
     for _ in 0..<8 { try await loans.recordLoan() }
-    #expect(Set(compared.value).count == 3 && compared.value.count > 20)
+    #expect(Set(compared.value).count == 4 && compared.value.count > 20)
   }
 }

@@ -1,40 +1,20 @@
 import GearbusServiceHost
 import GearbusTestSupport
+import Testing
 
-/// What a desk knew before a step, the step, and the booking that the inventory gave for it.
-struct DeskVector: Encodable {
-  var seed: UInt64
-  var operation: String
-  var at: Int64
-  var priceClass: String?
-  var isStaff: Bool
-  var room: Room
-  var models: [GearModel]
-  var units: [DeskUnit]
-  var before: Booking?
-  var due: String?
-  var tags: [String]
-  var stock: [StockCount]?
-  var after: Booking
-}
-
-struct DeskUnit: Encodable {
-  var id: GearUnit.ID
-  var tag: String
-  var model: GearModel.ID
-  var condition: GearUnit.Condition
-  var packedIn: GearUnit.ID?
-}
-
-/// A room with random prices, in which one loan after another goes through random steps.
+/// A room with random prices, in which one loan after another goes through random steps. Each
+/// hand-over is held to its preview and to its signed record.
 final class RandomLoans {
+  private static let reason = "Sample reason"
+
   private let cage: Cage
   private let seed: UInt64
   private var random: SeededGenerator
   private var room: Room
   private var models: [GearModel] = []
   private var units: [DeskUnit] = []
-  private var borrower: (id: Person.ID, priceClass: String?)
+  private var classes: [RoomClass] = []
+  private var borrower: Person.ID
   private(set) var vectors: [DeskVector] = []
 
   private let staff: ServiceClient
@@ -55,7 +35,7 @@ final class RandomLoans {
     worker = client
     self.seed = seed
     random = SeededGenerator(seed: seed)
-    borrower = (cage.b, nil)
+    borrower = cage.b
     // The first two change their clocks while the loans run.
     let zones = ["America/Chicago", "Europe/Berlin", "Asia/Kathmandu"]
     room = try await cage.staff.call(
@@ -64,8 +44,9 @@ final class RandomLoans {
   }
 
   func recordLoan() async throws {
-    borrower = chance(0.5) ? (cage.a, "Guest") : (cage.b, nil)
-    var booking = try await chance(0.3) ? walkUp() : book()
+    borrower = pick([cage.a, cage.b])
+    try await changeRules()
+    guard var booking = try await chance(0.35) ? walkUp() : book() else { return }
     // A booking keeps the terms that it was made with, and what is added to it gets the new ones.
     try await changeRoom()
     try await changeRates(on: booking)
@@ -81,9 +62,11 @@ final class RandomLoans {
       }
       booking =
         try await booking.status == .out && chance(0.6) ? checkIn(booking) : checkOut(booking)
+      if chance(0.15) { booking = try await undoAScan(on: booking) }
     }
     if booking.status == .out {
       booking = try await worker.call(CheckIn(booking: booking.id)).bookings[0]
+      #expect(booking.lines.flatMap(\.pieces).allSatisfy { $0.stage != .out }, "seed \(seed)")
     }
     if booking.status == .confirmed { try await staff.call(CancelBooking(id: booking.id)) }
   }
@@ -117,9 +100,14 @@ final class RandomLoans {
       try await staff.call(UpdateUnit(id: cage.unit(tag).id, packedIn: cage.unit(kitCase).id))
     }
     try await cage.set("LENS3", to: .broken)
+    try await staff.call(UpdateUnit(id: cage.unit("CAM1").id, purchaseCost: 700))
+    try await staff.call(CreateGroup(kind: .renterType, name: "Faculty"))
+    try await staff.call(UpdatePerson(id: cage.a, renterType: "Faculty"))
+    classes = [try await staff.call(CreateClass(name: "Sound", enrol: [cage.b]))]
     units = try await cage.units().map {
       DeskUnit(
-        id: $0.id, tag: $0.tag, model: $0.model, condition: $0.condition, packedIn: $0.packedIn)
+        id: $0.id, tag: $0.tag, model: $0.model, condition: $0.condition, packedIn: $0.packedIn,
+        purchaseCost: $0.purchaseCost)
     }
     try await changeRoom()
   }
@@ -132,6 +120,7 @@ final class RandomLoans {
     request.price = amount(0.3)
     request.deposit = amount(0.6)
     request.lateFee = amount(0.4)
+    request.replacementValue = amount(0.5)
     request.classRates =
       chance(0.5) ? [.init(priceClass: "Guest", dayRate: amount(0.7), price: amount(0.3))] : []
     let model = try await staff.call(request)
@@ -147,6 +136,34 @@ final class RandomLoans {
         lateFeePercent: pick([0, 33.3333, 150]), clear: cap == nil ? ["depositCap"] : nil))
   }
 
+  /// Most loans are under few rules, so that a desk worker gets through with them too.
+  private func changeRules() async throws {
+    let hours = chance(0.3) ? [Weekday.monday, .wednesday, .friday] : []
+    let tomorrow = (cage.clock.now() + .days(1)).in(room.zone).day
+    var rules = try UpdateRoom(
+      openingHours: hours.map {
+        .init(day: $0, from: try TimeOfDay(parsing: "09:00"), to: try TimeOfDay(parsing: "20:00"))
+      },
+      closedDays: chance(0.2) ? [tomorrow] : [], longestLoanHours: chance(0.2) ? 48 : nil,
+      piecesPerPerson: chance(0.15) ? number(2...6) : nil, lateFeeSkipsClosedDays: chance(0.7),
+      lateFeeCap: amount(0.3), lateFeeCapPercent: pick([nil, nil, 12.5, 100]),
+      balanceLimit: amount(0.15, upTo: 90_000))
+    let limits: [(String, Any?)] = [
+      ("longestLoanHours", rules.longestLoanHours), ("piecesPerPerson", rules.piecesPerPerson),
+      ("lateFeeCap", rules.lateFeeCap), ("lateFeeCapPercent", rules.lateFeeCapPercent),
+      ("balanceLimit", rules.balanceLimit),
+    ]
+    rules.clear = limits.filter { $0.1 == nil }.map(\.0)
+    room = try await staff.call(rules)
+    let kept = number(0...1)
+    models[kept] = try await staff.call(
+      UpdateModel(id: models[kept].id, renterTypes: chance(0.15) ? ["Faculty"] : []))
+    try await staff.call(
+      UpdateClass(
+        id: classes[0].id, models: chance(0.2) ? [pick(models).id] : [], exclusive: chance(0.05)))
+    classes = try await staff.call(ListClasses(include: ["students"])).items
+  }
+
   private func changeRates(on booking: Booking) async throws {
     let booked = models.indices.filter { booking.lines.map(\.model).contains(models[$0].id) }
     for index in some(of: booked, 2...2) {
@@ -159,7 +176,7 @@ final class RandomLoans {
 
   // MARK: Bookings
 
-  private func book() async throws -> Booking {
+  private func book() async throws -> Booking? {
     var lines = some(of: models, 1...4).map { model in
       let pins = some(of: lendable.filter { $0.model == model.id }, 0...2).map(\.tag)
       return LineRequest(
@@ -169,7 +186,8 @@ final class RandomLoans {
     if chance(0.3) { lines.append(LineRequest(text: "Cleaning", quantity: 1, amount: amount(0.7))) }
     let booking = try await staff.call(
       CreateBooking(
-        person: borrower.id, from: RoomTime(cage.clock.now()), to: end(dueDate()), lines: lines))
+        person: borrower, from: RoomTime(cage.clock.now()), to: end(dueDate()), lines: lines,
+        override: Self.reason))
     guard chance(0.3) else { return booking }
     let tagged = lendable.filter { unit in
       booking.lines.contains { $0.model == unit.model && $0.kind == .tagged }
@@ -178,7 +196,7 @@ final class RandomLoans {
     return try await staff.call(
       PrepBooking(
         id: booking.id, tags: some(of: tagged, 1...1).map(\.tag),
-        stock: stock.map { [StockCount(model: $0, quantity: 1)] }))
+        stock: stock.map { [StockCount(model: $0, quantity: 1)] }, override: Self.reason))
   }
 
   private func priceByHand(_ booking: Booking) async throws -> Booking {
@@ -203,13 +221,15 @@ final class RandomLoans {
 
   // MARK: Steps
 
-  private func walkUp() async throws -> Booking {
-    let due = dueDate()
-    let tags = some(of: lendable, 1...4).map(\.tag)
-    let stock = counts(0...2)
-    let after = try await worker.call(
-      WalkUp(person: borrower.id, to: end(due), tags: tags, stock: stock))
-    return record("walkUp", nil, due: due, tags, stock, after)
+  private func walkUp() async throws -> Booking? {
+    var vector = try await vector(
+      "walkUp", nil, some(of: lendable, 1...4).map(\.tag), counts(0...2))
+    vector.due = dueDate()
+    let to = try end(vector.due)
+    return try await handOver(vector, asking: PreviewCheckOut(person: borrower, to: to)) {
+      [borrower, vector] in
+      WalkUp(person: borrower, to: to, tags: vector.tags, stock: vector.stock, override: $0)
+    }
   }
 
   private func checkOut(_ booking: Booking) async throws -> Booking {
@@ -221,15 +241,59 @@ final class RandomLoans {
     let booked = shelved.filter { unit in booking.lines.contains { $0.model == unit.model } }
     let scanned = some(of: booked, 0...2) + some(of: pinned, 0...1) + some(of: shelved, 0...1)
     let tags = scanned.map(\.tag).reduce(into: [String]()) { if !$0.contains($1) { $0.append($1) } }
-    let stock = chance(0.4) ? counts(0...2) : nil
-    do {
-      let after = try await worker.call(
-        CheckOut(id: booking.id, tags: tags, stock: stock, add: true))
-      return record("checkOut", booking, tags, stock, after)
-    } catch let error as ServiceError where [.conflict, .invalid].contains(error.status) {
-      // There was nothing to hand over, or too little of it. A desk leaves refusing to the room.
-      return booking
+    var vector = try await vector("checkOut", booking, tags, chance(0.4) ? counts(0...2) : nil)
+    // As a worker does it: the room says what is not booked and what is not scanned.
+    let asked = try await staff.call(PreviewCheckOut(id: booking.id, tags: tags))
+    if let tag = asked.problems.first(where: { $0.unbooked == true })?.tag,
+      let model = some(of: asked.unscanned ?? [], 1...1).first, chance(0.8)
+    {
+      vector.substitutes = [Substitute(tag: tag, insteadOf: model)]
     }
+    let question = PreviewCheckOut(id: booking.id, add: true, substitutes: vector.substitutes)
+    return try await handOver(vector, asking: question) { [vector] in
+      CheckOut(
+        id: booking.id, tags: tags, stock: vector.stock, add: true, substitutes: vector.substitutes,
+        override: $0)
+    } ?? booking
+  }
+
+  /// Nil if it was refused. Staff override whatever can be overridden.
+  private func handOver<Request: InventoryRequest>(
+    _ step: DeskVector, asking: PreviewCheckOut, request: (_ override: String?) -> Request
+  ) async throws -> Booking? where Request.Reply == Booking {
+    var (vector, question) = (step, asking)
+    (question.tags, question.stock) = (vector.tags, vector.stock)
+    let preview = try await worker.call(question)
+    vector.preview = preview
+    let override = role == .staff && !preview.problems.isEmpty ? Self.reason : nil
+    let obstacles = preview.problems.filter { $0.rule == nil || override == nil }
+    let comment: Comment = "seed \(seed), \(vector.operation) \(vector.tags): \(preview.problems)"
+    defer { vectors.append(vector) }
+    do {
+      let after = try await worker.call(request(override))
+      vector.after = after
+      let signed = try #require(await staff.call(ListHandOvers(booking: after.id)).items.last)
+        .booking
+      #expect(obstacles == [], comment)
+      for booking in [after, signed, try await cage.reload(after)] {
+        #expect([booking.total, booking.deposit] == [preview.total, preview.deposit], comment)
+        #expect(booking.lines.map(\.amount) == preview.quote?.lines.map(\.amount), comment)
+      }
+      return after
+    } catch let error as ServiceError where [.conflict, .invalid].contains(error.status) {
+      // A preview is silent only about there being nothing to hand over yet.
+      #expect(!obstacles.isEmpty || vector.tags.isEmpty, "\(comment.rawValue) \(error)")
+      if let before = vector.before { #expect(try await cage.reload(before) == before, comment) }
+      return nil
+    }
+  }
+
+  private func undoAScan(on booking: Booking) async throws -> Booking {
+    let crossed = booking.lines.flatMap(\.pieces).filter { [.out, .in].contains($0.stage) }
+    guard let tag = some(of: crossed.compactMap(\.tag), 1...1).first else { return booking }
+    // It is refused for a scan that is too long ago.
+    _ = await failure { try await worker.call(UndoScan(tag: tag)) }
+    return try await cage.reload(booking)
   }
 
   private func checkIn(_ booking: Booking) async throws -> Booking {
@@ -242,21 +306,42 @@ final class RandomLoans {
     let stock = counted.first?.line.model.flatMap {
       tags.isEmpty || chance(0.4) ? [StockCount(model: $0, quantity: number(1...total))] : nil
     }
-    let result = try await worker.call(CheckIn(tags: tags, booking: booking.id, stock: stock))
-    return record("checkIn", booking, tags, stock, result.bookings[0])
+    let after = try await takeBack(booking, tags, stock)
+    if let count = stock?.first {
+      let stillOut = after.lines.filter { $0.model == count.model }.flatMap(\.pieces).filter {
+        $0.stage == .out
+      }
+      #expect(stillOut.reduce(0) { $0 + $1.quantity } == total - count.quantity, "seed \(seed)")
+    }
+    // A count that follows the last unit. Only the room can take a late fee back.
+    let assumed = after.lines.first { $0.pieces.contains { $0.tally == .assumed } }
+    guard let model = assumed?.model, after.fees == 0, chance(0.7),
+      !after.lines.contains(where: { $0.model == model && $0.pieces.contains { $0.stage == .out } })
+    else { return after }
+    return try await takeBack(after, [], [StockCount(model: model, quantity: number(0...1))])
   }
 
-  private func record(
-    _ operation: String, _ before: Booking?, due: String? = nil, _ tags: [String],
-    _ stock: [StockCount]?, _ after: Booking
-  ) -> Booking {
-    vectors.append(
-      DeskVector(
-        seed: seed, operation: operation, at: cage.clock.now().millisecondsSince1970,
-        priceClass: borrower.priceClass, isStaff: role == .staff, room: room, models: models,
-        units: units, before: before,
-        due: due, tags: tags, stock: stock, after: after))
+  private func takeBack(_ booking: Booking, _ tags: [String], _ stock: [StockCount]?) async throws
+    -> Booking
+  {
+    var vector = try await vector("checkIn", booking, tags, stock)
+    let after = try await worker.call(CheckIn(tags: tags, booking: booking.id, stock: stock))
+      .bookings[0]
+    vector.after = after
+    vectors.append(vector)
     return after
+  }
+
+  private func vector(
+    _ operation: String, _ before: Booking?, _ tags: [String], _ stock: [StockCount]?
+  ) async throws -> DeskVector {
+    try await DeskVector(
+      seed: seed, operation: operation, at: cage.clock.now().millisecondsSince1970,
+      person: staff.call(ListPeople(id: borrower)).items[0], isStaff: role == .staff, room: room,
+      models: models,
+      units: units, classes: classes,
+      others: staff.call(ListBookings(person: borrower)).items.filter { $0.id != before?.id },
+      before: before, tags: tags, stock: stock)
   }
 
   // MARK: Chance

@@ -24,7 +24,7 @@ import Testing
     let types: [any StoredRecord.Type] = [
       RoomRecord.self, GroupRecord.self, ModelRecord.self, UnitRecord.self, RepairRecord.self,
       PersonRecord.self, ClassRecord.self, BookingRecord.self, HandOverRecord.self,
-      EntryRecord.self, StockTakeRecord.self, FindingRecord.self,
+      EntryRecord.self, StockTakeRecord.self, FindingRecord.self, StepProblemRecord.self,
     ]
     let present = Set(types.flatMap { fields(of: .of($0), at: "\($0)") })
     let path = Self.folder + "/stored-fields.txt"

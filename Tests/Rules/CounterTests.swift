@@ -23,21 +23,14 @@ import Testing
     #expect(booking.stages == ["1 held"])
   }
 
-  @Test mutating func aRoomThatTakesSignaturesHandsNothingOverWithout() throws {
-    sample.room.signatures = true
-    var booking = try sample.book(["Camera": 1], 1..<3)
-    let error = #expect(throws: ServiceError.self) { try sample.handOver(&booking, "A") }
-    #expect(error?.field == "signature")
-  }
-
   @Test(arguments: [(120, 0), (121, 300), (1440, 300), (1441, 600)] as [(Int, Money)])
   mutating func afterTheGraceEachStartedDayCostsTheLateFee(minutes: Int, fee: Money) throws {
     var booking = try sample.book(["Camera": 1], 1..<3)
     try sample.handOver(&booking, "A")
     sample.now = Sample.day(3) + .minutes(minutes)
-    #expect(booking.accruingFee(in: sample.room, at: sample.now) == fee)
+    #expect(try booking.accruingFee(given: sample.facts) == fee)
     try sample.takeBack(&booking, "A")
-    #expect(booking.bill.fees == fee && booking.accruingFee(in: sample.room, at: sample.now) == 0)
+    #expect(try booking.accruingFee(given: sample.facts) == 0 && booking.bill.fees == fee)
   }
 
   @Test mutating func undoingAReturnTakesItsLateFeeBack() throws {
@@ -55,7 +48,7 @@ import Testing
   @Test mutating func findingSomeOfWhatWasLostLeavesTheChargeForTheRest() throws {
     var booking = try sample.book(["Cable": 5], 1..<3)
     try sample.handOver(&booking)
-    try sample.step(on: &booking) { _ = try $0.lose(nil, stock: nil, in: &$1) { _ in nil } }
+    try sample.step(on: &booking) { _ = try $0.lose(nil, stock: nil, in: &$1) }
     #expect(booking.bill.fees == 3500 && booking.status == .returned)
     try sample.step(on: &booking) {
       _ = try $0.find([], stock: [StockCount(model: "Cable", quantity: 2)], in: &$1)

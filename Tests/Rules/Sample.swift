@@ -31,11 +31,12 @@ struct Sample {
   }
 
   var facts: BookingFacts {
-    BookingFacts(room: room, person: person, now: now, models: Array(models.keys)) {
-      models[$0]
-    } hasCases: { _ in
-      false
-    }
+    let gear = GearLookup(model: { [models] in models[$0] }, unit: { _ in nil })
+    // The lookups here do not throw.
+    // swift-format-ignore: NeverUseForceTry
+    return try! BookingFacts(
+      room: room, person: person, now: now, models: Array(models.keys), gear: gear
+    ) { _ in false }
   }
 
   func book(_ gear: KeyValuePairs<GearModel.ID, Int>, _ days: Range<Int>, as role: Role = .staff)
@@ -75,7 +76,7 @@ struct Sample {
   mutating func handOver(_ booking: inout BookingRecord, _ tags: String...) throws {
     let scans = tags.map { Scan(unit: camera($0), field: "tags") }
     try step(on: &booking) {
-      try $0.handOver(scans, stock: nil, signature: nil, as: "hand-over", in: $1)
+      try $0.handOver(scans, stock: nil, as: "hand-over", in: $1)
     }
   }
 

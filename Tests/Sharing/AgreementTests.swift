@@ -64,6 +64,18 @@ private func handOver(name: String = "Sample Student", lines count: Int = 2, pri
     #expect(response.reply.sha256 == Digest.sha256(Array(response.attachments[0])).hex)
   }
 
+  @Test(arguments: [
+    (Signature(typedName: "S. Student"), "typed"), (Signature(witnessed: true), "itnessed"),
+  ])
+  func aSignatureThatWasNotDrawnIsMarkedAsSuch(signature: Signature, mark: String) async throws {
+    var signed = try handOver()
+    #expect(try await !pdfText(agreement(of: signed).attachments[0]).contains(mark))
+    signed.id = "second"
+    signed.signature = signature
+    let text = try await pdfText(agreement(of: signed).attachments[0])
+    #expect(text.contains(mark) && text.contains(signature.typedName ?? "desk"), "\(text)")
+  }
+
   @Test(arguments: ["Пример Имени", "示例姓名", "نموذج", "Odd \u{FFFF} name"])
   func aNameInAnyScriptCanBeExtracted(name: String) async throws {
     let text = try await pdfText(agreement(of: handOver(name: name)).attachments[0])

@@ -7,6 +7,11 @@ import Testing
     try await withSite { try await $0.python(scenario, in: "desk") }
   }
 
+  @Test(arguments: ["opening_day", "back_office", "random_days"])
+  func theBooksSayWhatWasDone(scenario: String) async throws {
+    try await withSite { try await $0.python(scenario, in: "day") }
+  }
+
   @Test(arguments: ["offline", "insecure"]) func outages(scenario: String) async throws {
     try await withSite { try await $0.python(scenario, in: "outages") }
   }

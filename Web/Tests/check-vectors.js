@@ -2,7 +2,7 @@
 // standard input. It also fails if no vector shows one of the cases below.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { checkOut, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
+import { amend, breaches, checkOut, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
 
 const piecesOf = (booking) => booking?.lines.flatMap((line) => line.pieces) ?? [];
 const tagsAt = (booking, stage) =>
@@ -11,7 +11,9 @@ const size = (booking) => booking.lines.reduce((sum, line) => sum + line.quantit
 const hasGrown = ({ before, after }) => before && size(after) > size(before);
 /** Whether a line passes a test, given as it was before the step and as it is after. */
 const anyLine = ({ before, after }, test) =>
-  before?.lines.some((line, index) => test(line, after.lines[index]));
+  before?.lines.some((old) =>
+    after.lines.some((line) => line.id === old.id && line.model === old.model && test(old, line)),
+  );
 const has = (line, stage) => line.pieces.some((piece) => piece.stage === stage);
 const isLooseKit = (line) => line.kind === "kit" && !line.terms.pooled;
 
@@ -19,9 +21,9 @@ const CASES = {
   "a walk-up with a kit's case": ({ before, after }) => !before && after.lines.some((line) => line.partOf),
   "a walk-up without an end": ({ before, after }) => !before && !after.to,
   "a walk-up of weeks": ({ before, after }) => !before && after.chargedDays > 7,
-  "a price class": ({ before, after, priceClass, models }) =>
+  "a price class": ({ before, after, person, models }) =>
     !before &&
-    priceClass &&
+    person.priceClass &&
     models.some(({ id, classRates }) => classRates[0] && id === after.lines[0].model),
   "a percent discount": (each) => hasGrown(each) && each.after.terms.discountPercent,
   "an amount discount": (each) => hasGrown(each) && each.after.terms.discount,
@@ -38,7 +40,7 @@ const CASES = {
     !each.isStaff &&
     anyLine(each, (old, line) => old.terms.amount && !line.terms.amount && old.quantity === line.quantity),
   "a line that grows at its kept rate": (each) =>
-    !each.priceClass &&
+    !each.person.priceClass &&
     anyLine(
       each,
       (old, { quantity, partOf, model, terms }) =>
@@ -68,21 +70,54 @@ const CASES = {
     operation === "checkIn" && tagsAt(after, "out").length > 0,
   "a return of the last unit": ({ after }) => after.status === "returned",
   "a late fee": ({ before, after }) => before && after.fees > before.fees,
+  "a late fee under a cap": ({ before, after, room }) =>
+    before && after.fees > before.fees && (room.lateFeeCap || room.lateFeeCapPercent),
+  "a late return over closed days": ({ before, after, room }) =>
+    before && after.fees > before.fees && room.lateFeeSkipsClosedDays && room.openingHours.length > 0,
+  "a unit instead of another model": ({ substitutes }) => substitutes,
+  "a count that stands when the last unit is back": ({ operation, after, stock }) =>
+    operation === "checkIn" &&
+    !stock &&
+    tagsAt(after, "out").length === 0 &&
+    piecesOf(after).some((piece) => piece.tally === "short"),
+  "a count that corrects an assumed return": ({ before, after }) =>
+    before?.status === "returned" && after.status === "out",
 };
+/** The room's rules that some preview has to name. */
+const RULES = ["access", "balance", "longest-loan", "opening-hours", "pieces-per-person"];
 
-/** The booking as the desk has it while the step waits. */
-function workedOut({ operation, at, priceClass, isStaff, room, models, units, before, due, tags, stock }) {
-  const facts = { room, at, priceClass, isStaff, models: new Map(models.map((model) => [model.id, model])) };
+const byId = (items) => new Map(items.map((item) => [item.id, item]));
+
+/** What the desk shows before the step, and the booking as it has it while the step waits. */
+function workedOut(vector) {
+  const { operation, at, person, isStaff, room, models, units, before, due, tags, stock, substitutes } =
+    vector;
+  const facts = {
+    room,
+    at,
+    priceClass: person.priceClass,
+    isStaff,
+    models: byId(models),
+    units: byId(units),
+  };
   const scanned = tags.map((tag) => units.find((unit) => unit.tag === tag));
-  if (operation === "checkIn") return takeBack(before, scanned, stock, facts);
+  if (operation === "checkIn") return { after: takeBack(before, scanned, stock, facts) };
   const out = tagsAt(before, "out");
   const going = withPacked(scanned, (id) =>
     units.filter((unit) => unit.packedIn === id && !out.includes(unit.tag)),
   );
-  return operation === "walkUp"
-    ? handOver(walkUp(due, going, stock, facts).booking, going, null, facts)
-    : checkOut(before, going, { stock, add: true }, facts);
+  const { booking: quote } = before
+    ? amend(before, going, { counts: stock ?? [], substitutes }, facts)
+    : walkUp(due, going, stock, facts);
+  const after = before
+    ? checkOut(before, going, { stock, add: true, substitutes }, facts)
+    : handOver(quote, going, null, facts);
+  const found = breaches(quote, before ?? undefined, { ...vector, money: String }, facts);
+  return { quote, after, rules: found.map(({ rule }) => rule) };
 }
+
+const rulesIn = (preview) => preview?.problems.flatMap(({ rule }) => rule ?? []) ?? [];
+const unique = (names) => [...new Set(names)].sort();
 
 /** Without what only the room knows, such as ids and stamps, and however a quantity is split into pieces. */
 function comparable(booking) {
@@ -108,8 +143,8 @@ function comparable(booking) {
       kit: booking.lines.findIndex((line) => line.id === partOf),
       terms: Object.fromEntries(Object.entries(terms).filter(([, value]) => (value ?? null) !== null)),
       pieces: pieces
-        .flatMap(({ tag, stage, pinned, quantity }) =>
-          Array(quantity).fill(`${tag ?? "any"} ${stage}${pinned ? " pinned" : ""}`),
+        .flatMap(({ tag, stage, pinned, tally, quantity }) =>
+          Array(quantity).fill(`${tag ?? "any"} ${stage}${pinned ? " pinned" : ""} ${tally ?? ""}`),
         )
         .sort(),
     })),
@@ -120,16 +155,25 @@ const vectors = JSON.parse(readFileSync(0, "utf8"));
 for (const vector of vectors) {
   const given = JSON.stringify(vector);
   try {
-    assert.deepEqual(comparable(workedOut(vector)), comparable(vector.after));
+    const { quote, after, rules } = workedOut(vector);
+    const { preview } = vector;
+    if (vector.after) assert.deepEqual(comparable(after), comparable(vector.after));
+    if (preview?.quote && preview.problems.every(({ rule }) => rule)) {
+      assert.deepEqual(unique(rules), unique(rulesIn(preview)));
+      assert.deepEqual([quote.total, quote.deposit], [preview.total, preview.deposit]);
+    }
     assert.ok(JSON.stringify(vector) === given, "The rules changed an argument.");
   } catch (error) {
-    const { seed, operation, after, tags, stock } = vector;
-    console.error(`Seed ${seed}, booking ${after.number}, ${operation}:`, tags, stock);
+    const { seed, operation, before, tags, stock, substitutes } = vector;
+    console.error(`Seed ${seed}, booking ${before?.number}, ${operation}:`, tags, stock, substitutes);
     throw error;
   }
 }
 assert.deepEqual(
-  Object.keys(CASES).filter((name) => !vectors.some(CASES[name])),
+  [
+    ...Object.keys(CASES).filter((name) => !vectors.some((each) => each.after && CASES[name](each))),
+    ...RULES.filter((rule) => !vectors.some(({ preview }) => rulesIn(preview).includes(rule))),
+  ],
   [],
 );
 console.log(`${vectors.length} vectors agree.`);

@@ -34,7 +34,7 @@ test("a listed copy has the open bookings, and is the same after a reload", asyn
   await relistAll("c1");
   emptyCopy();
   await loadCopy();
-  assert.deepEqual([copy.cursor, [...copy.booking.keys()], copy.has.size], ["c1", ["booking"], 4]);
+  assert.deepEqual([copy.cursor, [...copy.booking.keys()], copy.has.size], ["c1", ["booking"], 6]);
   assert.deepEqual(unitsPackedIn("id-K1"), [unitTagged(" cam  1")]);
   assert.deepEqual([unitTagged("CAM 1").id, unitTagged("CAM 1").serial], ["id-Cam 1", undefined]);
 });
@@ -113,7 +113,16 @@ test("a whole copy identifies a code without the room", async () => {
   gateway.handlers = {};
   assert.equal((await identify("k1")).unit.id, "id-K1");
   assert.equal((await identify("s1")).person.id, "a");
+  connection.isUp = false;
   assert.deepEqual(await identify("other"), { unit: undefined, person: undefined });
+});
+
+test("a card that the copy lacks is asked about, and an archived person stays out of the copy", async () => {
+  gateway.handlers = listsOf(records());
+  await relistAll("c1");
+  const person = { id: "old", name: "Sample Graduate", number: "S9", archived: true };
+  gateway.handlers["inventory.lookUp"] = () => ({ person });
+  assert.deepEqual([await identify("S9"), copy.person.has("old")], [{ archived: person }, false]);
 });
 
 test("until the copy is whole, the room is asked for a code and for what its case holds", async () => {

@@ -11,7 +11,9 @@ import {
   saveDraft,
   unpark,
 } from "../Sources/desk/counter/draft.js";
-import { loanOf, offerOf } from "../Sources/desk/counter/offer.js";
+import { undecidedExtras } from "../Sources/desk/counter/decisions.js";
+import { contentOf, loanOf, offerOf } from "../Sources/desk/counter/offer.js";
+import { askAbout, notOverridden, verdictOn } from "../Sources/desk/counter/preview.js";
 import { returnStock, returnSummary, returnUnit } from "../Sources/desk/counter/returns.js";
 import { connection } from "../Sources/desk/data/api.js";
 import { unitTagged } from "../Sources/desk/data/copy.js";
@@ -20,6 +22,7 @@ import { steps, submit } from "../Sources/desk/data/outbox.js";
 import { room } from "../Sources/desk/data/session.js";
 import { advance } from "./support/clock.js";
 import { fillCopy } from "./support/desk.js";
+import { gateway, unreachable } from "./support/gateway.js";
 import { booking, line, model, piece, stages, unit } from "./support/samples.js";
 
 /** A desk with a copy and no connection. */
@@ -101,7 +104,10 @@ test("a walk-up's step has what was scanned, and the terms and total that were s
   const { step, handed } = offerOf(draft({ person: "b", tags: ["K1", "C1"], stock: { cable: 0 } }));
   assert.deepEqual(
     [step.operation, step.fields],
-    ["inventory.walkUp", { person: "b", to: "2031-03-02T12:00", tags: ["K1", "C1"], stock: [] }],
+    [
+      "inventory.walkUp",
+      { person: "b", to: "2031-03-02T12:00", tags: ["K1", "C1"], stock: [], at: undefined },
+    ],
   );
   assert.deepEqual(
     [step.occasion.total, step.occasion.terms, step.summary],
@@ -118,6 +124,8 @@ test("a check-out asks to add only what is not booked, and names the crew mate w
     tags: ["C1"],
     stock: undefined,
     add: false,
+    at: undefined,
+    substitutes: undefined,
     collectedBy: "mate",
   });
   assert.equal(borrower, "Sample Mate, for Sample Borrower A");
@@ -176,9 +184,64 @@ test("a return names its booking, and says what is still out and then what is ow
   assert.equal(returnSummary(lent), "Sample Borrower A · 3 still out");
   advance(49 * 3600000);
   await returnUnit(unitTagged("C1"), lent);
-  assert.deepEqual(steps[1].fields, { tags: ["C1"], booking: "booking" });
+  assert.deepEqual(steps[1].fields, { tags: ["C1"], booking: "booking", at: undefined });
+  assert.equal(returnSummary(lent), "Sample Borrower A · 2 still out");
+  await returnStock(lent, [{ model: "cable", quantity: 2 }]);
   assert.equal(
     returnSummary(lent),
     "Sample Borrower A · all back · US$3.00 to pay · give back the deposit of US$50.00",
   );
+});
+
+test("a unit that is not booked is asked about while something booked is not scanned", () => {
+  offline(booking([line("camera", [piece(1)], { terms: { dayRate: 1000 } })]));
+  fillCopy("model", model("old", { dayRate: 400 }));
+  fillCopy("unit", unit("O1", "old"));
+  const scanned = draft({ booking: "booking", tags: ["O1"] });
+  const outcome = (changes) => {
+    const changed = { ...scanned, ...changes };
+    const { step, quote } = offerOf(changed);
+    return [undecidedExtras(changed).length, quote.total, step.fields.add, step.fields.substitutes?.length];
+  };
+  assert.deepEqual(outcome({}), [1, 2800, true, undefined]);
+  assert.deepEqual(outcome({ instead: { O1: "camera" } }), [0, 800, false, 1]);
+  assert.deepEqual(outcome({ instead: { O1: "" } }), [0, 2800, true, undefined]);
+  assert.deepEqual(outcome({ instead: { O1: "camera" }, tags: ["O1", "C1"] }), [0, 2800, true, undefined]);
+});
+
+test("with no connection the copy says what is against a loan, and a reason covers only that", () => {
+  offline();
+  room().longestLoanHours = 12;
+  const long = draft({ tags: ["C1"], override: { reason: "Night shoot", rules: ["longest-loan"] } });
+  const open = () => notOverridden(verdictOn(long).problems, long).map(({ rule, tag }) => [rule, tag]);
+  assert.deepEqual([verdictOn(long).problems.length, open()], [1, []]);
+  fillCopy("class", { id: "class", models: ["camera"], instructors: [] });
+  assert.deepEqual(open(), [["access", "C1"]]);
+});
+
+test("the room's price is the one that is offered, and the copy's when the room does not answer", async () => {
+  offline();
+  connection.isUp = true;
+  const loan = draft({ tags: ["C1"] });
+  gateway.handlers["inventory.previewCheckOut"] = () => ({ problems: [], quote: { lines: [], total: 777 } });
+  assert.equal(offerOf(loan, (await askAbout(loan)).priced).step.occasion.total, 777);
+  assert.equal(verdictOn({ ...loan, tags: ["C2"] }).priced, undefined);
+  gateway.handlers["inventory.previewCheckOut"] = unreachable;
+  assert.equal(offerOf(loan, (await askAbout(loan)).priced).step.occasion.total, 1000);
+});
+
+test("a signature holds for the same borrower, gear, time, price and terms alone", () => {
+  offline();
+  const content = (changes) => contentOf(offerOf(draft({ tags: ["C1"], ...changes })));
+  const signed = content({});
+  assert.equal(content({ override: { reason: "Why not", rules: [] } }), signed);
+  for (const changes of [
+    { person: "b" },
+    { tags: ["C2"] },
+    { due: "2031-03-02T11:00" },
+    { stock: { cable: 1 } },
+  ])
+    assert.notEqual(content(changes), signed);
+  room().terms = "Other terms.";
+  assert.notEqual(content({}), signed);
 });

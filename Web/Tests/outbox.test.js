@@ -8,6 +8,7 @@ import { announce } from "../Sources/desk/data/events.js";
 import { holderOf, openBookings } from "../Sources/desk/data/open-bookings.js";
 import {
   discard,
+  followSettlements,
   loadOutbox,
   makeStep,
   retry,
@@ -80,14 +81,46 @@ test("a worker waits four seconds, and a later refusal is kept for staff", async
   await elapse(4000);
   assert.equal(await waiting, null);
   assert.equal(await submit(step("B")), null);
-  answer(() => booking([]));
+  answer(({ tags }) => (tags[0] === "A" ? refusal("conflict", "A is out.") : booking([])));
   refuse(refusal("conflict", "A is out."));
   await until(() => waitingSteps().length === 0);
   assert.deepEqual(
     unsettledSteps().map(({ problem }) => problem.message),
     ["A is out."],
   );
-  assert.deepEqual(sentTags(), ["A", "B"]);
+  // Only a step with a time of its own goes into the room's inbox.
+  assert.deepEqual(sentTags(), ["A", "A", "B"]);
+  assert.deepEqual(
+    gateway.calls.map(({ fields }) => "at" in fields.occasion),
+    [false, true, true],
+  );
+});
+
+test("a count for a loan that waits is sent for the booking that the loan becomes", async () => {
+  const count = makeStep({ operation: "inventory.checkIn", fields: { booking: "queued-1" }, units: [] });
+  await queue({ ...step("A"), loan: booking([], { id: "queued-1" }) }, count);
+  answer(() => booking([]));
+  gateway.handlers["inventory.checkIn"] = () => booking([]);
+  await sendOutbox();
+  assert.equal(gateway.calls[1].fields.booking, "booking");
+});
+
+test("a device learns what staff did elsewhere about its refused steps", async () => {
+  await queue(step("taken"), step("settled"), step("waiting"));
+  answer(() => refusal("conflict"));
+  await sendOutbox();
+  const settled = { at: "2031-03-01T13:00:00-06:00", by: "keeper" };
+  const problems = [{ isTaken: true, settled }, { settled, note: "By hand" }, {}];
+  const ids = steps.map(({ occasion }) => occasion.id);
+  gateway.handlers["inventory.listStepProblems"] = ({ id }) => ({ items: [problems[ids.indexOf(id)]] });
+  await followSettlements();
+  assert.deepEqual(
+    steps.map((each) => [each.summary, each.settled?.note]),
+    [
+      ["settled", "By hand"],
+      ["waiting", undefined],
+    ],
+  );
 });
 
 test("a refused step can be sent again with an override", async () => {
@@ -114,7 +147,9 @@ test("a total other than the one signed for is kept until it is settled and disc
   );
   await discard(steps[0]);
   assert.equal(unsentCount(), 1);
+  gateway.handlers["inventory.settleStep"] = () => ({});
   await settle(steps[0], "Kept the price");
+  assert.equal(gateway.calls.pop().fields.id, steps[0].occasion.id);
   assert.deepEqual([unsentCount(), unsettledSteps(), steps[0].settled.by], [0, [], "worker"]);
   await discard(steps[0]);
   assert.equal(disk.outbox.size, 0);

@@ -1,7 +1,7 @@
 // Worked examples. BrowserVectorTests compares the same rules with the inventory's.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addUnbooked, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
+import { amend, handOver, takeBack, walkUp, withPacked } from "../Sources/desk/rules.js";
 import { booking, line, model, piece, sampleRoom, stages, unit } from "./support/samples.js";
 
 const camera = model("camera", {
@@ -24,6 +24,7 @@ const [first, second, third] = ["C1", "C2", "C3"].map((tag) => unit(tag, "camera
 const facts = ({ at = "2031-03-01T12:00:30-06:00", priceClass, ...room } = {}) => ({
   room: sampleRoom(room),
   models: new Map([camera, cable, kit].map((each) => [each.id, each])),
+  units: new Map(),
   at: Date.parse(at),
   priceClass,
   isStaff: true,
@@ -87,14 +88,14 @@ test("a line grows at its kept rate, loses a price that staff set, and the disco
     taxPercent: 10,
     terms: { discountPercent: 25, discount: 100, deposit: 42 },
   });
-  const after = addUnbooked(before, [first, second], [], facts());
+  const after = amend(before, [first, second], {}, facts());
   assert.deepEqual(figures(after.booking), [2800, 800, 200, 2200, 42]);
   assert.deepEqual([...after.added], [["camera", 1]]);
 });
 
 test("a booking that has a place for everything is left as it is", () => {
   const before = booking([line("camera", [piece(2)])], { total: 123 });
-  assert.equal(addUnbooked(before, [first], [], facts()).booking, before);
+  assert.equal(amend(before, [first], {}, facts()).booking, before);
 });
 
 test("a booking that was kept without its terms keeps its amounts, and grows at today's rates", () => {
@@ -103,7 +104,7 @@ test("a booking that was kept without its terms keeps its amounts, and grows at 
     { discount: 50 },
   );
   for (const record of [before, ...before.lines]) delete record.terms;
-  const after = addUnbooked(before, [first, second], [], facts({ depositCap: 6000 })).booking;
+  const after = amend(before, [first, second], {}, facts({ depositCap: 6000 })).booking;
   assert.deepEqual(figures(after), [4077, 50, 0, 4027, 6000]);
   assert.deepEqual(stages(handOver(after, [first], [], facts())), [["1 held"], ["1 held", "C1 out"]]);
 });

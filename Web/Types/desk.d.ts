@@ -12,7 +12,12 @@ type Role = "member" | "desk" | "staff" | "admin";
 /** x, y, milliseconds, and pressure from 0 to 1. */
 type Stroke = number[][];
 /** What the counter needs to know of a unit. Whether it is out is in the bookings. */
-type Tagged = Pick<Unit, "id" | "tag" | "model" | "condition" | "conditionNote" | "packedIn" | "location">;
+type Tagged = Pick<
+  Unit,
+  "id" | "tag" | "model" | "condition" | "conditionNote" | "packedIn" | "location" | "purchaseCost"
+>;
+type Signature = NonNullable<RequestOf<"inventory.checkOut">["signature"]>;
+type Problem = Preview["problems"][number];
 
 type Child = Node | string | null | undefined | false | Child[];
 type Tag<Spec> = Spec extends `${infer Name}.${string}` ? Name : Spec;
@@ -35,7 +40,7 @@ type Values<Fields> = { [Name in keyof Fields]: Fields[Name] extends Field<infer
 /** A heading, what its cells show, and a class: `number`, or `extra` for one that a phone leaves out. */
 type Column<Item> = [string, (item: Item) => Child, string?];
 
-type StepName = "inventory.checkOut" | "inventory.walkUp" | "inventory.checkIn" | "inventory.reportDamage";
+type StepName = `inventory.${"checkOut" | "walkUp" | "passLoan" | "checkIn" | "reportDamage"}`;
 /** Something done at the counter, on its way to the room. */
 interface Step {
   order?: number;
@@ -46,6 +51,9 @@ interface Step {
     booking?: string;
     tags?: string[];
     stock?: { model: string; quantity: number }[];
+    substitutes?: { tag: string; insteadOf: string }[];
+    /** On the room's clock, if staff gave it an earlier time. */
+    at?: string;
     override?: string;
   } & Record<string, unknown>;
   occasion: {
@@ -54,6 +62,7 @@ interface Step {
     author: { id: string; username: string };
     terms?: string;
     total?: number;
+    shownAt?: string;
   };
   /** In words, for the list of what waits. */
   summary: string;
@@ -73,12 +82,22 @@ interface Draft {
   room: string;
   person?: string;
   booking?: string;
+  /** A loan that is out, and that the person takes over. */
+  passing?: string;
   collectedBy?: string;
   /** On the room's clock. Null for a loan without an end. */
   due: string | null;
   tags: string[];
   /** Counted gear by model, where it is not simply what is booked. */
   stock: Record<string, number>;
+  /** By the tag of a unit that is not booked, the model in whose place it goes. Empty for as well. */
+  instead?: Record<string, string>;
+  /** When it really went out, on the room's clock, if staff enter it afterwards. */
+  at?: string;
+  /** Staff's reason, and the rule of each problem that it was given for. */
+  override?: { reason: string; rules: string[] };
+  /** The signature of a hand-over that was refused. It holds for as long as the content is the same. */
+  signed?: { content: string; signature: Signature };
 }
 
 /** What a borrower is shown, and the step that their signature completes. */
@@ -91,9 +110,13 @@ interface Offer {
   /** What is handed over now, by model. */
   handed: Record<string, string[]>;
   strokes: Stroke[];
+  /** Set while the borrower types their name in place of drawing. */
+  typedName?: string;
+  /** Whether the worker takes the device back without a code. */
+  isUnlocked?: boolean;
   isAgreed?: boolean;
   /** Set once the borrower is done, or has declined. */
-  outcome?: { message: string; booking?: string; isQueued?: boolean; isRefused?: boolean; rule?: string };
+  outcome?: { message: string; booking?: string; isQueued?: boolean; isRefused?: boolean };
 }
 
 // Not in TypeScript's own library.

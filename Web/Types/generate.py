@@ -20,6 +20,8 @@ NAMES = {
     "inventory.startStockTake": "StockTake", "inventory.listStockFindings": "Finding",
     "inventory.getPhoto": "StoredFile", "sharing.createLink": "ShareLink",
     "sharing.settings": "SharingSettings", "sharing.stationery": "DocumentSettings",
+    "inventory.balance": "Balance", "inventory.previewCheckOut": "Preview",
+    "inventory.settleStep": "StepProblem",
     "inventory.statistics": "Statistics", "inventory.describe": "Description",
 }
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean"}

@@ -27,7 +27,6 @@ FOLDER = pathlib.Path(__file__).resolve().parent
 SAMPLES = FOLDER.parents[1] / "Examples/demo"
 ZONE = "Europe/London"
 WIDTH = 1280
-UNLOCK_CODE = "2468"
 
 
 @contextlib.contextmanager
@@ -150,14 +149,10 @@ def hand_over(desk: Desk) -> None:
     expect(desk.page.locator(".results li.good")).to_have_count(3)
     desk.save_picture("check-out", 620)
     desk.press("Sign")
-    desk.wait_for("Choose an unlock code")
-    desk.fill("Code", UNLOCK_CODE)
-    desk.press("Hand it to the borrower")
     sign(desk)
     desk.save_picture("sign", 580)
     desk.press("I agree and sign")
-    desk.page.locator(".thanks input").fill(UNLOCK_CODE)
-    desk.press("Unlock")
+    desk.press("Back to the desk")
     desk.wait_for("Checked out to Sample Student")
 
 

@@ -37,8 +37,9 @@ extension Gear {
       "Gear",
       [
         .importFile, .export, .modelAdd, .modelSet, .modelList, .modelShow, .modelMerge,
-        .modelDelete, .unitAdd,
-        .unitSet, .unitList, .unitShow, .unitDelete, .repairAdd, .repairEnd, .repairList,
+        .modelFollow, .modelDelete, .unitAdd,
+        .unitSet, .unitList, .unitShow, .unitMove, .unitDelete, .repairAdd, .repairEnd, .repairList,
+        .stockDeliver, .stockWriteOff,
       ]
     ),
     (
@@ -59,12 +60,15 @@ extension Gear {
     (
       "At the desk",
       [
-        .today, .inbox, .timeline, .search, .scan, .prep, .checkOut, .lend, .agreement, .swap,
-        .checkIn, .shelve, .lost, .found, .undo, .bookingVoid, .history,
+        .today, .inbox, .timeline, .search, .scan, .prep, .checkOut, .lend, .pass, .agreement,
+        .swap,
+        .checkIn, .stockReturn, .shelve, .lost, .found, .undo, .bookingVoid, .history,
       ]
     ),
-    ("Offline", [.sync, .queueList, .queueRetry, .queueSettle]),
-    ("Money", [.bookingPrice, .pay, .paymentList, .paymentVoid]),
+    ("Offline", [.sync, .queueList, .queueRetry, .queueSettle, .stepRetry, .stepSettle]),
+    (
+      "Money", [.bookingPrice, .pay, .balance, .payBalance, .statement, .paymentList, .paymentVoid]
+    ),
     (
       "Sharing",
       [

@@ -14,6 +14,19 @@ extension Session {
     }
   }
 
+  /// That of `--at`, if it is given.
+  func earlierTime(_ invocation: Invocation) async throws -> RoomTime? {
+    try await invocation.has("at") ? invocation.earlierTime(in: room(invocation)) : nil
+  }
+
+  /// When a walk-up loan is due. A span in `--to` counts from `--at`.
+  func dueTime(_ invocation: Invocation) async throws -> PeriodEnd {
+    let room = try await room(invocation)
+    return try invocation.period(
+      start: invocation.earlierTime(in: room)?.moment(in: room.zone), in: room
+    ).to ?? .open
+  }
+
   func person(_ text: String) async throws -> Person {
     let requests =
       text.hasPrefix("per_")

@@ -87,10 +87,15 @@ extension Invocation {
       path, line: number("line", in: 1...100_000_000), isSingle: isSingle, with: terminal)
   }
 
-  /// The drawing that `--signature` and `--line` name. Nil without them.
+  /// The drawing that `--signature` and `--line` name, or what stands in for one. Nil without any.
   func signature() throws -> Signature? {
-    try self["signature"].map {
-      Signature(strokes: try drawings(in: $0, isSingle: true)[0].strokes())
+    guard ["signature", "typed-name", "witnessed"].count(where: has) <= 1 else {
+      throw UsageError("Give only one of --signature, --typed-name and --witnessed.")
     }
+    if has("witnessed") { return Signature(witnessed: true) }
+    return try self["typed-name"].map { Signature(typedName: $0) }
+      ?? self["signature"].map {
+        Signature(strokes: try drawings(in: $0, isSingle: true)[0].strokes())
+      }
   }
 }

@@ -27,8 +27,9 @@ extension Booking {
       .text("ITEM") { ($0.partOf == nil ? "" : "  ") + $0.name },
       .text("TAGS") { $0.tags.joined(separator: ", ") }, count("PREPPED", .prepped),
       count("OUT", .out), count("IN", .in), count("SHELVED", .shelved),
-      count("USED", .used), count("LOST", .lost), count("RELEASED", .released),
-      .number("AMOUNT") { $0.partOf != nil && $0.amount == 0 ? nil : amountText($0.amount) })
+      count("USED", .used), count("UNUSED", .unused), count("LOST", .lost),
+      count("RELEASED", .released),
+      .number("AMOUNT") { printedAmount(of: $0).flatMap(amountText) })
     let expiry = expiresAt.flatMap {
       $0 == to
         ? nil

@@ -34,7 +34,8 @@ struct Invocation: Sendable {
     _ option: String, in range: ClosedRange<Value>
   ) throws -> Value? {
     guard let text = self[option] else { return nil }
-    guard let value = Value(text), range.contains(value) else {
+    // A plus sign reads as an addition, which is not what the number would do.
+    guard !text.hasPrefix("+"), let value = Value(text), range.contains(value) else {
       throw UsageError(
         "--\(option) must be a number from \(range.lowerBound) to \(range.upperBound), not \(text.quoted)."
       )

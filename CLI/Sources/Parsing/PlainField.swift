@@ -30,6 +30,13 @@ struct PlainField<Edit, Item>: Sendable {
       format: { $1.format($0) })
   }
 
+  static func number(_ name: String, help: String, _ path: EditPath<Int>, shown: Shown<Int>) -> Self
+  {
+    Self(
+      Option(name, "N", help: help), path, shown, read: { try $0.number(name) },
+      format: { number, _ in String(number) })
+  }
+
   static func day(
     _ name: String, help: String, _ path: EditPath<CalendarDay>, shown: Shown<CalendarDay>
   ) -> Self {

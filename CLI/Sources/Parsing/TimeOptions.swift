@@ -27,6 +27,19 @@ extension Invocation {
     return (from, to)
   }
 
+  /// `--at`: a time of today such as 08:30, a span back from now such as -2h, or a whole time.
+  func earlierTime(in room: Room) throws -> RoomTime? {
+    guard let text = self["at"] else { return nil }
+    if let time = try? TimeOfDay(parsing: text) {
+      return RoomTime(
+        context.now().in(room.zone).day, hour: time.minutes / 60, minute: time.minutes % 60)
+    }
+    guard let span = text.wholeMatch(of: /-([0-9]{1,4})([mhd])/), let count = Int(span.1) else {
+      return try time(text, named: "--at", after: thisMinute, in: room.zone)
+    }
+    return RoomTime(thisMinute - .minutes(count * (["m": 1, "h": 60][span.2] ?? 1440)))
+  }
+
   /// An option's time, read on a room's clock.
   func moment(_ option: String, in room: Room) throws -> Timestamp? {
     guard let text = self[option] else { return nil }

@@ -26,6 +26,7 @@ extension ServiceDefinition {
     let documents = Documents(
       inventory: inventory, settings: settings, renderer: renderer, now: now)
     service.handleWithAttachments(GetDocument.self, documents.document)
+    service.handleWithAttachments(GetStatement.self, documents.statement)
     service.handleWithAttachments(PrintLabels.self, documents.labels)
     service.handleWithAttachments(PrintAccountLinks.self, documents.accountCards)
     service.handle(DrawQRCode.self) { request, _ in .init(rows: try QRCode(request.text).rows) }

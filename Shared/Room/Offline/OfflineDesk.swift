@@ -11,7 +11,8 @@ import GearbusContracts
 ///     try await inventory.call(CheckIn(tags: ["CAM-001"]))
 ///
 /// A `QueueableRequest` is on disk before it is sent. If the room does not answer, it stays there,
-/// and its reply is what the copy expects; a walk-up loan then has the number 0.
+/// and its reply is what the copy expects; a walk-up loan then has the number 0. A loan that goes
+/// against a room rule by the copy is refused at once, as `PreviewCheckOut` says it will be.
 public final class OfflineDesk: Sendable {
   /// What sending the queue came to.
   public struct Report: Codable, Sendable {
@@ -54,6 +55,7 @@ public final class OfflineDesk: Sendable {
   /// reached, or the sign-in has ended; what was not sent stays.
   @discardableResult
   public func sync() async throws -> Report {
+    try await dropSettled()
     let report = try await sendQueue()
     let replica = try await Replica.refreshed(copy(), through: remote, clock: clock)
     try keep(replica)
@@ -143,8 +145,28 @@ public final class OfflineDesk: Sendable {
       (try? JSON.decode(DeskResult.self, from: reply.body).bookings)
       ?? (try? [JSON.decode(Booking.self, from: reply.body)]) ?? []
     loaded.withLock { replica in for booking in bookings { replica?.keep(booking) } }
+    // Later steps knew the loan that this one has made only by the queue's id for it.
+    let queued = JSONValue.string(QueuedStep.idPrefix + step.occasion.id)
+    for var later in try step.makesLoan ? queue.all() : [] {
+      guard let made = bookings.first,
+        let field = later.fields.first(where: { $0.value == queued })?.key
+      else { continue }
+      later.fields[field] = .string(made.id.description)
+      try queue.save(later)
+    }
     try queue.remove(step)
     return bookings
+  }
+
+  /// Takes off the list the refused steps that have been taken or settled in the room's inbox.
+  private func dropSettled() async throws {
+    for step in try queue.all() where step.refusal != nil {
+      // The step's id says which room it is in.
+      var client = remote
+      client.parameters = [:]
+      let problem = try await client.call(ListStepProblems(id: .init(step.occasion.id))).items.first
+      if problem?.settled != nil || problem?.isTaken == true { try settle(step) }
+    }
   }
 
   func sendQueue() async throws -> Report {
@@ -152,7 +174,8 @@ public final class OfflineDesk: Sendable {
     // However far it gets, another program has to find what has left the queue in the copy.
     defer { if report.sent > 0, let replica = copy() { try? keep(replica) } }
     _ = copy()
-    for var step in try queue.all() {
+    var rest = try queue.all()[...]
+    while var step = rest.popFirst() {
       do {
         guard step.refusal == nil else {
           report.refused.append(step)
@@ -160,6 +183,7 @@ public final class OfflineDesk: Sendable {
         }
         let bookings = try finish(step, reply: await remote.exchange(step.message()))
         report.sent += 1
+        if step.makesLoan { rest = try queue.all().filter { $0.number > step.number }[...] }
         if let shown = step.occasion.total, let booking = bookings.first, booking.total != shown {
           let format = booking.currency.format
           report.remarks.append(

@@ -36,7 +36,11 @@ struct OfflineInterceptor: ClientInterceptor {
     let expected = Result {
       var replica = try desk.expected()
       complete(&step, from: replica)
-      return try replica.take(step)
+      let reply = try replica.take(step, isNew: true)
+      // The total that this desk shows, for the room to hold against its own.
+      step.occasion.total =
+        step.occasion.total ?? (try? JSON.decode(Booking.self, from: reply))?.total
+      return reply
     }
     if !isTried { _ = try expected.get() }
     try desk.append(&step)
@@ -61,12 +65,10 @@ struct OfflineInterceptor: ClientInterceptor {
     occasion.at = occasion.at ?? desk.now
     occasion.author =
       occasion.author ?? author ?? .init(id: replica.user.id, username: replica.user.username)
-    let booking =
-      step.operation == CheckOut.route.name
-      ? replica.bookings[step.fields["id"]?.string ?? ""] : nil
-    let room = booking?.room ?? replica.people[step.fields["person"]?.string ?? ""]?.room
+    let room = replica.room(
+      of: step.fields["id"]?.string.map { .init($0) },
+      or: step.fields["person"]?.string.map { .init($0) })
     occasion.terms = occasion.terms ?? replica.rooms.first { $0.id == room }?.terms
-    if step.fields["add"] != true { occasion.total = occasion.total ?? booking?.total }
     // A loan that is itself still in the queue has no id at the room.
     if step.fields["booking"]?.string?.hasPrefix(QueuedStep.idPrefix) == true,
       step.fields["tags"]?.array?.isEmpty == false

@@ -31,6 +31,7 @@ public struct QueuedStep: Codable, Hashable, Sendable {
   static let idPrefix = "queued_"
   static let operations = [
     CheckOut.route.name, WalkUp.route.name, CheckIn.route.name, ReportDamage.route.name,
+    PassLoan.route.name,
   ]
 
   /// The idempotency key names the step, so that a caller's own repeat is no second one.
@@ -46,6 +47,8 @@ public struct QueuedStep: Codable, Hashable, Sendable {
     attachments = request.attachments.map { $0.base64EncodedString() }
   }
 
+  var makesLoan: Bool { operation == WalkUp.route.name || operation == PassLoan.route.name }
+
   func message() throws -> RequestMessage {
     let body = fields.merging(["occasion": try JSONValue(encoding: occasion)]) { $1 }
     return RequestMessage(
@@ -55,6 +58,9 @@ public struct QueuedStep: Codable, Hashable, Sendable {
 
   /// Nil for a step of another kind.
   func request<Request: QueueableRequest>(_ type: Request.Type) throws -> Request? {
-    try operation == Request.route.name ? JSON.decode(type, from: message().body) : nil
+    guard operation == Request.route.name else { return nil }
+    let request = try JSON.decode(type, from: message().body)
+    try request.validate()
+    return request
   }
 }

@@ -1,8 +1,9 @@
 import GearbusBusClient
 import GearbusContracts
+import GearbusRules
 
-/// A copy of what the counter needs: the catalogue, people and open bookings of the rooms at whose
-/// desk somebody works.
+/// A copy of what the counter needs, for the rooms at whose desk somebody works: the catalogue, people,
+/// classes, repairs, and the bookings that are open. Where debts block, it also has those that owe.
 struct Replica: Codable, Sendable {
   /// Past this many changes it is quicker to list everything again.
   private static let changeLimit = 2000
@@ -18,6 +19,10 @@ struct Replica: Codable, Sendable {
   var units: [String: GearUnit] = [:]
   var people: [String: Person] = [:]
   var bookings: [String: Booking] = [:]
+  // Nil in a copy that release 1.0.0 made.
+  var classes: [RoomClass]?
+  /// Those that are not over.
+  var repairs: [Repair]?
 
   private var desks: [Room.ID] { rooms.map(\.id).filter { user.role(in: $0).includes(.desk) } }
 
@@ -65,12 +70,30 @@ struct Replica: Codable, Sendable {
           ListBookings(room: room, status: status, limit: limit))
         { keep(booking) }
       }
+      guard countsDebts(in: room) else { continue }
+      for try await booking in client.items(ListBookings(room: room, owedNow: true, limit: limit)) {
+        keep(booking)
+      }
     }
+    try await listClassesAndRepairs(through: client)
+  }
+
+  private mutating func listClassesAndRepairs(through client: ServiceClient) async throws {
+    classes = []
+    repairs = []
+    for room in desks {
+      classes? += try await client.items(ListClasses(room: room, include: ["students"])).all()
+      repairs? += try await client.items(ListRepairs(room: room, over: false)).all()
+    }
+  }
+
+  private func countsDebts(in room: Room.ID) -> Bool {
+    rooms.contains { $0.id == room && $0.balanceLimit != nil }
   }
 
   /// False if everything has to be listed instead.
   private mutating func catchUp(through client: ServiceClient) async throws -> Bool {
-    guard !cursor.isEmpty else { return false }
+    guard !cursor.isEmpty, classes != nil else { return false }
     var changes: [Change] = []
     while true {
       let news: ReadChanges.Reply
@@ -86,9 +109,12 @@ struct Replica: Codable, Sendable {
       guard changes.count <= Self.changeLimit else { return false }
     }
     if changes.contains(where: { $0.kind == "room" }) {
-      let known = desks
+      let known = (desks, desks.map(countsDebts))
       rooms = try await client.items(ListRooms()).all()
-      guard desks == known else { return false }
+      guard (desks, desks.map(countsDebts)) == known else { return false }
+    }
+    if changes.contains(where: { ["class", "repair", "person"].contains($0.kind) }) {
+      try await listClassesAndRepairs(through: client)
     }
     for room in desks {
       let changed = Dictionary(grouping: changes.filter { $0.room == room.description }, by: \.kind)
@@ -113,22 +139,28 @@ struct Replica: Codable, Sendable {
         .items.first
     }
     for id in ids["booking"] ?? [] {
-      bookings[id] = try await client.call(ListBookings(room: room, id: .init(id))).items.first {
-        $0.status.isOpen
-      }
+      bookings[id] = try await client.call(ListBookings(room: room, id: .init(id))).items.first(
+        where: isKept)
     }
     let changed = Array(ids["unit"] ?? [])
     for start in stride(from: 0, to: changed.count, by: Limits.pageItems) {
       let part = changed.dropFirst(start).prefix(Limits.pageItems)
-      for id in part { units[id] = nil }
+      // One that has moved may be in another room's list already.
+      for id in part where units[id]?.room == room { units[id] = nil }
       let request = ListUnits(room: room, ids: part.map { .init($0) }, limit: Limits.pageItems)
       for unit in try await client.call(request).items { units[unit.id.description] = unit }
     }
   }
 
+  private func isKept(_ booking: Booking) -> Bool {
+    booking.status.isOpen || (booking.balance != 0 && countsDebts(in: booking.room))
+  }
+
   /// Takes a booking as it is now, and marks its units to match.
   mutating func keep(_ booking: Booking) {
-    bookings[booking.id.description] = booking.status.isOpen ? booking : nil
+    // A count can still correct an assumed return.
+    let mayReopen = BookingRecord(booking).hasAssumedReturn
+    bookings[booking.id.description] = isKept(booking) || mayReopen ? booking : nil
     let pieces = booking.lines.flatMap(\.pieces)
     for id in pieces.compactMap(\.unit) where units[id.description]?.booking == booking.id {
       units[id.description]?.booking = nil

@@ -7,7 +7,7 @@ import GearbusRules
 extension Replica {
   private static let fields: [String: Set<String>] = [
     ListRooms.route.name: [], LookUp.route.name: ["code"],
-    ListModels.route.name: ["id", "search", "kind", "category", "archived"],
+    ListModels.route.name: ["id", "search", "kind", "category", "archived", "toReorder"],
     ListUnits.route.name: ["id", "ids", "model", "tag", "search", "condition", "packedIn", "out"],
     ListPeople.route.name: ["id", "search", "number", "account", "archived"],
     ListBookings.route.name: [
@@ -17,6 +17,13 @@ extension Replica {
 
   /// The reply's body, or nil for a request that needs the room.
   func answer(_ message: RequestMessage, at now: Timestamp) throws -> [UInt8]? {
+    if message.operation == PreviewCheckOut.route.name {
+      let request = try JSON.decode(PreviewCheckOut.self, from: message.body)
+      try request.validate()
+      var books = try lending(for: request, in: room(of: request.id, or: request.person), at: now)
+      books.objections = .collecting
+      return try JSON.encode(books.preview(request))
+    }
     let given = try JSON.decode([String: JSONValue].self, from: message.body).filter {
       $0.value != .null
     }
@@ -47,17 +54,19 @@ extension Replica {
     switch message.operation {
     case ListRooms.route.name: return try list { (_: ListRooms) in rooms }
     case ListModels.route.name: return try list { models($0, in: room) }
-    case ListUnits.route.name: return try list { units($0, in: room) }
+    case ListUnits.route.name: return try list { units($0, in: room, at: now) }
     case ListPeople.route.name: return try list { people($0, in: room) }
     case ListBookings.route.name: return try list { try bookings($0, in: room, at: now) }
     default:
       let code = try JSON.decode(LookUp.self, from: message.body).code
       let reply = LookUp.Reply(
-        unit: units(ListUnits(tag: code), in: room).first,
+        unit: units(ListUnits(tag: code), in: room, at: now).first,
         person: people(ListPeople(number: code), in: room).first)
       guard reply.unit != nil || reply.person != nil else {
         throw ServiceError(
-          .notFound, field: "code", "\(code.quoted) is neither a unit's tag nor a person's number")
+          .notFound, field: "code",
+          "\(code.quoted) is neither a unit's tag nor a person's number in the offline copy, which has nobody who is archived"
+        )
       }
       return try JSON.encode(reply)
     }
@@ -67,12 +76,13 @@ extension Replica {
     models.values.filter {
       $0.room == room.id && request.archived != true && fits($0.id, request.id)
         && fits($0.kind, request.kind)
+        && fits($0.stock ?? .max <= $0.reorderLevel ?? -1, request.toReorder)
         && fits($0.category?.matchKey, request.category?.matchKey)
         && finds(request.search, in: $0.name, $0.manufacturer, $0.category)
     }.sorted { ($0.name.searchKey, $0.id) < ($1.name.searchKey, $1.id) }
   }
 
-  private func units(_ request: ListUnits, in room: Room) -> [GearUnit] {
+  private func units(_ request: ListUnits, in room: Room, at now: Timestamp) -> [GearUnit] {
     let tag = request.tag?.matchKey
     let ids = request.ids.map(Set.init)
     return units.values.lazy.map { unit in
@@ -87,7 +97,7 @@ extension Replica {
         && fits(unit.condition, request.condition)
         && fits(unit.packedIn, request.packedIn) && fits(unit.booking != nil, request.out)
         && finds(request.search, in: unit.tag, unit.name, unit.serial, unit.modelName)
-    }.sorted { $0.tag.matchKey < $1.tag.matchKey }
+    }.sorted { $0.tag.matchKey < $1.tag.matchKey }.map { withRepair($0, at: now) }
   }
 
   private func people(_ request: ListPeople, in room: Room) -> [Person] {
@@ -116,7 +126,9 @@ extension Replica {
       shown.personName = people[booking.person.description]?.name ?? booking.personName
       return shown
     }.filter { (booking: Booking) -> Bool in
-      guard booking.room == room.id, fits(booking.id, request.id),
+      guard booking.room == room.id,
+        booking.status.isOpen || request.id != nil || request.number != nil,
+        fits(booking.id, request.id),
         fits(booking.number, request.number),
         fits(booking.person, request.person), fits(booking.status, request.status),
         fits(booking.overdue, request.overdue),

@@ -97,20 +97,18 @@ class Desk:
                 self.page.mouse.down()
         self.page.mouse.up()
 
-    def hand_over(self, code="2468"):
+    def hand_over(self):
         """From the Sign button to the pad."""
         self.press("Sign")
-        expect(self.page.locator("dialog[open], .signing")).to_be_visible()
-        if self.page.locator("dialog[open]").count():
-            self.enter({"Code": code}, "Hand it to the borrower")
         self.shows("Loan agreement", ".signing h1")
 
-    def unlock(self, code="2468"):
-        self.page.locator(".thanks input").fill(code)
-        self.press("Unlock")
+    def unlock(self, code=None):
+        if code:
+            self.page.locator(".thanks input").fill(code)
+        self.press("Unlock" if code else "Back to the desk")
 
-    def sign(self, code="2468"):
-        self.hand_over(code)
+    def sign(self, code=None):
+        self.hand_over()
         self.draw()
         self.press("I agree and sign")
         self.unlock(code)

@@ -40,6 +40,7 @@ def first_day():
         desk.press("Open the desk")
         assert admin("sharing.address")["url"] == "https://cage.example.edu"
 
+        admin("inventory.updateRoom", locksAfterSigning=True)
         desk.press("Check out")
         desk.press("New person")
         desk.enter({"Name": "Sample Borrower", "Number on their card": "S1"}, "Save")
@@ -53,7 +54,8 @@ def first_day():
         desk.last_scan("Tripod")
         expect(page.get_by_role("combobox", name="Scan")).to_have_value("half a wor")
         desk.press("3 days")
-        desk.hand_over()
+        desk.press("Sign")
+        desk.enter({"Code": "2468"}, "Hand it to the borrower")
         desk.shows("166.50", ".agreement")
         desk.shows("I have received the equipment", ".agreement")
         pad = page.locator("canvas.pad")
@@ -71,6 +73,11 @@ def first_day():
                     "y": box["y"] + 50,
                 },
             )
+        # A palm, which the browser cancels.
+        for kind in ("touchStart", "touchMove", "touchCancel"):
+            spot = {"x": box["x"] + 200 + len(kind) * 9, "y": box["y"] + 60}
+            points = [] if kind == "touchCancel" else [spot]
+            pen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         for height in (0.4, 0.6):
             desk.draw(height)
         desk.press("Undo")

@@ -2,6 +2,7 @@
 import "./browser.js";
 import { beforeEach } from "node:test";
 import { connection } from "../../Sources/desk/data/api.js";
+import { forgetCalls } from "../../Sources/desk/data/call-keys.js";
 import { copy, keep } from "../../Sources/desk/data/copy.js";
 import { announce } from "../../Sources/desk/data/events.js";
 import { loadOutbox } from "../../Sources/desk/data/outbox.js";
@@ -20,7 +21,7 @@ export function fillCopy(kind, ...items) {
 
 /** Leaves the copy as a page that has just been opened has it. */
 export function emptyCopy() {
-  for (const kind of ["booking", "model", "person", "unit"])
+  for (const kind of ["booking", "model", "person", "repair", "class", "unit"])
     for (const id of copy[kind].keys()) keep(kind, id);
   copy.has.clear();
   copy.cursor = undefined;
@@ -37,5 +38,6 @@ beforeEach(async () => {
   disk.isFull = false;
   localStorage.isFull = false;
   emptyCopy();
+  forgetCalls();
   await loadOutbox();
 });

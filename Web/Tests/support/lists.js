@@ -1,7 +1,8 @@
 // Handlers for the lists from which the copy is made.
 
 /** @param {Record<string, object[]>} records By the list's noun, such as `People`. */
-export function listsOf(records) {
+export function listsOf(given) {
+  const records = Object.assign(given, { Repairs: [], Classes: [], ...given });
   const fits = (item, filters) =>
     ["id", "status", "packedIn"].every((name) => !filters[name] || item[name] === filters[name]) &&
     (!filters.ids || filters.ids.includes(item.id));

@@ -26,7 +26,14 @@ export const model = (id, fields) => ({
   ...fields,
 });
 
-export const unit = (tag, model, fields) => ({ id: `id-${tag}`, tag, model, condition: "ok", ...fields });
+export const unit = (tag, model, fields) => ({
+  id: `id-${tag}`,
+  room: "room",
+  tag,
+  model,
+  condition: "ok",
+  ...fields,
+});
 
 /** A tag, or a quantity of units yet to be chosen or of counted gear. */
 export const piece = (what, stage = "held") =>

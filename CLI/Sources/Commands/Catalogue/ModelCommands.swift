@@ -9,6 +9,7 @@ extension Command {
     try await saveModel(invocation) { edit, session in
       var edit = edit
       edit.name = invocation.operands[0]
+      edit.stock = edit.stock ?? edit.stockChange
       return try await session.client.call(CreateModel(fieldsOf: edit))
     }
   }
@@ -16,7 +17,12 @@ extension Command {
   static let modelSet = Command(
     "model set", ["MODEL"], summary: "Change or archive a model, or add units",
     details: EditReader.help,
-    options: [Option("name", "NAME", help: "a new name"), .archived] + ModelOptions.all,
+    options: [
+      Option("name", "NAME", help: "a new name"), .archived,
+      Option(
+        "bookings-follow", "yes|no",
+        help: "whether coming bookings get a kit's new contents (default: ask)"), .override,
+    ] + ModelOptions.all,
     example: "gear model set camera --day-rate 50 --week-rate 200"
   ) { invocation in
     try await saveModel(invocation) { edit, session in
@@ -24,6 +30,7 @@ extension Command {
       request.id = try await session.model(invocation.operands[0]).id
       request.name = invocation["name"]
       request.archived = try invocation.yesOrNo("archived")
+      _ = try invocation.yesOrNo("bookings-follow")
       return try await session.client.call(request)
     }
   }
@@ -102,10 +109,12 @@ extension Command {
     let currency = try await session.room(invocation).currency
     let edit = try await ModelOptions.edit(invocation, session, in: currency)
     var model = try await save(edit, session)
+    let outdated = model.included?.outdatedBookings
     for photo in photos {
       model = try await session.client.send(AddPhoto(model: model.id), attachments: [photo]).reply
     }
     try invocation.show(model) { table([model], currency) }
+    if let outdated { try await offerNewContents(of: model, to: outdated, session, invocation) }
   }
 
   static func table(_ models: [GearModel], _ currency: Currency) -> String {
@@ -115,9 +124,10 @@ extension Command {
       .text("KIND") { $0.kind == .tagged || $0.kind == .counted ? nil : $0.kind.name },
       .text("CATEGORY") { $0.category },
       .number("UNITS") { $0.kind == .tagged || $0.units > 0 ? $0.units : nil },
-      .number("STOCK") { $0.stock }, .number("DAY") { $0.dayRate.map(currency.format) },
-      .number("WEEK") { $0.weekRate.map(currency.format) },
-      .number("ONCE") { $0.price.map(currency.format) },
+      .number("STOCK") { $0.stock }, .number("REORDER AT") { $0.reorderLevel },
+      .number("DAY") { ($0.dayRate ?? $0.partRates?.dayRate).map(currency.format) },
+      .number("WEEK") { ($0.weekRate ?? $0.partRates?.weekRate).map(currency.format) },
+      .number("ONCE") { ($0.price ?? $0.partRates?.price).map(currency.format) },
       .text("ONLY FOR") { $0.renterTypes.joined(separator: ", ") })
   }
 }

@@ -34,6 +34,13 @@ enum ModelOptions {
       shown: ("Replacement", \.replacementValue)),
   ]
 
+  /// For gear that has no tags.
+  private static let stock: [Field] = [
+    .number(
+      "reorder-level", help: "list it in the inbox at this stock or less", \.reorderLevel,
+      shown: ("Reorder at", \.reorderLevel))
+  ]
+
   static var plainFields: [Field] { rates + charges + descriptive }
 
   static var all: [Option] {
@@ -42,11 +49,13 @@ enum ModelOptions {
         "kind", "KIND",
         help: "tagged, counted, consumable, kit or space (default: by the other options)"),
       Option("tag", "TAG", help: "add a unit, or a kit's case, with this tag", repeats: true),
-      Option("stock", "N", help: "how many there are of gear that has no tags"),
+      Option(
+        "stock", "N",
+        help: "how many there are of gear that has no tags; +N or -N changes that by N"),
       Option(
         "holds", "ITEM", help: "all of a kit's contents, such as \"3x XLR cable\"", repeats: true),
     ]
-    options += rates.map(\.option)
+    options += (stock + rates).map(\.option)
     options.append(
       Option(
         "class-rate", "CLASS=DAY[/WEEK[/ONCE]]",
@@ -72,8 +81,13 @@ enum ModelOptions {
     edit.classRates = try invocation.list("class-rate")?.map { try classRate($0, in: currency) }
     edit.kind = try invocation.choice("kind")
     edit.tags = invocation.all("tag")
-    edit.stock = try invocation.number("stock", in: 0...GearModel.quantityLimit)
-    try reader.fill(&edit, with: plainFields)
+    edit.stockChange = invocation["stock"].flatMap {
+      $0.hasPrefix("+") || $0.hasPrefix("-") ? Int($0) : nil
+    }
+    if edit.stockChange == nil {
+      edit.stock = try invocation.number("stock", in: 0...GearModel.quantityLimit)
+    }
+    try reader.fill(&edit, with: stock + plainFields)
     edit.renterTypes = invocation.list("only-for")
     edit.custom = try reader.custom()
     edit.clear = reader.clear
@@ -94,9 +108,20 @@ enum ModelOptions {
     var rows: [DetailList.Row] = [("Kind", model.kind.name + (model.archived ? ", archived" : ""))]
     rows += DetailList.rows(descriptive, of: model, in: currency)
     rows.append(("Stock", model.stock?.description))
+    rows += DetailList.rows(stock, of: model, in: currency)
     rows.append(("Tags", model.included?.tags?.joined(separator: ", ")))
     rows.append(("Holds", contents.joined(separator: ", ")))
     rows += DetailList.rows(rates, of: model, in: currency)
+    let byParts = [
+      (model.partRates?.dayRate, "a day"), (model.partRates?.weekRate, "a week"),
+      (model.partRates?.price, "once"),
+    ]
+    rows.append(
+      (
+        "By its parts",
+        byParts.compactMap { amount, span in amount.map { "\(currency.format($0)) \(span)" } }
+          .joined(separator: ", ")
+      ))
     rows.append(("Day / week / once", classRates.joined(separator: "; ")))
     rows += DetailList.rows(charges, of: model, in: currency)
     rows.append(("Only for", model.renterTypes.joined(separator: ", ")))

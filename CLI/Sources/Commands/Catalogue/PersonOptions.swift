@@ -18,6 +18,7 @@ enum PersonOptions {
   private static let remarks: [Field] = [
     .text("block", "REASON", help: "why they may not borrow", \.block),
     .text("notes", "TEXT", help: "for staff only", \.notes),
+    .text("desk-note", "TEXT", help: "shown to whoever scans their card", \.deskNote),
   ]
 
   static var all: [Option] {

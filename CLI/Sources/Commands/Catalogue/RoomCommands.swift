@@ -44,7 +44,18 @@ extension Command {
       Option("late-days", "N", help: "how far ahead late gear counts as out after that"),
       Option("tax-percent", "N", help: "for new bookings"),
       Option("deposit-cap", "AMOUNT", help: "the largest deposit for one booking"),
-      Option("late-fee-percent", "N", help: "of the day rate, for each late day"), .room, .json,
+      Option("late-fee-percent", "N", help: "of the day rate, for each late day"),
+      Option(
+        "late-fee-skips-closed-days", "yes|no",
+        help: "charge no late fee for days on which the room is closed"),
+      Option("late-fee-cap", "AMOUNT", help: "the largest late fee for one piece"),
+      Option(
+        "late-fee-cap-percent", "N", help: "the same, as a share of what losing the piece costs"),
+      Option("balance-limit", "AMOUNT", help: "refuse more to somebody who owes more than this"),
+      Option(
+        "locks-after-signing", "yes|no", help: "whether workers need a code to take the device back"
+      ),
+      .room, .json,
     ],
     example:
       "gear room set --time-zone America/New_York --hours mon-fri=09:00-17:00 --buffer-minutes 30"
@@ -84,7 +95,13 @@ extension Command {
       lateDays: invocation.number("late-days", in: 0...3650),
       taxPercent: invocation.number("tax-percent", in: 0.0...100),
       depositCap: read.amount("deposit-cap"),
-      lateFeePercent: invocation.number("late-fee-percent", in: 0.0...1000), clear: read.clear,
+      lateFeePercent: invocation.number("late-fee-percent", in: 0.0...1000),
+      lateFeeSkipsClosedDays: invocation.yesOrNo("late-fee-skips-closed-days"),
+      lateFeeCap: read.amount("late-fee-cap"),
+      lateFeeCapPercent: read.percent("late-fee-cap-percent"),
+      balanceLimit: read.amount("balance-limit"),
+      locksAfterSigning: invocation.yesOrNo("locks-after-signing"),
+      clear: read.clear,
       version: room.version)
     try show(await session.client.call(request), invocation)
   }
@@ -117,6 +134,15 @@ extension Command {
       "Tax": unless(zero: room.taxPercent, "%"),
       "Deposit cap": room.depositCap.map(room.currency.format),
       "Late fee": unless(zero: room.lateFeePercent, "% of the day rate"),
+      "Late fee cap": [
+        room.lateFeeCap.map(room.currency.format),
+        room.lateFeeCapPercent.map { "\($0)% of its value" },
+      ]
+      .compactMap(\.self).joined(separator: " or ").nonEmpty.map { "\($0), for each piece" },
+      "Closed days": hours.isEmpty && room.closedDays.isEmpty
+        ? nil : room.lateFeeSkipsClosedDays == true ? "cost no late fee" : "count as late days",
+      "Balance limit": room.balanceLimit.map(room.currency.format),
+      "After signing": room.locksAfterSigning == true ? "the device stays locked" : nil,
     ]
     try invocation.show(room) { "\(room.name)\n\(DetailList.render(details))\n\n\(room.terms)" }
   }

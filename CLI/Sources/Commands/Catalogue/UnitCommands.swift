@@ -10,7 +10,7 @@ extension Command {
     edit.model = try await session.model(invocation.operands[0]).id
     edit.tag = invocation.operands[1]
     let unit = try await session.client.call(CreateUnit(fieldsOf: edit))
-    try invocation.show(unit) { table([unit]) }
+    try show(saved: unit, invocation)
   }
 
   static let unitSet = Command(
@@ -28,7 +28,7 @@ extension Command {
     request.tag = invocation["tag"]
     if let name = invocation["model"] { request.model = try await session.model(name).id }
     let unit = try await session.client.call(request)
-    try invocation.show(unit) { table([unit]) }
+    try show(saved: unit, invocation)
     if !unit.condition.isLendable { try await warnOfRisks(to: unit.model, session, invocation) }
   }
 
@@ -53,7 +53,7 @@ extension Command {
   ) { invocation in
     let session = try await Session(invocation)
     let found = try await session.unit(invocation.operands[0])
-    let request = ListUnits(id: found.id, include: ["booking", "repairs"])
+    let request = ListUnits(id: found.id, include: ["booking", "repairs", "sameSerial"])
     let unit = try await session.client.call(request).items.first ?? found
     let currency = try await session.room(unit.room.description).currency
     let kitCase = try await session.client.call(ListUnits(id: unit.packedIn ?? "")).items.first
@@ -72,12 +72,44 @@ extension Command {
     try invocation.terminal.print("Deleted \(unit.tag).")
   }
 
+  static let unitMove = Command(
+    "unit move", ["TAG", "ROOM"], summary: "Move a unit to another room, with its tag and history",
+    details: "A kit's case takes along the units that are packed in it.",
+    options: [
+      Option(
+        "model", "MODEL", help: "its model there (default: the one of the same name, or a copy)"),
+      .json,
+    ],
+    example: "gear unit move CAM-003 \"Sound store\""
+  ) { invocation in
+    let session = try await Session(invocation)
+    let old = try await session.unit(invocation.operands[0])
+    let room = try await session.room(invocation.operands[1])
+    var request = MoveUnit(id: old.id, to: room.id)
+    if let name = invocation["model"] {
+      request.model = try await Session.model(
+        name, among: session.client.items(ListModels(room: room.id, limit: Limits.pageItems)).all()
+      ).id
+    }
+    try show(saved: await session.client.call(request), invocation)
+    try await warnOfRisks(to: old.model, session, invocation)
+  }
+
+  private static func show(saved unit: GearUnit, _ invocation: Invocation) throws {
+    try invocation.show(unit) { table([unit]) }
+    guard let others = unit.included?.sameSerial else { return }
+    invocation.terminal.warn(
+      "Warning: the serial \((unit.serial ?? "").quoted) is also on \(others.joined(separator: ", "))."
+    )
+  }
+
   static func table(_ units: [GearUnit]) -> String {
     Table.render(
       units, empty: "No units. `gear import FILE` and `gear model add` add some.",
       .text("TAG") { $0.tag }, .text("MODEL") { $0.modelName },
       .text("STATE") {
-        $0.booking != nil ? "out" : $0.condition.isLendable ? "in" : $0.condition.name
+        $0.booking != nil
+          ? "out" : $0.repairInWords ?? ($0.condition.isLendable ? "in" : $0.condition.name)
       },
       .text("CONDITION") {
         $0.condition == .minorFault

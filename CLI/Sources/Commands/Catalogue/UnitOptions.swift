@@ -63,9 +63,14 @@ enum UnitOptions {
     }
     var rows: [DetailList.Row] = [
       ("Out on", loan), ("In repair", repairs?.joined(separator: "; ")),
-      ("Condition", unit.condition.name + (unit.conditionNote.map { ": \($0)" } ?? "")),
+      (
+        "Condition",
+        unit.repair != nil && unit.condition == .ok
+          ? unit.repairInWords : unit.condition.name + (unit.conditionNote.map { ": \($0)" } ?? "")
+      ),
     ]
     rows += DetailList.rows(descriptive, of: unit, in: currency)
+    rows.append(("Same serial as", unit.included?.sameSerial?.joined(separator: ", ")))
     rows.append(("Packed in", kitCase?.tag))
     rows += DetailList.rows(purchase + other, of: unit, in: currency)
     return DetailList.render(rows: rows, custom: unit.custom)

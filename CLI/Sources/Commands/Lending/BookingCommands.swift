@@ -6,6 +6,8 @@ extension Command {
     Option("to", "TIME", help: "the end, or `open` for none (required)"),
   ]
   private static let notesOption = Option("notes", "TEXT", help: "which the borrower can read too")
+  private static let waiverOption = Option(
+    "waive-late-fee", "REASON", help: "for an overdue loan, whose fee so far is otherwise charged")
   private static let reasonOption = Option("reason", "TEXT", help: "why; the borrower can read it")
 
   static let available = Command(
@@ -59,12 +61,13 @@ extension Command {
       Option("model", "MODEL", help: "only those with this gear"),
       Option("from", "TIME", help: "only those that end after this"),
       Option("to", "TIME", help: "only those that start before this"),
-      Option("owing", help: "only those on which money is to be paid or given back"), .room, .json,
+      Option("owing", help: "only those on which money is to be paid or given back now"), .room,
+      .json,
     ],
     example: "gear booking list --status out"
   ) { invocation in
     var request = ListBookings(
-      status: try invocation.choice("status"), owing: invocation.has("owing") ? true : nil,
+      status: try invocation.choice("status"), owedNow: invocation.has("owing") ? true : nil,
       limit: 200
     )
     let session = try await Session(invocation)
@@ -85,7 +88,8 @@ extension Command {
       "With any ITEM, the items replace all of the booking's lines.\n\(Values.itemHelp)\n\(Values.timeHelp)",
     options: [
       Option("from", "TIME", help: "a new start"),
-      Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, .override,
+      Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, waiverOption,
+      .override,
     ], example: "--to 2031-03-14T10:00"
   ) { booking, session, invocation in
     let items = invocation.operands.dropFirst()
@@ -97,14 +101,15 @@ extension Command {
     return try await session.client.call(
       ChangeBooking(
         id: booking.id, from: from, to: to, lines: lines, notes: invocation["notes"],
-        override: invocation["override"], version: booking.version))
+        waiveLateFee: invocation["waive-late-fee"], override: invocation["override"],
+        version: booking.version))
   }
 
   static let extend = onBooking(
     "extend", ["TIME"], summary: "Extend a loan",
     details:
       "TIME is the new end, such as 2031-03-14T10:00, or a span from the old one, such as +2d.",
-    options: [.override], example: "+2d"
+    options: [waiverOption, .override], example: "+2d"
   ) { booking, session, invocation in
     guard let end = booking.to else {
       throw ServiceError(.conflict, "Booking \(booking.number) is open-ended.")
@@ -118,7 +123,8 @@ extension Command {
     }
     return try await session.client.call(
       ChangeBooking(
-        id: booking.id, to: .at(to), override: invocation["override"], version: booking.version))
+        id: booking.id, to: .at(to), waiveLateFee: invocation["waive-late-fee"],
+        override: invocation["override"], version: booking.version))
   }
 
   static let bookingCopy = onBooking(

@@ -7,7 +7,12 @@ extension Option {
       help:
         "the signature, as `gear smooth` reads it; - for standard input"),
     Option("line", "N", help: "which line to take, if that file has one drawing a line"),
+    Option(
+      "typed-name", "NAME", help: "in place of a signature, from somebody who cannot draw one"),
+    Option("witnessed", help: "in place of a signature: you vouch that they agreed"),
   ]
+  static let at = Option(
+    "at", "TIME", help: "for staff: when it really happened, such as 08:30, -2h or a whole time")
   static let stock = Option(
     "stock", "ITEM", help: "counted gear, such as \"3x XLR cable\"", repeats: true)
 }
@@ -24,55 +29,6 @@ extension Command {
         id: booking.id, tags: Array(invocation.operands.dropFirst()),
         stock: session.counts(invocation.list("stock")), override: invocation["override"])
     )
-  }
-
-  static let checkOut = onBooking(
-    "checkout", ["[TAG...]"], summary: "Hand gear over against a signature",
-    details:
-      "A kit's case takes along the units that are packed in it. Counted stock on the booking goes\nout too, unless --stock counts it. What is not collected stays held.",
-    options: Option.signing + [
-      .stock, Option("prepped", help: "hand over every unit that is prepped, without naming it"),
-      Option("add", help: "add what is not on the booking, if it fits"),
-      Option("by", "MATE", help: "the crew mate who collects and signs"), .override, .offline,
-    ],
-    example: "CAM-001 CAM-002 --signature signature.json"
-  ) { booking, session, invocation in
-    var tags = Array(invocation.operands.dropFirst())
-    if invocation.has("prepped") {
-      tags += booking.lines.flatMap(\.pieces).filter { $0.stage == .prepped }.compactMap(\.tag)
-        .filter { !tags.map(\.matchKey).contains($0.matchKey) }
-    }
-    let mate = try invocation["by"].map {
-      try NameMatch.pick("crew mate on this booking", $0, from: booking.crew ?? []) {
-        [$0.name, $0.account.description]
-      }
-    }
-    return try await session.client.call(
-      CheckOut(
-        id: booking.id, tags: tags, stock: session.counts(invocation.list("stock")),
-        signature: invocation.signature(), collectedBy: mate?.account,
-        add: invocation.has("add"),
-        override: invocation["override"]))
-  }
-
-  static let lend = Command(
-    "lend", ["PERSON", "[TAG...]"], summary: "Lend gear now, without a booking first",
-    details: "\(Values.personHelp)\n\(Values.timeHelp)",
-    options: [
-      Option("to", "TIME", help: "when it is due, or `open` for custody without an end (required)")
-    ] + Option.signing + [.stock, .override, .offline, .room, .json],
-    example: "gear lend S1001 CAM-001 --to +4h --signature signature.json"
-  ) { invocation in
-    _ = try invocation.require("to")
-    let signature = try invocation.signature()
-    let session = try await Session(invocation)
-    let request = try await WalkUp(
-      person: session.person(invocation.operands[0]).id,
-      to: invocation.period(in: session.room(invocation)).to ?? .open,
-      tags: Array(invocation.operands.dropFirst()),
-      stock: session.counts(invocation.list("stock")), signature: signature,
-      override: invocation["override"])
-    try show(await session.client.call(request), invocation)
   }
 
   static let swap = Command(
@@ -92,15 +48,15 @@ extension Command {
   static let checkIn = onGear(
     "checkin", summary: "Take gear back",
     details:
-      "Counted stock comes back with a booking's last tagged unit, unless --stock counts it.",
+      "Counted stock comes back with a booking's last tagged unit, unless --stock counts it. A count\nstands, whether it comes before that unit or after it.",
     options: [
       Option("note", "TAG=TEXT", help: "something to know about a unit", repeats: true),
       Option("fault", "TAG=TEXT", help: "a minor fault; it can still be lent", repeats: true),
       Option(
         "broken", "TAG=TEXT", help: "a serious fault, which takes it out of the pool", repeats: true
       ),
-    ] + Option.signing + [.offline]
-  ) { tags, booking, stock, invocation in
+    ] + Option.signing + [.at, .offline]
+  ) { tags, booking, stock, at, invocation in
     let damage = try [
       ("note", GearUnit.Condition.noted), ("fault", .minorFault), ("broken", .broken),
     ].flatMap { option, condition in
@@ -110,20 +66,20 @@ extension Command {
     }
     return CheckIn(
       tags: tags, booking: booking, stock: stock, damage: damage,
-      signature: try invocation.signature())
+      signature: try invocation.signature(), at: at)
   }
 
   static let shelve = onGear("shelve", summary: "Mark gear that is back as in its place") {
-    tags, booking, stock, _ in Shelve(tags: tags, booking: booking, stock: stock)
+    tags, booking, stock, _, _ in Shelve(tags: tags, booking: booking, stock: stock)
   }
 
   static let lost = onGear("lost", summary: "Close gear that will not come back, and charge for it")
-  { tags, booking, stock, _ in
+  { tags, booking, stock, _, _ in
     DeclareLost(tags: tags, booking: booking, stock: stock)
   }
 
   static let found = onGear("found", summary: "Take lost gear back, and reverse its charge") {
-    tags, booking, stock, _ in
+    tags, booking, stock, _, _ in
     DeclareFound(tags: tags, booking: booking, stock: stock)
   }
 
@@ -145,7 +101,8 @@ extension Command {
   private static func onGear<Request: InventoryRequest>(
     _ name: String, summary: String, details: String = "", options: [Option] = [],
     _ request:
-      @escaping @Sendable ([String], Booking.ID?, [StockCount]?, Invocation) throws -> Request
+      @escaping @Sendable ([String], Booking.ID?, [StockCount]?, RoomTime?, Invocation) throws ->
+      Request
   ) -> Command where Request.Reply == DeskResult {
     Command(
       name, ["[TAG...]"], summary: summary, details: details,
@@ -159,7 +116,7 @@ extension Command {
       let result = try await session.client.call(
         request(
           invocation.operands, session.bookingID(invocation),
-          session.counts(invocation.list("stock")), invocation))
+          session.counts(invocation.list("stock")), session.earlierTime(invocation), invocation))
       try invocation.show(result) { result.text }
     }
   }

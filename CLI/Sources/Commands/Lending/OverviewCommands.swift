@@ -8,23 +8,36 @@ extension Command {
     let session = try await Session(invocation)
     let day = try await day(
       invocation.operands.first, named: "DAY", in: session.room(invocation), invocation)
-    try await showSections(
+    try await show(
       [
-        ("going", "Going out on \(day)", ListBookings(goingOn: day, sort: "from")),
-        ("returning", "Coming back on \(day)", ListBookings(dueOn: day, sort: "to")),
-      ], session, invocation)
+        section("going", "Going out on \(day)", ListBookings(goingOn: day, sort: "from"), session),
+        section(
+          "returning", "Coming back on \(day)", ListBookings(dueOn: day, sort: "to"), session),
+      ], invocation)
   }
 
   static let inbox = Command(
-    "inbox", summary: "Show what needs staff: requests, overdue gear, bookings at risk",
+    "inbox", summary: "Show what needs staff: requests, late gear, risks, low stock, refused steps",
     options: [.offline, .room, .json], example: "gear inbox"
   ) { invocation in
-    try await showSections(
-      [
-        ("requested", "To confirm", ListBookings(status: .requested, sort: "from")),
-        ("overdue", "Overdue", ListBookings(overdue: true, sort: "to")),
-        ("atRisk", "At risk", ListBookings(atRisk: true, sort: "from")),
-      ], Session(invocation), invocation)
+    let session = try await Session(invocation)
+    var sections = try await [
+      section("requested", "To confirm", ListBookings(status: .requested, sort: "from"), session),
+      section("overdue", "Overdue", ListBookings(overdue: true, sort: "to"), session),
+      section("atRisk", "At risk", ListBookings(atRisk: true, sort: "from"), session),
+    ]
+    let low = try await session.client.items(ListModels(toReorder: true)).all()
+    let stock = Table.render(
+      low, .text("MODEL") { $0.name }, .number("STOCK") { $0.stock },
+      .number("REORDER AT") { $0.reorderLevel })
+    sections.append(("toReorder", Items(list: low), low.isEmpty ? nil : "To reorder\n\(stock)"))
+    if !invocation.has("offline") {
+      let steps = try await session.client.items(ListStepProblems()).all()
+      let text =
+        "Offline steps, for `gear step retry` or `gear step settle`\n\(StepProblem.table(steps, empty: ""))"
+      sections.append(("stepProblems", Items(list: steps), steps.isEmpty ? nil : text))
+    }
+    try show(sections, invocation)
   }
 
   static let timeline = Command(
@@ -117,17 +130,25 @@ extension Command {
     try text.map { try Values.day($0, named: name) } ?? invocation.context.now().in(room.zone).day
   }
 
-  private static func showSections(
-    _ sections: [(key: String, title: String, list: ListBookings)], _ session: Session,
-    _ invocation: Invocation
-  ) async throws {
-    var found: [String: [Booking]] = [:]
-    for section in sections {
-      found[section.key] = try await session.client.items(section.list).all()
-    }
-    try invocation.show(found) {
-      sections.map { "\($0.title)\n\(Booking.table(found[$0.key] ?? [], empty: "Nothing."))" }
-        .joined(separator: "\n\n")
+  private typealias Section = (key: String, items: Items, text: String?)
+
+  /// A list of any kind, for `--json`.
+  private struct Items: Encodable {
+    let list: any Encodable
+
+    func encode(to encoder: any Encoder) throws { try list.encode(to: encoder) }
+  }
+
+  private static func section(
+    _ key: String, _ title: String, _ list: ListBookings, _ session: Session
+  ) async throws -> Section {
+    let bookings = try await session.client.items(list).all()
+    return (key, Items(list: bookings), "\(title)\n\(Booking.table(bookings, empty: "Nothing."))")
+  }
+
+  private static func show(_ sections: [Section], _ invocation: Invocation) throws {
+    try invocation.show(Dictionary(uniqueKeysWithValues: sections.map { ($0.key, $0.items) })) {
+      sections.compactMap(\.text).joined(separator: "\n\n")
     }
   }
 }

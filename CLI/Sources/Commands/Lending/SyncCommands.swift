@@ -50,6 +50,37 @@ extension Command {
     let step = try step(invocation.operands[0], in: desk)
     try desk.settle(step)
     try invocation.show(step) { "Step \(step.number) is settled." }
+    do {
+      try await Session(invocation).client.call(
+        SettleStep(id: .init(step.occasion.id), note: "Settled at its desk."))
+    } catch let error as ServiceError {
+      if error.status != .notFound {
+        invocation.terminal.warn("It stays in the room's inbox, for staff to settle there.")
+      }
+    }
+  }
+
+  static let stepRetry = Command(
+    "step retry", ["STEP"], summary: "Take a refused step of any desk again",
+    details: "`gear inbox` shows each STEP.", options: [.override, .json],
+    example: "gear step retry 5f0c9a"
+  ) { invocation in
+    let session = try await Session(invocation)
+    let result = try await session.client.call(
+      RetryStep(id: .init(invocation.operands[0]), override: invocation["override"]))
+    try invocation.show(result) { result.text.nonEmpty ?? "The step has been taken." }
+  }
+
+  static let stepSettle = Command(
+    "step settle", ["STEP"], summary: "Take a step of any desk out of the inbox",
+    details: "`gear inbox` shows each STEP.",
+    options: [Option("note", "TEXT", help: "what was done about it (required)"), .json],
+    example: "gear step settle 5f0c9a --note \"Entered by hand\""
+  ) { invocation in
+    let request = SettleStep(
+      id: .init(invocation.operands[0]), note: try invocation.require("note"))
+    let problem = try await Session(invocation).client.call(request)
+    try invocation.show(problem) { StepProblem.table([problem], empty: "") }
   }
 
   /// Keeps the copy fresh for as long as somebody reads the reports.

@@ -18,6 +18,21 @@ extension Command {
         GetDocument(booking: session.booking(invocation.operands[1]).id, kind: kind)), invocation)
   }
 
+  static let statement = Command(
+    "statement", ["PERSON"], summary: "Save a borrower's statement as a PDF",
+    options: [
+      Option("since", "DAY", help: "how far back it lists what is settled (default: 90 days)"),
+      pdfOutput, .room, .json,
+    ],
+    example: "gear statement S1001"
+  ) { invocation in
+    let since = try invocation["since"].map { try Values.day($0, named: "--since") }
+    let session: Session = try await Session(invocation)
+    try save(
+      await session.client.send(
+        GetStatement(person: session.person(invocation.operands[0]).id, since: since)), invocation)
+  }
+
   static let labels = Command(
     "labels", ["[TAG...]"], summary: "Save sheets of QR labels as a PDF",
     details:

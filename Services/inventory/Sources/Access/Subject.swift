@@ -63,6 +63,16 @@ struct Subject {
   static func entry(_ id: LedgerEntry.ID?) -> Subject? { row(id, of: "entries") }
   static func stockTake(_ id: StockTake.ID?) -> Subject? { row(id, of: "stock_takes") }
 
+  /// A step in the inbox, and all that the step names.
+  static func step(_ id: StepProblem.ID?) -> Subject? {
+    id.map { id in
+      Subject { transaction in
+        try (row(id, of: "step_problems")?.rooms(transaction) ?? [])
+          + (StepProblemStore.request(of: id, in: transaction)?.rooms(in: transaction) ?? [])
+      }
+    }
+  }
+
   static func tag(_ tag: String?) -> Subject? { tags(tag.map { [$0] }) }
 
   static func tags(_ tags: [String]?) -> Subject? {

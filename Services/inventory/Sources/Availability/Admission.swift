@@ -4,11 +4,12 @@ import GearbusRules
 /// Applies the availability rule to a booking, inside the transaction that will save it. Every
 /// path that adds, moves or chooses gear comes through here.
 ///
-/// A booking that cannot fit throws `conflict`. One that fits only without the turnaround buffer
+/// A booking that cannot fit raises `conflict`. One that fits only without the turnaround buffer
 /// gives a breach, since that is a room rule which staff may override.
 struct Admission {
   let clashes: Clashes
   let scheduleStore: ScheduleStore
+  let objections: Objections
 
   /// For a new or changed booking. A model of which it asks no more than `old` had is not checked,
   /// so a reduction is allowed even in an over-booked pool.
@@ -75,8 +76,8 @@ struct Admission {
       refusal.message += " The next time that fits is \(next.words(in: zone))."
       refusal.details["nextFit"] = next.facts(in: zone)
     }
-    guard isOnlyBuffer else { throw refusal }
-    return [Breach("buffer", refusal)]
+    if !isOnlyBuffer { try objections.raise(refusal) }
+    return isOnlyBuffer ? [Breach("buffer", refusal)] : []
   }
 
   private static func isCovered(_ wanted: [Claim], by had: [Claim]) -> Bool {

@@ -13,7 +13,6 @@ extension GetAvailability: RoomRequest {
 extension ListTimeline: RoomRequest { var subjects: [Subject?] { [.model(model) ?? .room(room)] } }
 
 extension Wiring {
-  var admission: Admission { Admission(clashes: clashes, scheduleStore: scheduleStore) }
   var clashes: Clashes {
     Clashes(
       now: now, caller: caller, refusals: refusals, modelStore: modelStore, unitStore: unitStore,

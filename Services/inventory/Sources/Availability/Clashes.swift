@@ -83,6 +83,9 @@ struct Clashes {
       "requested": .integer(Int64(quantity)),
       "free": .integer(Int64(free)), "clashes": .array(others.map(\.facts)),
     ]
+    if !isUndecided, let unit = pinned?.unit {
+      details["tag"] = .string(try unitStore.find(unit).tag)
+    }
     if isUndecided { details["searchGaveUp"] = true }
     if let kit = kits.first {
       details["kit"] = .string(kit.id.description)

@@ -54,6 +54,8 @@ extension BookingStore {
       .flag(request.overdue, among("status = 'out' AND ends + 0 <= \(now)")),
       .flag(request.atRisk, .oneOf("id", atRisk())),
       request.owing.map { "owing = \($0)" },
+      // This only narrows the search. The list asks `isOwed` of each.
+      request.owedNow == true ? "owing = 1 AND (status <> 'confirmed' OR starts <= \(now))" : nil,
       isNarrow ? "room || '' = \(room.id)" : "room = \(room.id)")
     return try page(request, where: filter, by: order) { $0 }
   }

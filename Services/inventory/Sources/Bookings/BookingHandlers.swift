@@ -10,6 +10,7 @@ struct BookingHandlers {
   let presenter: BookingPresenter
   let factLoader: FactLoader
   let checks: BookingChecks
+  let recorder: StepRecorder
 
   func create(_ request: CreateBooking) throws -> Booking {
     let person = try personStore.borrower(
@@ -54,7 +55,7 @@ struct BookingHandlers {
           try room.moment(
             room.moment(request.from, field: "from"), movedOnClockBy: length, field: "to")))
     }
-    let lines = original.lines.filter { $0.partOf == nil }.map {
+    let lines = original.lines.filter { $0.partOf == nil && $0.quantity > 0 }.map {
       LineRequest(
         model: $0.model, text: $0.text, quantity: $0.quantity,
         amount: $0.model == nil && caller.isStaff ? $0.amountOverride : nil)
@@ -80,9 +81,13 @@ struct BookingHandlers {
       try booking.setLines(
         to: lines, pins: factLoader.pins(of: lines), by: caller.role, given: facts)
     }
+    if request.updateKits == true { try booking.updateKits(given: facts) }
+    if request.waiveLateFee != nil { try caller.requireStaff(for: "waiveLateFee") }
     guard booking != before else { return try presenter.present(before) }
     try checks.admit(&booking, replacing: before, override: request.override, given: facts)
-    try bookingStore.save(&booking)
+    var step = try recorder.begin(on: before, given: facts)
+    try step.keepLateFee(endedOn: booking, waiver: request.waiveLateFee)
+    try recorder.post(step, on: &booking)
     return try presenter.present(booking)
   }
 }

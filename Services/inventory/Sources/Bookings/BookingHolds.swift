@@ -19,10 +19,13 @@ extension BookingStore {
   }
   func open(holding unit: GearUnit.ID) throws -> [Booking.ID] { try open(where: "unit = \(unit)") }
 
-  /// The last booking on which a unit stands at this stage.
+  /// The last booking of its present room on which a unit stands at this stage.
   func booking(where unit: GearUnit, is stage: Booking.Stage) throws -> Booking.ID? {
     try transaction.first(
-      "SELECT booking FROM holds WHERE unit = \(unit.id) AND stage = \(stage.name) ORDER BY ends DESC, booking DESC LIMIT 1"
+      """
+      SELECT booking FROM holds WHERE unit = \(unit.id) AND stage = \(stage.name)
+        AND (SELECT room FROM bookings WHERE id = booking) = \(unit.room) ORDER BY ends DESC, booking DESC LIMIT 1
+      """
     ) { try $0["booking"] }
   }
 

@@ -1,6 +1,8 @@
 import GearbusDatabase
+import GearbusRules
 
 struct BookingList {
+  let now: Timestamp
   let caller: RoomCaller
   let roomStore: RoomStore
   let personStore: PersonStore
@@ -15,8 +17,11 @@ struct BookingList {
     let page = try bookingStore.page(request, in: room, for: caller) {
       try risks.bookings(in: room)
     }
-    try presenter.preload(for: page.items)
-    let items = try page.items.map { record in
+    let records = page.items.filter { record in
+      request.owedNow.map { $0 == record.isOwed(at: now) } ?? true
+    }
+    try presenter.preload(for: records)
+    let items = try records.map { record in
       var booking = try presenter.present(record)
       let person = try personStore.person(record.person)
       // A crew mate sees the booking, but not the borrower's details or payments.

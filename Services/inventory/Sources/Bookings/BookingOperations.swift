@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 extension Operations {
   /// How soon an expiry is recorded, for the history and the feed, when no other write comes.
@@ -45,28 +46,32 @@ extension Wiring {
   }
   var bookingList: BookingList {
     BookingList(
-      caller: caller, roomStore: roomStore, personStore: personStore, bookingStore: bookingStore,
+      now: now, caller: caller, roomStore: roomStore, personStore: personStore,
+      bookingStore: bookingStore,
       presenter: presenter, risks: risks, entryStore: entryStore)
   }
   var presenter: BookingPresenter {
     BookingPresenter(
-      now: now, roomStore: roomStore, modelStore: modelStore, personStore: personStore,
+      now: now, gear: gear, roomStore: roomStore, modelStore: modelStore, personStore: personStore,
       bookingStore: bookingStore, risks: risks)
   }
   var factLoader: FactLoader {
     FactLoader(
-      now: now, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
+      now: now, gear: gear, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
       personStore: personStore)
   }
-  var checks: BookingChecks {
+  var checks: BookingChecks { checks(raising: .stopping) }
+  func checks(raising objections: Objections) -> BookingChecks {
     BookingChecks(
-      caller: caller, modelAccess: modelAccess, history: history, bookingStore: bookingStore,
-      admission: admission)
+      caller: caller, objections: objections, modelAccess: modelAccess,
+      history: objections.goesOn ? nil : history,
+      bookingStore: bookingStore,
+      admission: Admission(clashes: clashes, scheduleStore: scheduleStore, objections: objections))
   }
   var bookingHandlers: BookingHandlers {
     BookingHandlers(
       caller: caller, roomStore: roomStore, personStore: personStore, bookingStore: bookingStore,
-      presenter: presenter, factLoader: factLoader, checks: checks)
+      presenter: presenter, factLoader: factLoader, checks: checks, recorder: recorder)
   }
   var decisionHandlers: DecisionHandlers {
     DecisionHandlers(

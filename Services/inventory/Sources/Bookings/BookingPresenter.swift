@@ -7,6 +7,7 @@ struct BookingPresenter {
   private static let affectedLimit = 100
 
   let now: Timestamp
+  let gear: GearLookup
   let roomStore: RoomStore
   let modelStore: ModelStore
   let personStore: PersonStore
@@ -17,7 +18,7 @@ struct BookingPresenter {
   func present(_ booking: BookingRecord, isAdmitted: Bool = false) throws -> Booking {
     try Booking(
       booking, of: personStore.person(booking.person), in: roomStore.room(booking.room), at: now,
-      atRisk: !isAdmitted && risks.threaten(booking), name: modelStore.name)
+      atRisk: !isAdmitted && risks.threaten(booking), gear: gear)
   }
 
   /// Saves a query for each person and model of bookings that are about to be presented.

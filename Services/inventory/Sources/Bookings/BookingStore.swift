@@ -60,8 +60,22 @@ struct BookingStore: RecordStore {
 
   func hasAny(of person: Person.ID) throws -> Bool { try exists(where: "person = \(person)") }
 
-  func firstOwing(of person: Person.ID) throws -> BookingRecord? {
-    try first(where: "person = \(person) AND owing = 1")
+  /// Somebody's bookings that have a balance or hold a deposit, whether or not they have begun.
+  func owing(by person: Person.ID) throws -> [BookingRecord] {
+    try all(where: "person = \(person) AND owing = 1")
+  }
+
+  /// Those, the ones that are out, and with a time the ones that have run or had an entry since. Oldest first.
+  func account(of person: Person.ID, since: Timestamp?) throws -> [BookingRecord] {
+    let recent: SQL =
+      since.map {
+        """
+        (ends >= \($0) AND status IN ('confirmed', 'returned'))
+        OR EXISTS (SELECT 1 FROM entries WHERE entries.booking = bookings.id AND at >= \($0))
+        """
+      } ?? "1 = 0"
+    return try all(where: "person = \(person) AND (owing = 1 OR status = 'out' OR \(recent))")
+      .sorted { $0.number < $1.number }
   }
 
   /// Somebody's bookings that are out, or still hold gear.

@@ -4,6 +4,7 @@ import GearbusRules
 /// Loads what the rules need to know about a booking.
 struct FactLoader {
   let now: Timestamp
+  let gear: GearLookup
   let roomStore: RoomStore
   let modelStore: ModelStore
   let unitStore: UnitStore
@@ -18,7 +19,7 @@ struct FactLoader {
     try modelStore.preload(models)
     return try BookingFacts(
       room: roomStore.room(person.room), person: person, now: now, models: models,
-      model: modelStore.lookUp, hasCases: modelStore.hasUnits)
+      gear: gear, hasCases: modelStore.hasUnits)
   }
 
   /// For each line, the units that it pins.

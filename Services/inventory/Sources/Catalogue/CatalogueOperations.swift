@@ -1,4 +1,5 @@
 import GearbusDatabase
+import GearbusRules
 
 extension Operations {
   func offerCatalogue() {
@@ -6,7 +7,9 @@ extension Operations {
     offer { $0.modelHandlers.update }
     offer { $0.modelHandlers.delete }
     offer { $0.modelHandlers.list }
+    offer { $0.modelHandlers.adjustStock }
     offer { $0.modelMerge.merge }
+    offer { $0.unitMove.move }
     offer { $0.unitHandlers.create }
     offer { $0.unitHandlers.update }
     offer { $0.unitHandlers.delete }
@@ -34,6 +37,8 @@ extension UpdateModel: RoomRequest { var subjects: [Subject?] { [.model(id)] } }
 extension DeleteModel: RoomRequest { var subjects: [Subject?] { [.model(id)] } }
 extension ListModels: RoomListRequest { var things: [Subject?] { [.model(id)] } }
 extension MergeModels: RoomRequest { var subjects: [Subject?] { [.model(id), .model(into)] } }
+extension AdjustStock: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
+extension MoveUnit: RoomRequest { var subjects: [Subject?] { [.unit(id), .room(to)] } }
 extension CreateUnit: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
 extension UpdateUnit: RoomRequest { var subjects: [Subject?] { [.unit(id), .model(model)] } }
 extension DeleteUnit: RoomRequest { var subjects: [Subject?] { [.unit(id)] } }
@@ -61,8 +66,19 @@ extension Wiring {
     ModelHandlers(
       caller: caller, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
       photoStore: photoStore, modelEdits: modelEdits, unitHandlers: unitHandlers,
-      classStore: classStore, modelAccess: modelAccess, history: history, bookingStore: bookingStore
-    )
+      classStore: classStore, modelAccess: modelAccess, history: history,
+      bookingStore: bookingStore,
+      presenter: ModelPresenter(
+        caller: caller, gear: gear, roomStore: roomStore, personStore: personStore,
+        bookingStore: bookingStore))
+  }
+  var gear: GearLookup {
+    GearLookup(model: modelStore.lookUp) { [unitStore] in try unitStore.first(where: "id = \($0)") }
+  }
+  var unitMove: UnitMove {
+    UnitMove(
+      roomStore: roomStore, groupStore: groupStore, modelStore: modelStore, unitStore: unitStore,
+      repairStore: repairStore, bookingStore: bookingStore, unitHandlers: unitHandlers)
   }
   var modelEdits: ModelEdits {
     ModelEdits(groupStore: groupStore, modelStore: modelStore, bookingStore: bookingStore)

@@ -23,6 +23,7 @@ struct ModelEdits {
     }
     try model.custom.edit(request.custom)
     try Edit.apply(clearing: cleared) { edit in
+      edit.set("reorderLevel", &model.reorderLevel, to: request.reorderLevel)
       for field in GearModel.amountFields {
         edit.set(field.name, &model[keyPath: field.path], to: request[keyPath: field.requested])
       }
@@ -36,7 +37,8 @@ struct ModelEdits {
 
     let wrongField =
       model.kind.hasUnits
-      ? (request.stock == nil ? nil : "stock") : (request.tags?.isEmpty == false ? "tags" : nil)
+      ? (request.stock != nil ? "stock" : request.reorderLevel != nil ? "reorderLevel" : nil)
+      : (request.tags?.isEmpty == false ? "tags" : nil)
     if let field = wrongField ?? (request.contents != nil && model.kind != .kit ? "contents" : nil)
     {
       throw ServiceError(
@@ -50,6 +52,22 @@ struct ModelEdits {
     guard model.kind != .kit || !model.contents.isEmpty else {
       throw ServiceError.invalid(field: "contents", "must say what the kit holds")
     }
+  }
+
+  /// The stock after so many have come or gone. Those that are out cannot be taken off it.
+  func stock(of model: GearModel, changedBy change: Int, field: String) throws -> Int {
+    guard let stock = model.stock else {
+      throw ServiceError(
+        .conflict, field: field, "is not for \(model.name.quoted), whose kind is \(model.kind)")
+    }
+    let present = max(0, try stock - bookingStore.quantityOut(of: model.id))
+    guard -change <= present else {
+      throw ServiceError(
+        .conflict, field: field,
+        "takes away \(-change), and the room has \(present) × \(model.name.quoted) on its shelves")
+    }
+    try Check.range(stock + change, 0...GearModel.quantityLimit, field: "stock")
+    return stock + change
   }
 
   /// Changes what kind of thing a model is, while nothing depends on that.

@@ -12,6 +12,7 @@ struct ModelHandlers {
   let modelAccess: ModelAccess
   let history: HistoryStore
   let bookingStore: BookingStore
+  let presenter: ModelPresenter
 
   func create(_ request: CreateModel) throws -> GearModel {
     let kind =
@@ -21,7 +22,8 @@ struct ModelHandlers {
       name: request.name.trimmed,
       kind: kind, version: 0)
     try modelEdits.apply(request, clearing: nil, to: &model)
-    return try addUnits(request.tags ?? [], to: modelStore.save(model, replacing: nil))
+    return try presenter.present(
+      addUnits(request.tags ?? [], to: modelStore.save(model, replacing: nil)))
   }
 
   func update(_ request: UpdateModel) throws -> GearModel {
@@ -43,7 +45,25 @@ struct ModelHandlers {
     }
     model.photos = try photoStore.keeping(request.photos, of: model.photos, on: model.name.quoted)
     try modelEdits.apply(request, clearing: request.clear, to: &model)
-    return try addUnits(request.tags ?? [], to: modelStore.save(model, replacing: before))
+    if let change = request.stockChange {
+      model.stock = try modelEdits.stock(of: model, changedBy: change, field: "stockChange")
+    }
+    model = try presenter.present(
+      addUnits(request.tags ?? [], to: modelStore.save(model, replacing: before)))
+    if model.contents != before.contents, case let ids = try presenter.outdatedBookings(of: model),
+      !ids.isEmpty
+    {
+      model.included = .init(outdatedBookings: ids)
+    }
+    return model
+  }
+
+  func adjustStock(_ request: AdjustStock) throws -> GearModel {
+    let model = try modelStore.find(request.model, field: "model")
+    _ = try modelEdits.stock(of: model, changedBy: request.change, field: "change")
+    return try modelStore.changeStock(
+      of: model.id, by: request.change, as: request.change > 0 ? .delivered : .writtenOff,
+      because: request.reason.trimmed)
   }
 
   func delete(_ request: DeleteModel) throws -> NoReply {
@@ -69,13 +89,17 @@ struct ModelHandlers {
   }
 
   func list(_ request: ListModels) throws -> Page<GearModel> {
-    let include = try Inclusion(request.include, among: "tags")
+    let include = try Inclusion(request.include, among: "tags", "outdatedBookings")
     let room = try roomStore.room(meantBy: request)
     let visible = try modelAccess.visible(to: caller, in: room, during: nil)
     return try modelStore.page(request, in: room.id, visible: visible) { model in
-      var shown = model
-      if caller.worksDesk {
-        shown.included = try include("tags") { .init(tags: try unitStore.tags(of: model.id)) }
+      var shown = try presenter.present(model)
+      if caller.worksDesk, !include.isEmpty {
+        shown.included = try .init(
+          tags: include("tags") { try unitStore.tags(of: model.id) },
+          outdatedBookings: include("outdatedBookings") {
+            try presenter.outdatedBookings(of: model)
+          })
       }
       return shown
     }

@@ -68,6 +68,7 @@ extension GearModel {
     classRates += other.classRates.filter { rate in
       !classRates.contains { $0.priceClass == rate.priceClass }
     }
+    reorderLevel = reorderLevel ?? other.reorderLevel
     custom.merge(other.custom) { own, _ in own }
     photos += other.photos
     archived = archived && other.archived

@@ -10,6 +10,7 @@ struct ModelRecord: StoredRecord {
   var manufacturer: String?
   var description: String?
   var stock: Int?
+  var reorderLevel: Int?
   /// As it was at the last edit. The column `lendable_units` is what counts.
   var units: Int
   var contents: [GearModel.Content]
@@ -35,6 +36,7 @@ struct ModelRecord: StoredRecord {
     manufacturer = model.manufacturer
     description = model.description
     stock = model.stock
+    reorderLevel = model.reorderLevel
     units = model.units
     contents = model.contents
     dayRate = model.dayRate
@@ -54,7 +56,8 @@ struct ModelRecord: StoredRecord {
   var value: GearModel {
     GearModel(
       id: id, room: room, name: name, kind: kind, category: category, manufacturer: manufacturer,
-      description: description, stock: stock, units: units, contents: contents, dayRate: dayRate,
+      description: description, stock: stock, reorderLevel: reorderLevel, units: units,
+      contents: contents, dayRate: dayRate,
       weekRate: weekRate, price: price, classRates: classRates, deposit: deposit, lateFee: lateFee,
       replacementValue: replacementValue, renterTypes: renterTypes, custom: custom, photos: photos,
       archived: archived, version: version)

@@ -15,7 +15,7 @@ struct ModelStore: RecordStore {
       "search_key": searchKey(model.name, model.manufacturer), "kind": model.kind.name,
       "category_key": model.category?.matchKey ?? "",
       "renter_types": model.renterTypes.map(renterTypeKey).joined(), "archived": model.archived,
-      "stock": model.stock,
+      "stock": model.stock, "reorder_level": model.reorderLevel,
     ]
   }
 
@@ -90,6 +90,21 @@ struct ModelStore: RecordStore {
     return model
   }
 
+  /// Adds to a model's stock, or takes off it down to none. History has both numbers and the reason.
+  @discardableResult
+  func changeStock(
+    of id: GearModel.ID, by change: Int, as action: HistoryEvent.Action, because reason: String
+  ) throws -> GearModel {
+    var model = try find(id)
+    let before = model.stock ?? 0
+    model.stock = min(max(0, before + change), GearModel.quantityLimit)
+    try history.record(
+      action, in: model.room, model: id, note: "stock: \(before) → \(model.stock ?? 0) (\(reason))")
+    try write(&model)
+    cache.values[id] = nil
+    return model
+  }
+
   /// Keeps the size of a model's pool, as units come and go.
   func countUnits(_ change: Int, of model: GearModel.ID) throws {
     cache.values[model]?.units += change
@@ -104,7 +119,10 @@ struct ModelStore: RecordStore {
     let filter = SQL.all(
       .inRoom(room), .archived(request.archived, id: request.id), .search(request.search),
       request.kind.map { "kind = \($0.name)" },
-      request.category.map { "category_key = \($0.matchKey)" }, visible)
+      request.category.map { "category_key = \($0.matchKey)" }, visible,
+      .flag(
+        request.toReorder, "COALESCE(stock, 0) <= COALESCE(reorder_level, -1) AND stock IS NOT NULL"
+      ))
     let order = try Order(
       request.sort,
       among: ["name": "search_key", "category": "category_key || \("\n") || search_key"])

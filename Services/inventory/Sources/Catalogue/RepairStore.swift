@@ -25,6 +25,24 @@ struct RepairStore: RecordStore {
     )
   }
 
+  /// The units, each with the repair that it is away for at present.
+  func marking(_ units: [GearUnit]) throws -> [GearUnit] {
+    guard let first = units.first else { return [] }
+    let which: SQL? = units.count == 1 ? "unit = \(first.id)" : nil
+    let underWay = try transaction.rows(
+      "SELECT record FROM repairs WHERE \(.all(which, "ends > \(now) AND starts <= \(now)"))",
+      RepairRecord.value)
+    let byUnit = Dictionary(underWay.map { ($0.unit, $0) }) { $1 }
+    return units.map { unit in
+      var marked = unit
+      marked.repair = byUnit[unit.id]
+      marked.repair?.tag = unit.tag
+      return marked
+    }
+  }
+
+  func marking(_ unit: GearUnit) throws -> GearUnit { try marking([unit])[0] }
+
   func all(of unit: GearUnit.ID) throws -> [Repair] { try all(where: "unit = \(unit)") }
 
   /// Those that are not over, the first to end first.

@@ -16,7 +16,7 @@ struct UnitHandlers {
     try requireFree(tag: request.tag, field: "tag")
     var unit = GearUnit(tag: request.tag, of: try modelForUnits(request.model, in: nil))
     try apply(request, clearing: nil, to: &unit)
-    return try unitStore.save(unit, replacing: nil)
+    return try present(unitStore.save(unit, replacing: nil))
   }
 
   func update(_ request: UpdateUnit) throws -> GearUnit {
@@ -47,7 +47,7 @@ struct UnitHandlers {
     if let reason = try obstacle(to: unit.condition, of: before) {
       throw ServiceError(.conflict, field: "condition", "cannot change so: \(reason)")
     }
-    return try unitStore.save(unit, replacing: before)
+    return try present(unitStore.save(unit, replacing: before))
   }
 
   func delete(_ request: DeleteUnit) throws -> NoReply {
@@ -68,8 +68,8 @@ struct UnitHandlers {
   }
 
   func list(_ request: ListUnits) throws -> Page<GearUnit> {
-    let include = try Inclusion(request.include, among: "model", "booking", "repairs")
-    return try unitStore.page(request, in: roomStore.room(listedBy: request)) { unit in
+    let include = try Inclusion(request.include, among: "model", "booking", "repairs", "sameSerial")
+    let page = try unitStore.page(request, in: roomStore.room(listedBy: request)) { unit in
       guard !include.isEmpty else { return unit }
       var shown = unit
       shown.included = try .init(
@@ -77,9 +77,25 @@ struct UnitHandlers {
         booking: include("booking") {
           try unit.booking.map { try presenter.present(bookingStore.find($0)) }
         },
-        repairs: include("repairs") { try repairStore.unfinished(of: unit.id) })
+        repairs: include("repairs") { try repairStore.unfinished(of: unit.id) },
+        sameSerial: include("sameSerial") { try sameSerial(as: unit) })
       return shown
     }
+    return Page(items: try repairStore.marking(page.items), next: page.next)
+  }
+
+  /// A unit that has just been saved, with a warning if another has its serial.
+  func present(_ saved: GearUnit) throws -> GearUnit {
+    var unit = try repairStore.marking(saved)
+    let others = try sameSerial(as: unit)
+    if !others.isEmpty { unit.included = .init(sameSerial: others) }
+    return unit
+  }
+
+  private func sameSerial(as unit: GearUnit) throws -> [String] {
+    Array(
+      try unitStore.tags(withSerial: unit.serial, in: unit.room).filter { $0 != unit.tag }.prefix(
+        10))
   }
 
   /// Tags are unique among all rooms. Only somebody who works in the other room learns what has it.
@@ -117,7 +133,7 @@ struct UnitHandlers {
       "\(unit.tag) was lost on booking \(try bookingStore.outline(of: id).number), so declare it found there"
   }
 
-  private func modelForUnits(_ id: GearModel.ID, in room: Room.ID?) throws -> GearModel {
+  func modelForUnits(_ id: GearModel.ID, in room: Room.ID?) throws -> GearModel {
     let model = try modelStore.find(id, in: room, field: "model")
     guard model.kind.hasUnits else {
       throw ServiceError(

@@ -15,6 +15,7 @@ struct UnitStore: RecordStore {
       "room": unit.room, "model": unit.model, "tag": unit.tag, "tag_key": unit.tag.matchKey,
       "search_key": searchKey(unit.tag, unit.name, unit.serial), "condition": unit.condition,
       "purchase_date": unit.purchaseDate, "packed_in": unit.packedIn, "out_on": unit.booking,
+      "serial_key": unit.serial?.serialKey,
     ]
   }
 
@@ -66,6 +67,22 @@ struct UnitStore: RecordStore {
     try transaction.rows("SELECT tag FROM units WHERE model = \(model) ORDER BY tag_key") {
       try $0["tag"]
     }
+  }
+
+  /// Of the first few units that have it.
+  func tags(withSerial serial: String?, in room: Room.ID) throws -> [String] {
+    guard let key = serial?.serialKey else { return [] }
+    return try transaction.rows(
+      "SELECT tag FROM units WHERE room = \(room) AND serial_key = \(key) ORDER BY id LIMIT 11"
+    ) { try $0["tag"] }
+  }
+
+  /// The keys of the serials that are on more than one unit.
+  func sharedSerials(in room: Room.ID) throws -> Set<String> {
+    Set(
+      try transaction.rows(
+        "SELECT serial_key FROM units WHERE room = \(room) AND serial_key IS NOT NULL GROUP BY serial_key HAVING COUNT(*) > 1"
+      ) { try $0["serial_key"] })
   }
 
   func isEmpty() throws -> Bool { try !exists(where: .all()) }
@@ -120,6 +137,18 @@ struct UnitStore: RecordStore {
     for (model, change) in counts { try modelStore.countUnits(change, of: model) }
   }
 
+  /// Saves a unit that has gone to another room, and tells both. An import there does not know it as its own.
+  func move(_ unit: GearUnit, replacing old: GearUnit, note: String) throws -> GearUnit {
+    var unit = unit
+    try history.record(.moved, in: old.room, unit: old, note: note)
+    try transaction.run("UPDATE units SET import_key = NULL WHERE id = \(unit.id)")
+    try write(&unit)
+    transaction.recordChange(GearUnit.noun, id: unit.id, version: unit.version, room: old.room)
+    try count(old, by: -1)
+    try count(unit, by: 1)
+    return unit
+  }
+
   func remove(_ unit: GearUnit) throws {
     try history.record(.deleted, in: unit.room, unit: unit)
     try count(unit, by: -1)
@@ -159,4 +188,9 @@ extension GearUnit {
       id: .unique(prefix: "unt"), room: model.room, tag: tag.trimmed, model: model.id,
       modelName: model.name, version: 0)
   }
+}
+
+extension String {
+  /// What two serials must share to be the same one. Nil for "n/a" and the like.
+  var serialKey: String? { meansNothing ? nil : matchKey }
 }

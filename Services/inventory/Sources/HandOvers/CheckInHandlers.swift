@@ -18,16 +18,15 @@ struct CheckInHandlers {
     var returned: [GearUnit.ID: Booking.ID] = [:]
     var bookings: [(record: BookingRecord, tags: [String])] = []
     for batch in try scans.batches(
-      tags: request.tags, booking: request.booking, stock: request.stock, at: .out)
-    {
+      tags: request.tags, booking: request.booking, stock: request.stock, at: .out, mayRecount: true
+    ) {
       var booking = batch.booking
-      var step = try recorder.begin(on: booking)
+      var step = try recorder.begin(on: booking, reversing: request.stock != nil)
       let back = try booking.takeBack(batch.units, stock: request.stock, in: &step)
       try recorder.finish(step, on: &booking, as: .in)
       for unit in back.compactMap(\.unit) { returned[unit] = booking.id }
       result.missing += try booking.missing(
-        fromCases: Set(back.compactMap(\.unit)), given: step.facts
-      ) { try unitStore.find($0) }
+        fromCases: Set(back.compactMap(\.unit)), given: step.facts)
       bookings.append((booking, back.compactMap(\.tag)))
     }
     let damaged = try (request.damage ?? []).enumerated().map { index, damage in
@@ -62,6 +61,14 @@ struct CheckInHandlers {
       return booking
     }
     return DeskResult(bookings: try bookings.map { try presenter.present($0) })
+  }
+
+  func returnUnused(_ request: ReturnUnused) throws -> Booking {
+    var booking = try bookingStore.booking(request.booking, field: "booking", for: caller)
+    let step = try recorder.begin(on: booking)
+    try booking.returnUnused(request.stock, in: step)
+    try recorder.finish(step, on: &booking, as: .unused, note: request.reason.trimmed)
+    return try presenter.present(booking)
   }
 
   func reportDamage(_ request: ReportDamage, attachments: [Data]) throws -> DeskResult {

@@ -15,7 +15,7 @@ struct CorrectionHandlers {
     let unit = try unitStore.unit(tagged: request.tag, field: "tag")
     let nothing = ServiceError(
       .conflict, field: "tag", "\(unit.tag) has no scan that can be undone")
-    guard let id = try unit.booking ?? history.lastBooking(of: unit.id) else { throw nothing }
+    guard let id = try unit.booking ?? history.lastBooking(of: unit) else { throw nothing }
     var booking = try bookingStore.booking(id, for: caller)
     var step = try recorder.begin(on: booking, reversing: true)
     // It cannot be out again here if it has been on another loan since.
@@ -23,6 +23,11 @@ struct CorrectionHandlers {
       try piece.stage != .in || !bookingStore.hasComeBack(unit.id, after: piece.returned?.at),
       booking.undo(piece, of: unit, in: &step)
     else { throw nothing }
+    try step.keepLateFee(endedOn: booking, waiver: "the scan was undone")
+    if piece.stage == .out, !step.entries.isEmpty {
+      try caller.requireStaff(
+        for: "tag", "\(unit.tag) is late, and undoing its hand-over would waive the fee, which")
+    }
     if let handOver = piece.handOver,
       !booking.lines.contains(where: { $0.pieces.contains { $0.handOver == handOver } })
     {
@@ -36,8 +41,9 @@ struct CorrectionHandlers {
     var booking = try bookingStore.booking(request.id, for: caller)
     let id = try handOverStore.standingCheckOut(request.handOver, of: booking.id)
       .orNotFound("handOver", "names no hand-over of booking \(booking.number) that can be voided")
-    let step = try recorder.begin(on: booking)
+    var step = try recorder.begin(on: booking)
     try booking.recall(id, given: step.facts)
+    try step.keepLateFee(endedOn: booking, waiver: request.reason)
     try handOverStore.void(id, in: booking.room)
     try recorder.finish(step, on: &booking, as: .voided, note: request.reason.trimmed)
     return try presenter.present(booking)

@@ -1,3 +1,4 @@
+import Foundation
 import GearbusDatabase
 import GearbusRules
 
@@ -5,18 +6,20 @@ extension Operations {
   func offerHandOvers() {
     offer { $0.scans.lookUp }
     offer { $0.checkOutHandlers.prep }
-    offerLoan { $0.checkOutHandlers.checkOut }
-    offerLoan { $0.checkOutHandlers.walkUp }
+    offer { $0.preview }
+    offerLoan(CheckOut.self)
+    offerLoan(WalkUp.self)
+    offerLoan(PassLoan.self)
     offer { $0.checkOutHandlers.swap }
-    offer { wiring in
-      { (request: CheckIn) in try wiring.once(request) { try $0.checkInHandlers.checkIn(request) } }
-    }
+    offerStep(CheckIn.self) { $0 }
     offer { $0.checkInHandlers.shelve }
-    service.handle(ReportDamage.self) { [database] request, call in
-      try await database.perform(request, for: call) { wiring in
-        try wiring.once(request) {
-          try $0.checkInHandlers.reportDamage(request, attachments: call.attachments)
-        }
+    offer { $0.checkInHandlers.returnUnused }
+    offerStep(ReportDamage.self) { $0 }
+    offer { $0.stepProblems.list }
+    offer { $0.stepProblems.settle }
+    offer { wiring in
+      { (request: RetryStep) in
+        try wiring.take(wiring.stepProblems.step(for: request), attachments: [])
       }
     }
     offer { $0.lossHandlers.declareLost }
@@ -26,14 +29,29 @@ extension Operations {
     offer { $0.handOverList.list }
   }
 
-  /// Offers a step that lends gear, and that a desk may have kept in a queue.
-  private func offerLoan<Request: QueueableRequest & RoomRequest>(
-    _ handler: @escaping @Sendable (Wiring) -> (Request) throws -> Booking
-  ) where Request.Reply == Booking {
-    offer { wiring in
-      { (request: Request) in
-        try wiring.once(request) { DeskResult(bookings: [try handler($0)(request)]) }.bookings.first
-          .orNotFound("occasion.id", "was used for a step of another kind")
+  private func offerLoan<Request: DeskRequest>(_ type: Request.Type)
+  where Request.Reply == Booking {
+    offerStep(type) {
+      try $0.bookings.first.orNotFound("occasion.id", "was used for a step of another kind")
+    }
+  }
+
+  /// Nobody is looking on when a step that has waited is refused, so that goes to the inbox.
+  private func offerStep<Request: DeskRequest>(
+    _ type: Request.Type, reply: @escaping @Sendable (DeskResult) throws -> Request.Reply
+  ) {
+    service.handle(type) { [database] request, call in
+      do {
+        return try await database.perform(request, for: call) {
+          try reply($0.take(request, attachments: call.attachments))
+        }
+      } catch let error as ServiceError
+        where request.occasion?.at != nil && StepProblems.isRefusal(error)
+      {
+        try await database.write(request, for: call) {
+          try $0.stepProblems.note(error, of: request)
+        }
+        throw error
       }
     }
   }
@@ -58,14 +76,19 @@ extension Wiring {
   }
   var scans: Scans {
     Scans(
-      now: now, caller: caller, roomStore: roomStore, unitStore: unitStore,
+      context: context, caller: caller, roomStore: roomStore, unitStore: unitStore,
       repairStore: repairStore, personStore: personStore, bookingStore: bookingStore)
   }
   var checkOutHandlers: CheckOutHandlers {
     CheckOutHandlers(
-      now: now, caller: caller, unitStore: unitStore, personStore: personStore,
-      bookingStore: bookingStore, presenter: presenter, factLoader: factLoader, checks: checks,
-      handOverWriter: handOverWriter, recorder: recorder, scans: scans)
+      caller: caller, unitStore: unitStore, bookingStore: bookingStore, presenter: presenter,
+      lending: lending(raising: .stopping), handOverWriter: handOverWriter, recorder: recorder)
+  }
+  func lending(raising objections: Objections) -> RoomLending {
+    RoomLending(
+      now: now, caller: caller, personStore: personStore, bookingStore: bookingStore,
+      factLoader: factLoader,
+      checks: checks(raising: objections), scans: scans)
   }
   var checkInHandlers: CheckInHandlers {
     CheckInHandlers(
@@ -83,13 +106,23 @@ extension Wiring {
   var occasions: Occasions {
     Occasions(
       context: context, caller: caller, roomStore: roomStore, history: history,
-      bookingStore: bookingStore, presenter: presenter)
+      bookingStore: bookingStore, presenter: presenter, stepProblems: stepProblems)
+  }
+  var stepProblemStore: StepProblemStore { StepProblemStore(context: context) }
+  var stepProblems: StepProblems {
+    StepProblems(
+      context: context, caller: caller, roomStore: roomStore, personStore: personStore,
+      bookingStore: bookingStore,
+      store: stepProblemStore)
   }
 
-  fileprivate func once(_ request: some QueueableRequest, _ step: (Wiring) throws -> DeskResult)
-    throws -> DeskResult
-  {
-    try occasions.once(request.occasion) { try step(with($0)) }
+  fileprivate func take(_ request: some DeskRequest, attachments: [Data]) throws -> DeskResult {
+    try occasions.once(request) { try request.take(by: with($0), attachments: attachments) }
+  }
+
+  fileprivate func preview(_ request: PreviewCheckOut) throws -> CheckOutPreview {
+    try with(occasions.backdating(context, by: request)).lending(raising: .collecting).preview(
+      request)
   }
 }
 
@@ -99,24 +132,17 @@ extension LookUp: RoomRequest {
   }
 }
 extension PrepBooking: RoomWrite { var subjects: [Subject?] { [.booking(id), .tags(tags)] } }
-extension CheckOut: RoomWrite {
-  var subjects: [Subject?] { [.booking(id), .tags(tags), .occasion(occasion)] }
-}
-extension WalkUp: RoomWrite {
-  var subjects: [Subject?] { [.person(person), .tags(tags), .occasion(occasion)] }
+extension PreviewCheckOut: RoomRequest {
+  var subjects: [Subject?] { [.booking(id), .person(person), .tags(tags)] }
 }
 extension SwapUnit: RoomWrite {
   var subjects: [Subject?] { [.booking(booking), .tags([tag, newTag])] }
 }
-extension CheckIn: RoomWrite {
-  var subjects: [Subject?] {
-    [.booking(booking), .tags(tags), .tags(damage?.map(\.tag)), .occasion(occasion)]
-  }
-}
 extension Shelve: RoomWrite { var subjects: [Subject?] { [.booking(booking), .tags(tags)] } }
-extension ReportDamage: RoomRequest {
-  var subjects: [Subject?] { [.booking(booking), .tag(tag), .occasion(occasion)] }
-}
+extension ReturnUnused: RoomWrite { var subjects: [Subject?] { [.booking(booking)] } }
+extension ListStepProblems: RoomListRequest { var things: [Subject?] { [.step(id)] } }
+extension RetryStep: RoomRequest { var subjects: [Subject?] { [.step(id)] } }
+extension SettleStep: RoomRequest { var subjects: [Subject?] { [.step(id)] } }
 extension DeclareLost: RoomWrite {
   var subjects: [Subject?] { [.booking(booking), .tags(tags)] }
 }

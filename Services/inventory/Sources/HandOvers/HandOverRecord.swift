@@ -14,6 +14,7 @@ struct HandOverRecord: StoredRecord {
   var tags: [String]
   var shownTotal: Money?
   var receivedAt: Timestamp?
+  var enteredAt: Timestamp?
 
   init(_ handOver: HandOver) {
     id = handOver.id
@@ -28,12 +29,13 @@ struct HandOverRecord: StoredRecord {
     tags = handOver.tags
     shownTotal = handOver.shownTotal
     receivedAt = handOver.receivedAt
+    enteredAt = handOver.enteredAt
   }
 
   var value: HandOver {
     HandOver(
       id: id, kind: kind, sequence: sequence, at: at, staff: staff, room: room.value,
       person: person.value, collectedBy: collectedBy, booking: booking.value, tags: tags,
-      shownTotal: shownTotal, receivedAt: receivedAt)
+      shownTotal: shownTotal, receivedAt: receivedAt, enteredAt: enteredAt)
   }
 }

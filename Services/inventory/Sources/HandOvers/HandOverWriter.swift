@@ -33,13 +33,15 @@ struct HandOverWriter {
     var person = try personStore.person(saved.person)
     // The borrower can read this.
     person.notes = nil
+    person.deskNote = nil
     person.block = nil
     let sequence = try handOverStore.nextSequence(on: saved.id)
     let handOver = HandOver(
       id: id, kind: kind, sequence: sequence, at: context.now.in(room.zone),
       staff: context.author?.username ?? "", room: room, person: person, collectedBy: collector,
       booking: booking, tags: tags, shownTotal: shownTotal,
-      receivedAt: context.wasQueued ? context.transaction.now.in(room.zone) : nil)
+      receivedAt: context.wasQueued ? context.transaction.now.in(room.zone) : nil,
+      enteredAt: context.isBackdated ? context.transaction.now.in(room.zone) : nil)
     try handOverStore.add(handOver, signature: signature)
     return booking
   }

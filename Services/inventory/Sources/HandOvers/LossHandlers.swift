@@ -15,9 +15,7 @@ struct LossHandlers {
     ).map { batch in
       var booking = batch.booking
       var step = try recorder.begin(on: booking)
-      let lost = try booking.lose(batch.units, stock: request.stock, in: &step) {
-        try unitStore.find($0).purchaseCost
-      }
+      let lost = try booking.lose(batch.units, stock: request.stock, in: &step)
       try recorder.finish(step, on: &booking, as: .lost)
       models += lost.map(\.model)
       try set(lost.compactMap(\.unit), to: .lost, on: booking)

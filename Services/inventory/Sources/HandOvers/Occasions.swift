@@ -1,6 +1,7 @@
 import GearbusDatabase
+import GearbusRules
 
-/// Lets a step that a desk may have queued happen once, whoever sends it and however often.
+/// Takes a step as of its own time, and once, whoever sends it and however often.
 struct Occasions {
   let context: CallContext
   let caller: RoomCaller
@@ -8,31 +9,48 @@ struct Occasions {
   let history: HistoryStore
   let bookingStore: BookingStore
   let presenter: BookingPresenter
+  let stepProblems: StepProblems
 
-  /// `step` runs in the context that it is given, which has the occasion's time and author.
-  func once(_ occasion: Occasion?, _ step: (CallContext) throws -> DeskResult) throws -> DeskResult
+  /// `step` runs in the context that it is given, which has the step's time and author.
+  func once(_ request: some DeskRequest, _ step: (CallContext) throws -> DeskResult) throws
+    -> DeskResult
   {
-    guard let occasion else { return try step(context) }
     let store = OccasionStore(transaction: context.transaction)
-    if let done = try store.bookings(of: occasion.id) {
-      return DeskResult(
-        bookings: try done.map { try presenter.present(bookingStore.booking($0, for: caller)) })
+    if let occasion = request.occasion {
+      if let done = try store.bookings(of: occasion.id) {
+        return DeskResult(
+          bookings: try done.map { try presenter.present(bookingStore.booking($0, for: caller)) })
+      }
+      try stepProblems.requireNotSettled(occasion)
+      if let at = occasion.at, at < context.now - .days(Occasion.dayLimit) {
+        try caller.requireStaff(
+          for: "occasion.at", "is more than \(Occasion.dayLimit) days ago, which")
+      }
     }
-    if let at = occasion.at, at < context.now - .days(Occasion.dayLimit) {
-      try caller.requireStaff(
-        for: "occasion.at", "is more than \(Occasion.dayLimit) days ago, which")
-    }
-    let then = context.taking(occasion)
+    let then = try backdating(request.occasion.map(context.taking) ?? context, by: request)
     var result = try step(then)
-    try store.add(occasion.id, bookings: result.bookings.map(\.id))
-    guard then.wasQueued else { return result }
+    if let occasion = request.occasion {
+      try store.add(occasion.id, bookings: result.bookings.map(\.id))
+      try stepProblems.noteTaken(request, as: result.bookings.first)
+    }
+    guard then.wasQueued || then.isBackdated else { return result }
     result.bookings = try result.bookings.map { shown in
       let booking = try bookingStore.find(shown.id)
       let time = then.now.in(try roomStore.room(booking.room).zone)
-      try history.record(.synced, on: booking, note: "It happened at \(time.dayAndMinute)")
+      try history.record(
+        then.isBackdated ? .backdated : .synced, on: booking,
+        note: "It happened at \(time.dayAndMinute)")
       return try presenter.present(booking)
     }
     return result
+  }
+
+  /// The context at the earlier time that staff gave a request, if they did.
+  func backdating(_ context: CallContext, by request: some RoomRequest) throws -> CallContext {
+    guard let dated = request as? any BackdatableRequest, dated.at != nil else { return context }
+    let room = try roomStore.room(request.rooms(in: context.transaction).first)
+    return try dated.earlierTime(in: room, by: caller.role, at: context.now).map(context.backdated)
+      ?? context
   }
 }
 

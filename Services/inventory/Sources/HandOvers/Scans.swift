@@ -3,7 +3,7 @@ import GearbusRules
 
 /// Finds what scanned codes mean.
 struct Scans {
-  let now: Timestamp
+  let context: CallContext
   let caller: RoomCaller
   let roomStore: RoomStore
   let unitStore: UnitStore
@@ -14,7 +14,7 @@ struct Scans {
   func lookUp(_ request: LookUp) throws -> LookUp.Reply {
     let unit = try unitStore.unit(tagged: request.code)
     let reply = try LookUp.Reply(
-      unit: unit,
+      unit: unit.map(repairStore.marking),
       person: personStore.person(
         numbered: request.code, in: roomStore.room(request.room ?? unit?.room).id)?.shown(
           to: caller))
@@ -26,29 +26,33 @@ struct Scans {
     return reply
   }
 
-  /// Units that are to leave the shelf, and with each kit's case those in it that can.
-  func outgoing(of tags: [String]) throws -> [Scan] {
-    let scanned = try unitStore.scans(of: tags)
-    for scan in scanned { try requireOnShelf(scan) }
-    let moment = Period(start: now, end: now + .milliseconds(1))
-    return try scanned.withPackedUnits { kitCase in
-      try unitStore.packed(in: kitCase).filter {
-        try repairStore.repair(of: $0.id, during: moment) == nil
-      }
-    }
-  }
-
-  func requireOnShelf(_ scan: Scan) throws {
+  /// A unit that is on the shelf and fit to lend.
+  func outgoing(_ tag: String, field: String) throws -> Scan {
+    let scan = try Scan(
+      unit: repairStore.marking(unitStore.unit(tagged: tag, field: field)), field: field)
     try scan.requireOnShelf { id in
       let holder = try bookingStore.outline(of: id)
       return "booking \(holder.number) (\(try personStore.person(holder.person).name))"
     }
+    if context.isBackdated,
+      try bookingStore.hasComeBack(scan.unit.id, after: context.now + DeskStep.clockSkew)
+    {
+      throw ServiceError(
+        .conflict, field: field, "\(scan.unit.tag) has been on another loan since that time")
+    }
+    return scan
+  }
+
+  /// By tag.
+  func packed(in kitCase: GearUnit.ID) throws -> [GearUnit] {
+    try repairStore.marking(unitStore.packed(in: kitCase))
   }
 
   /// Sorts scanned units by the booking on which each is at a stage. A booking alone means all
-  /// that is at the stage on it.
+  /// that is at the stage on it. With `mayRecount`, a count can also be of gear that was taken as back.
   func batches(
-    tags: [String]?, booking named: Booking.ID?, stock: [StockCount]?, at stage: Booking.Stage
+    tags: [String]?, booking named: Booking.ID?, stock: [StockCount]?, at stage: Booking.Stage,
+    mayRecount: Bool = false
   ) throws -> [Batch] {
     var order: [Booking.ID] = named.map { [$0] } ?? []
     var units: [Booking.ID: Set<GearUnit.ID>] = [:]
@@ -79,7 +83,8 @@ struct Scans {
     }
     return try order.map { id in
       let booking = try bookingStore.booking(id, field: "booking", for: caller)
-      guard booking.has({ $0 == stage }) else {
+      guard booking.has({ $0 == stage }) || (mayRecount && stock != nil && booking.hasAssumedReturn)
+      else {
         throw ServiceError(
           .conflict,
           "Booking \(booking.number) has nothing that is \(stage): it is \(booking.status).",

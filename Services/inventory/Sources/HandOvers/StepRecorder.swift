@@ -27,7 +27,8 @@ struct StepRecorder {
   )
     throws
   {
-    try booking.finish(step)
+    // What was not collected may be released here, which the units' history has to know.
+    booking.settleStatus(at: step.stamp.at)
     let old = Self.stagesOfUnits(in: step.before)
     let new = Self.stagesOfUnits(in: booking)
     for id in Set(old.keys).union(new.keys).sorted() where old[id] != new[id] {
@@ -46,18 +47,25 @@ struct StepRecorder {
       try history.record(gaveWay ? .released : action, on: booking, unit: unit, note: note)
     }
     let moved = try zip(step.before.lines, booking.lines).filter { $0.0.kind?.hasUnits != true }
-      .compactMap { try settleStock(from: $0, to: $1, given: step.facts) }
+      .compactMap { try settleStock(from: $0, to: $1, in: step, as: action, note: note) }
     if !moved.isEmpty {
       try history.record(
         action, on: booking, note: (moved + [note].compactMap(\.self)).joined(separator: ", "))
     }
+    try post(step, on: &booking)
+  }
+
+  /// Saves a booking with the charges that a step has made.
+  func post(_ step: DeskStep, on booking: inout BookingRecord) throws {
+    try booking.finish(step)
     for entry in step.entries { try entryStore.add(entry) }
     try bookingStore.save(&booking)
   }
 
   /// Takes what was used up or lost out of a model's stock, or puts it back. Says what moved.
   private func settleStock(
-    from old: BookingRecord.Line, to new: BookingRecord.Line, given facts: BookingFacts
+    from old: BookingRecord.Line, to new: BookingRecord.Line, in step: DeskStep,
+    as action: HistoryEvent.Action, note: String?
   ) throws
     -> String?
   {
@@ -68,18 +76,12 @@ struct StepRecorder {
     let gone =
       new.quantity { $0 == .used || $0 == .lost } - old.quantity { $0 == .used || $0 == .lost }
     if gone != 0, new.isStock, let id = new.model {
-      let stored = try modelStore.find(id)
-      var model = stored
-      guard let stock = model.stock, gone <= stock || model.kind != .consumable else {
-        throw ServiceError(
-          .conflict,
-          "Not enough \(model.name.quoted): \(gone) asked for, and the room has \(model.stock ?? 0)."
-        )
-      }
-      model.stock = max(0, stock - gone)
-      try modelStore.save(model, replacing: stored)
+      let isUnused = action == .unused
+      try modelStore.changeStock(
+        of: id, by: -gone, as: isUnused ? .unused : .changed,
+        because: "booking \(step.before.number)" + (isUnused ? ": \(note ?? "")" : ""))
     }
-    return moved == 0 && gone == 0 ? nil : "\(max(moved, abs(gone))) × \(facts.name(of: new))"
+    return moved == 0 && gone == 0 ? nil : "\(max(moved, abs(gone))) × \(step.facts.name(of: new))"
   }
 
   private static func stagesOfUnits(in booking: BookingRecord) -> [GearUnit.ID: Set<Booking.Stage>]

@@ -7,7 +7,8 @@ extension Operations {
 extension ListHistory: RoomListRequest {
   var things: [Subject?] {
     [
-      .booking(booking), .person(person), .history("person", person), .history("unit", unit),
+      .booking(booking), .person(person), .history("person", person),
+      .history("unit", unit).flatMap { .unit(unit)?.or($0) },
       .model(model), .history("model", model),
     ]
   }
@@ -16,6 +17,8 @@ extension ListHistory: RoomListRequest {
 extension Wiring {
   var history: HistoryStore { HistoryStore(context: context) }
   var historyList: HistoryList {
-    HistoryList(roomStore: roomStore, history: history, bookingStore: bookingStore)
+    HistoryList(
+      caller: caller, roomStore: roomStore, unitStore: unitStore, history: history,
+      bookingStore: bookingStore)
   }
 }

@@ -52,10 +52,10 @@ struct HistoryStore: Store {
     try transaction.exists("history WHERE unit = \(unit) AND booking IS NOT NULL")
   }
 
-  /// The booking on which something last happened to a unit.
-  func lastBooking(of unit: GearUnit.ID) throws -> Booking.ID? {
+  /// The booking of its present room on which something last happened to a unit.
+  func lastBooking(of unit: GearUnit) throws -> Booking.ID? {
     try transaction.first(
-      "SELECT booking FROM history WHERE unit = \(unit) AND booking IS NOT NULL AND action <> 'released' ORDER BY sequence DESC LIMIT 1"
+      "SELECT booking FROM history WHERE unit = \(unit.id) AND room = \(unit.room) AND booking IS NOT NULL AND action <> 'released' ORDER BY sequence DESC LIMIT 1"
     ) { try $0["booking"] }
   }
 
@@ -76,7 +76,7 @@ struct HistoryStore: Store {
       """
       UPDATE history SET note = NULL WHERE person = \(person)
         OR person IN (SELECT id FROM merges WHERE survivor = \(person))
-        OR (\(BookingStore.belongs(to: person)) AND action IN ('cancelled', 'declined', 'overridden', 'money', 'voided'))
+        OR (\(BookingStore.belongs(to: person)) AND action IN ('cancelled', 'declined', 'overridden', 'money', 'voided', 'unused'))
       """)
   }
 

@@ -65,7 +65,7 @@ struct Importer: Sendable {
   private static func rows(for file: ImportedFile, at now: Timestamp) -> [String: SQL] {
     let unread = [
       "history", "hand_overs", "occasions", "refusals", "stock_takes", "stock_scans",
-      "stock_findings",
+      "stock_findings", "step_problems",
     ]
     var rows = Dictionary(uniqueKeysWithValues: unread.map { ($0, "1 = 0" as SQL) })
     let namesBookings = file.tables.contains {

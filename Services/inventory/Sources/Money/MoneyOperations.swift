@@ -7,6 +7,8 @@ extension Operations {
     offer { $0.entryHandlers.create }
     offer { $0.entryHandlers.void }
     offer { $0.entryHandlers.list }
+    offer { $0.balanceHandlers.balance }
+    offer { $0.balanceHandlers.pay }
   }
 }
 
@@ -14,6 +16,8 @@ extension GetQuote: RoomRequest { var subjects: [Subject?] { [.person(person), .
 extension PriceBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
 extension CreateEntry: RoomWrite { var subjects: [Subject?] { [.booking(booking)] } }
 extension VoidEntry: RoomWrite { var subjects: [Subject?] { [.entry(id)] } }
+extension GetBalance: RoomRequest { var subjects: [Subject?] { [.person(person)] } }
+extension PayBalance: RoomWrite { var subjects: [Subject?] { [.person(person)] } }
 extension ListEntries: RoomListRequest {
   var things: [Subject?] { [.booking(booking), .person(person)] }
 }
@@ -24,6 +28,12 @@ extension Wiring {
     EntryHandlers(
       context: context, caller: caller, roomStore: roomStore, bookingStore: bookingStore,
       entryStore: entryStore)
+  }
+  var balanceHandlers: BalanceHandlers {
+    BalanceHandlers(
+      now: now, caller: caller, gear: gear, roomStore: roomStore, personStore: personStore,
+      bookingStore: bookingStore,
+      presenter: presenter, entryStore: entryStore, entryHandlers: entryHandlers)
   }
   var priceHandlers: PriceHandlers {
     PriceHandlers(

@@ -27,11 +27,7 @@ struct PriceHandlers {
         .notFound, field: "lines[\(index)].model", "names no model that you may book then")
     }
     try draft.settle(changing: nil, asksForMore: true, by: caller.role, given: facts)
-    let booking = try presenter.present(draft, isAdmitted: true)
-    return Quote(
-      lines: booking.lines, chargedDays: booking.chargedDays, currency: booking.currency,
-      subtotal: booking.subtotal, discount: booking.discount, taxPercent: booking.taxPercent,
-      tax: booking.tax, total: booking.total, deposit: booking.deposit)
+    return Quote(draft, given: facts)
   }
 
   func price(_ request: PriceBooking) throws -> Booking {

@@ -12,13 +12,14 @@ struct Erasure {
   let bookingStore: BookingStore
   let handOverStore: HandOverStore
   let entryStore: EntryStore
+  let stepProblemStore: StepProblemStore
 
   /// The person in every room. Throws `conflict` while any has gear or money outstanding.
   func erasable(_ id: Person.ID) throws -> [Person] {
     let people = try personStore.inEveryRoom(id)
     for person in people {
       let open = try bookingStore.openBookings(of: person.id).first
-      guard let booking = try open ?? bookingStore.firstOwing(of: person.id) else {
+      guard let booking = try open ?? bookingStore.owing(by: person.id).first else {
         continue
       }
       throw ServiceError(
@@ -43,6 +44,7 @@ struct Erasure {
       mentions.append(booking.id.description)
     }
     try handOverStore.erase(as: blank)
+    try stepProblemStore.erase(person, as: blank.name)
     try entryStore.eraseNotes(of: person.id)
     try history.eraseNotes(of: person.id)
     if let account = person.account { try forget(account) }
@@ -55,14 +57,16 @@ struct Erasure {
     try bookingStore.removeFromCrews(account)
     try handOverStore.forget(account, as: Self.erasedName)
     for name in try history.usernames(of: account).map(JSON.text) {
-      for (table, field): (SQL, String) in [
-        ("bookings", "by"), ("entries", "by"), ("stock_takes", "by"), ("hand_overs", "by"),
-        ("hand_overs", "staff"),
+      for (table, column, field): (SQL, SQL, String) in [
+        ("bookings", "record", "by"), ("entries", "record", "by"), ("stock_takes", "record", "by"),
+        ("hand_overs", "record", "by"), ("hand_overs", "record", "staff"),
+        ("step_problems", "record", "by"),
+        ("step_problems", "request", "username"),
       ] {
         let old = "\"\(field)\":\(name)"
         let new = "\"\(field)\":\"erased\""
         try transaction.run(
-          "UPDATE \(table) SET record = REPLACE(record, \(old), \(new)) WHERE \(.contains("record", old))"
+          "UPDATE \(table) SET \(column) = REPLACE(\(column), \(old), \(new)) WHERE \(.contains(column, old))"
         )
       }
       try transaction.forgetReplies(mentioning: [name])

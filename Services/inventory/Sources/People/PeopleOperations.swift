@@ -72,12 +72,13 @@ extension Wiring {
   var personExport: PersonExport {
     PersonExport(
       personStore: personStore, classStore: classStore, historyList: historyList,
-      bookingList: bookingList, handOverList: handOverList, entryStore: entryStore)
+      bookingList: bookingList, handOverList: handOverList, entryStore: entryStore,
+      stepProblemStore: stepProblemStore)
   }
   var erasure: Erasure {
     Erasure(
       transaction: transaction, now: now, personStore: personStore, classStore: classStore,
       history: history, bookingStore: bookingStore, handOverStore: handOverStore,
-      entryStore: entryStore)
+      entryStore: entryStore, stepProblemStore: stepProblemStore)
   }
 }

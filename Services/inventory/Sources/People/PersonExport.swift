@@ -8,6 +8,7 @@ struct PersonExport {
   let bookingList: BookingList
   let handOverList: HandOverList
   let entryStore: EntryStore
+  let stepProblemStore: StepProblemStore
 
   func dossier(of id: Person.ID) throws -> ExportPerson.Dossier {
     let people = try personStore.inEveryRoom(id)
@@ -25,7 +26,8 @@ struct PersonExport {
       handOvers: handOvers.flatMap {
         try handOverList.list(ListHandOvers(booking: $0.booking.id, id: $0.id)).items
       },
-      history: people.flatMap { try everything(ListHistory(person: $0.id), historyList.list) })
+      history: people.flatMap { try everything(ListHistory(person: $0.id), historyList.list) },
+      stepProblems: people.flatMap { try stepProblemStore.all(of: $0.id) })
   }
 
   private func everything<Request: ListRequest>(

@@ -58,6 +58,7 @@ struct PersonHandlers {
     var person = before
     for field in [
       \Person.email, \.phone, \.address, \.number, \.username, \.renterType, \.priceClass, \.block,
+      \.deskNote,
     ] {
       person[keyPath: field] = before[keyPath: field] ?? double[keyPath: field]
     }
@@ -119,6 +120,7 @@ struct PersonHandlers {
     person.priceClass.edit(request.priceClass)
     person.block.edit(request.block)
     person.notes.edit(request.notes)
+    person.deskNote.edit(request.deskNote)
     if let account = request.account { person.account = account == "" ? nil : account }
     let id = person.id
     let room = person.room

@@ -15,6 +15,7 @@ struct PersonRecord: StoredRecord {
   var account: Account.ID?
   var block: String?
   var notes: String?
+  var deskNote: String?
   var archived: Bool
   var erasedAt: Timestamp?
   var version: Int
@@ -33,6 +34,7 @@ struct PersonRecord: StoredRecord {
     account = person.account
     block = person.block
     notes = person.notes
+    deskNote = person.deskNote
     archived = person.archived
     erasedAt = person.erasedAt
     version = person.version
@@ -42,7 +44,8 @@ struct PersonRecord: StoredRecord {
     Person(
       id: id, room: room, name: name, email: email, phone: phone, address: address, number: number,
       username: username, renterType: renterType, priceClass: priceClass, account: account,
-      block: block, notes: notes, archived: archived, erasedAt: erasedAt, version: version)
+      block: block, notes: notes, deskNote: deskNote, archived: archived, erasedAt: erasedAt,
+      version: version)
   }
 }
 

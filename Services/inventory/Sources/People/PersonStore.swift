@@ -35,6 +35,15 @@ struct PersonStore: RecordStore {
   func borrower(_ id: Person.ID, in room: Room.ID? = nil, field: String, for caller: RoomCaller)
     throws -> Person
   {
+    let person = try visible(id, in: room, field: field, to: caller)
+    try person.requireNotArchived(field: field)
+    return person
+  }
+
+  /// Anybody for those at the desk, and otherwise only the caller's own.
+  func visible(_ id: Person.ID, in room: Room.ID? = nil, field: String, to caller: RoomCaller)
+    throws -> Person
+  {
     let person = try all(where: .all("id = \(id)", caller.own("id"))).first {
       $0.room == room ?? $0.room
     }
@@ -43,9 +52,6 @@ struct PersonStore: RecordStore {
       caller.worksDesk
         ? "names no person\(room == nil ? "" : " of this room")"
         : "must be the person that your account is linked to")
-    guard !person.archived else {
-      throw ServiceError(.conflict, field: field, "\(person.name) is archived")
-    }
     cache.values[id] = person
     return person
   }
@@ -147,10 +153,11 @@ struct PersonStore: RecordStore {
 }
 
 extension Person {
-  /// Without what only staff may read.
+  /// Without what is not for the caller to read.
   func shown(to caller: RoomCaller) -> Person {
     var person = self
     if !caller.isStaff { person.notes = nil }
+    if !caller.worksDesk { person.deskNote = nil }
     return person
   }
 }

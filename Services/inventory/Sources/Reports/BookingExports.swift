@@ -11,7 +11,7 @@ struct BookingExports {
     let lines = try bookingStore.all(where: "room = \(room.id) ORDER BY number").flatMap {
       record -> [Line] in
       let booking = try presenter.present(record, isAdmitted: true)
-      return booking.lines.filter { $0.partOf == nil }.map { (booking, $0) }
+      return booking.lines.filter { $0.partOf == nil && $0.quantity > 0 }.map { (booking, $0) }
     }
     let head: [(String, (Line) throws -> Table.Cell)] = [
       ("Booking", { .number($0.booking.number) }), ("Status", { .text($0.booking.status.name) }),

@@ -62,6 +62,7 @@ struct GearExports {
     let archived: ModelColumn = ("Archived", { .text($0.archived ? "yes" : "no") })
     let groups = [
       identity, Array(texts[..<2]), counts, amounts, [contents], Array(texts[2...]), [archived],
+      [("Reorder Level", { .number($0.reorderLevel) })],
     ]
     return try Table(
       "Models", of: modelStore.all(in: room.id), currency: room.currency, Array(groups.joined()),

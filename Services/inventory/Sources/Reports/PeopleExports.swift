@@ -19,7 +19,7 @@ struct PeopleExports {
         ("Renter Type", { .text($0.renterType) }), ("Price Class", { .text($0.priceClass) }),
         ("Block", { .text($0.block) }),
         ("Notes", { .text($0.notes) }), ("Archived", { .text($0.archived ? "yes" : "no") }),
-        ("Person ID", { .text($0.id.description) }),
+        ("Person ID", { .text($0.id.description) }), ("Desk Note", { .text($0.deskNote) }),
       ])
   }
 

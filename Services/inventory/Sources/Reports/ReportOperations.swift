@@ -38,7 +38,7 @@ extension Wiring {
   }
   var usageReports: UsageReports {
     UsageReports(
-      transaction: transaction, now: now, expired: expired, modelStore: modelStore,
+      transaction: transaction, now: now, expired: expired, gear: gear, modelStore: modelStore,
       personStore: personStore, bookingStore: bookingStore)
   }
   var moneyReports: MoneyReports {

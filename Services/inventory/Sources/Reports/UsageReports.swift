@@ -6,6 +6,7 @@ struct UsageReports {
   let transaction: Transaction
   let now: Timestamp
   let expired: ExpiredBookings
+  let gear: GearLookup
   let modelStore: ModelStore
   let personStore: PersonStore
   let bookingStore: BookingStore
@@ -112,7 +113,7 @@ struct UsageReports {
         .number(booking.number), .text(person.name), .text(person.email), .text(person.phone),
         .time(booking.period.end.in(room.zone)),
         .number(Period(start: booking.period.end, end: now).startedDays(in: room.zone)),
-        .money(booking.accruingFee(in: room, at: now)),
+        .money(try booking.accruingFee(in: room, at: now, gear: self.gear)),
         .text(String(gear.joined(separator: ", ").prefix(2000))),
       ]
     }

@@ -24,7 +24,8 @@ struct RoomHandlers {
   func create(_ request: CreateRoom) throws -> Room {
     var room = Room(
       id: .unique(prefix: "rom"), name: request.name.trimmed, timeZone: request.timeZone ?? "UTC",
-      currency: request.currency ?? .dollar, terms: request.terms ?? Self.standardTerms, version: 0)
+      currency: request.currency ?? .dollar, terms: request.terms ?? Self.standardTerms,
+      lateFeeSkipsClosedDays: true, version: 0)
     try roomStore.save(&room)
     for name in Self.standardRenterTypes {
       try groupStore.add(.renterType, name, in: room.id)
@@ -67,6 +68,8 @@ extension Room {
     lateDays = request.lateDays ?? lateDays
     taxPercent = request.taxPercent ?? taxPercent
     lateFeePercent = request.lateFeePercent ?? lateFeePercent
+    lateFeeSkipsClosedDays = request.lateFeeSkipsClosedDays ?? lateFeeSkipsClosedDays
+    locksAfterSigning = request.locksAfterSigning ?? locksAfterSigning
     try Edit.apply(clearing: request.clear) { edit in
       edit.set("longestLoanHours", &longestLoanHours, to: request.longestLoanHours)
       edit.set("horizonDays", &horizonDays, to: request.horizonDays)
@@ -74,6 +77,9 @@ extension Room {
       edit.set("piecesPerPerson", &piecesPerPerson, to: request.piecesPerPerson)
       edit.set("noShowMinutes", &noShowMinutes, to: request.noShowMinutes)
       edit.set("depositCap", &depositCap, to: request.depositCap)
+      edit.set("lateFeeCap", &lateFeeCap, to: request.lateFeeCap)
+      edit.set("lateFeeCapPercent", &lateFeeCapPercent, to: request.lateFeeCapPercent)
+      edit.set("balanceLimit", &balanceLimit, to: request.balanceLimit)
     }
   }
 }

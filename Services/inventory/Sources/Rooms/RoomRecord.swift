@@ -25,6 +25,11 @@ struct RoomRecord: StoredRecord {
   var taxPercent: Double
   var depositCap: Money?
   var lateFeePercent: Double
+  var lateFeeSkipsClosedDays: Bool?
+  var lateFeeCap: Money?
+  var lateFeeCapPercent: Double?
+  var balanceLimit: Money?
+  var locksAfterSigning: Bool?
   var version: Int
 
   init(_ room: Room) {
@@ -51,6 +56,11 @@ struct RoomRecord: StoredRecord {
     taxPercent = room.taxPercent
     depositCap = room.depositCap
     lateFeePercent = room.lateFeePercent
+    lateFeeSkipsClosedDays = room.lateFeeSkipsClosedDays
+    lateFeeCap = room.lateFeeCap
+    lateFeeCapPercent = room.lateFeeCapPercent
+    balanceLimit = room.balanceLimit
+    locksAfterSigning = room.locksAfterSigning
     version = room.version
   }
 
@@ -64,6 +74,9 @@ struct RoomRecord: StoredRecord {
       autoConfirm: autoConfirm, blocksOverdue: blocksOverdue, requestHours: requestHours,
       noShowMinutes: noShowMinutes, graceMinutes: graceMinutes, lateDays: lateDays,
       taxPercent: taxPercent, depositCap: depositCap, lateFeePercent: lateFeePercent,
+      lateFeeSkipsClosedDays: lateFeeSkipsClosedDays, lateFeeCap: lateFeeCap,
+      lateFeeCapPercent: lateFeeCapPercent, balanceLimit: balanceLimit,
+      locksAfterSigning: locksAfterSigning,
       version: version)
   }
 }

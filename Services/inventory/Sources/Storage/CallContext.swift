@@ -12,6 +12,8 @@ struct CallContext {
   private(set) var occasion: Occasion?
   /// Whether that step arrived late, or from somebody other than its author.
   private(set) var wasQueued = false
+  /// Whether staff gave that step an earlier time.
+  private(set) var isBackdated = false
   private(set) var isImport = false
 
   init(_ transaction: Transaction, by user: Identity?) {
@@ -27,6 +29,13 @@ struct CallContext {
     step.now = min(occasion.at ?? now, now)
     step.author = occasion.author ?? author
     step.wasQueued = step.now < now - DeskStep.clockSkew || step.author?.id != author?.id
+    return step
+  }
+
+  func backdated(to time: Timestamp) -> CallContext {
+    var step = self
+    step.now = time
+    step.isBackdated = true
     return step
   }
 

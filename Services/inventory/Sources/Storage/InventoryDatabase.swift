@@ -50,6 +50,14 @@ struct InventoryDatabase: Sendable {
     }
   }
 
+  /// Writes something besides what the call asked for, apart from its idempotency key.
+  func write(_ request: some RoomRequest, for call: Call, _ work: @escaping Work<Void>) async throws
+  {
+    try await base.write {
+      try work(beginWrite($0, as: RoomCaller(of: call, about: request, in: $0)))
+    }
+  }
+
   /// Runs a write on a private copy of these rows, which holds up no other and changes nothing.
   func rehearse<Value: Sendable>(
     _ request: some RoomRequest, for call: Call, copying rows: [String: SQL],

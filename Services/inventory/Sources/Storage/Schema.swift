@@ -134,5 +134,24 @@ extension [Migration] {
           stock_take TEXT NOT NULL REFERENCES stock_takes, position BIGINT NOT NULL,
           record TEXT NOT NULL, PRIMARY KEY (stock_take, position)) WITHOUT ROWID;
         """),
+    Migration("serials, reorder levels and offline steps") { transaction in
+      try transaction.runScript(
+        """
+        ALTER TABLE units ADD COLUMN serial_key TEXT;
+        CREATE INDEX units_by_serial ON units (room, serial_key) WHERE serial_key IS NOT NULL;
+        ALTER TABLE models ADD COLUMN reorder_level BIGINT;
+        -- `request` is the step as it was sent, for as long as it can be taken again.
+        CREATE TABLE step_problems (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL, person TEXT, at BIGINT NOT NULL,
+          settled BIGINT NOT NULL, record TEXT NOT NULL, request TEXT);
+        CREATE INDEX step_problems_by_room ON step_problems (room, settled, at);
+        """)
+      let serials = try transaction.rows("SELECT id, record FROM units") {
+        try ($0["id"] as String, ($0.json("record") as JSONValue)["serial"]?.string?.serialKey)
+      }
+      for case (let id, let key?) in serials {
+        try transaction.send("UPDATE units SET serial_key = \(key) WHERE id = \(id)")
+      }
+    },
   ]
 }

@@ -55,13 +55,14 @@ struct AgreementDocument: Sendable {
       Cell(
         text: handOver.collectedBy == nil ? "Borrower's signature" : "Signature, for the borrower",
         style: .label))
-    // The pen is as wide on paper however large the pad was, and a tiny mark is not blown up.
-    let size =
-      InkPath.bounds(of: signature.map(\.path)).map { $0.max - $0.min } ?? InkVector(x: 0, y: 0)
-    let scale = min(266 / max(size.x, 1), 80 / max(size.y, 1), 2)
-    let ink = InkPicture(signature, pen: Pen(width: 1.3 / scale, color: .blue)).scaled(by: scale)
-    flow.strip(height: 92) { [canvas = flow.canvas] box in
-      canvas.draw(ink, x: box.x + 6, y: box.y + 88 - ink.size.y)
+    if let words = handOver.signature?.typedName
+      ?? (isWitnessed ? "Agreed before \(handOver.staff)" : nil)
+    {
+      flow.space(40)
+      flow.row(Cell(text: words, style: TextStyle(size: 16), x: 6, width: 400))
+      flow.space(6)
+    } else {
+      addInk(to: flow)
     }
     flow.rule(gray: 0.3, width: 280)
     flow.space(4)
@@ -69,12 +70,30 @@ struct AgreementDocument: Sendable {
       Cell(
         text: handOver.collectedBy.map { "\($0.name), for \(handOver.person.name)" }
           ?? handOver.person.name, style: .body))
-    flow.row(
-      Cell(
-        text:
-          "\(signature.isEmpty ? "No signature was taken ·" : "Signed") \(handOver.at.dayAndMinute) · Handed over by \(handOver.staff)"
-          + (handOver.receivedAt.map { " · Recorded offline, and received \($0.dayAndMinute)" }
-            ?? ""),
-        style: .small))
+    let how =
+      if handOver.signature?.typedName != nil {
+        "Name typed in place of a signature,"
+      } else if isWitnessed {
+        "Not signed: witnessed by the worker,"
+      } else { signature.isEmpty ? "No signature was taken ·" : "Signed" }
+    let parts = [
+      "\(how) \(handOver.at.dayAndMinute)", "Handed over by \(handOver.staff)",
+      handOver.enteredAt.map { "Entered later, on \($0.dayAndMinute)" }
+        ?? handOver.receivedAt.map { "Recorded offline, and received \($0.dayAndMinute)" },
+    ]
+    flow.row(Cell(text: parts.compactMap(\.self).joined(separator: " · "), style: .small))
+  }
+
+  private var isWitnessed: Bool { handOver.signature?.witnessed == true }
+
+  /// The pen is as wide on paper however large the pad was, and a tiny mark is not blown up.
+  private func addInk(to flow: PageFlow) {
+    let size =
+      InkPath.bounds(of: signature.map(\.path)).map { $0.max - $0.min } ?? InkVector(x: 0, y: 0)
+    let scale = min(266 / max(size.x, 1), 80 / max(size.y, 1), 2)
+    let ink = InkPicture(signature, pen: Pen(width: 1.3 / scale, color: .blue)).scaled(by: scale)
+    flow.strip(height: 92) { [canvas = flow.canvas] box in
+      canvas.draw(ink, x: box.x + 6, y: box.y + 88 - ink.size.y)
+    }
   }
 }

@@ -46,12 +46,7 @@ struct BookingDocument: Sendable {
     flow.rule(gray: 0.3)
     flow.space(5)
     for entry in booking.included?.entries ?? [] {
-      let words = [
-        entry.at.in(room.zone).day.description,
-        entry.kind.name.replacing("-", with: " ") + (entry.reverses == nil ? "" : ", voided"),
-        entry.method, entry.note,
-      ]
-      flow.addRow(words.compactMap(\.self).joined(separator: " · "), "", format(entry.amount))
+      flow.addRow(entry.inWords(in: room), "", format(entry.amount))
       flow.space(4)
     }
     flow.keepTogether(80)

@@ -79,14 +79,14 @@ extension PageFlow {
     for line in booking.lines {
       keepTogether(34)
       let indent = line.partOf == nil ? 0.0 : 14
-      let isPriced = showsMoney && (line.partOf == nil || line.amount > 0)
+      let amount = showsMoney ? booking.printedAmount(of: line) : nil
       if hasBoxes {
         strip(height: 0) { [canvas] in
           canvas.frame(Box(x: $0.x + $0.width - 12, y: $0.y + 1, width: 11, height: 11), gray: 0.2)
         }
       }
       addRow(
-        line.name, String(line.quantity), isPriced ? booking.currency.format(line.amount) : "",
+        line.name, String(line.quantity), amount.map(booking.currency.format) ?? "",
         indent: indent)
       if let details = details(line) {
         row(Cell(text: details, style: .small, x: indent, width: width - 190 - indent))

@@ -15,3 +15,11 @@ extension Booking {
     }
   }
 }
+
+extension LedgerEntry {
+  func inWords(in room: Room) -> String {
+    let what = kind.name.replacing("-", with: " ") + (reverses == nil ? "" : ", voided")
+    return [at.in(room.zone).day.description, what, method, note].compactMap(\.self).joined(
+      separator: " · ")
+  }
+}

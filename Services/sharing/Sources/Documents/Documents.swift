@@ -21,6 +21,18 @@ struct Documents: Sendable {
     ).response
   }
 
+  func statement(_ request: GetStatement, _ call: Call) async throws -> Response<DrawnDocument> {
+    let since = request.since ?? (now() - .days(90)).day
+    let balance = try await inventory.call(
+      GetBalance(person: request.person, since: since), options: call.asCaller)
+    let room = try await inventory.room(balance.room)
+    let document = StatementDocument(
+      balance: balance, room: room, since: since, now: now().in(room.zone))
+    return try await renderer.pdf(
+      named: "statement-\(document.now.day).pdf", for: room, document.draw
+    ).response
+  }
+
   /// A booking as it is shared: a quote under a plainer title.
   func summary(of id: Booking.ID) async throws -> Attachment {
     try await draw(.quote, of: inventory.booking(id, for: nil), titled: "Booking", places: [:])

@@ -58,6 +58,33 @@ public struct GetDocument: SharingRequest {
   public func validate() throws { try Check.known(kind, field: "kind") }
 }
 
+/// Draws a borrower's charges, payments and balance as a PDF. A member can have only their own.
+public struct GetStatement: SharingRequest {
+  /// The name and type of the attached PDF.
+  public typealias Reply = DrawnDocument
+  /// The operation's name, who may call it, and whether it writes.
+  public static let route = Route(
+    "sharing.statement", access: .member, effect: .read,
+    summary: "Draws a person's statement as a PDF.")
+  /// A valid request, which `gear describe` shows.
+  public static let example = GetStatement(person: "per_1")
+  /// What `gear describe` says about the fields, by field name.
+  public static let notes: [String: String] = [
+    "since": "how far back it lists settled bookings; 90 days if left out"
+  ]
+
+  /// The borrower.
+  public var person: Person.ID
+  /// The first day of which it has the bookings that are settled. Nil means 90 days ago.
+  public var since: CalendarDay?
+
+  /// Nothing is stored, so each call shows the balance afresh.
+  public init(person: Person.ID, since: CalendarDay? = nil) {
+    self.person = person
+    self.since = since
+  }
+}
+
 /// Draws invitation or reset links as cards with QR codes, to hand out where there is no mail.
 public struct PrintAccountLinks: SharingRequest {
   /// The name and type of the attached PDF.

@@ -19,6 +19,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
     package var handOver: HandOver.ID?
     package var lateFee: LedgerEntry.ID?
     package var replacement: LedgerEntry.ID?
+    package var tally: Booking.Tally?
   }
 
   /// It keeps the rates, and a kit the contents, that it was booked with.
@@ -38,7 +39,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
     package var amount: Money = 0
     package var pieces: [Piece] = []
 
-    package var quantity: Int { quantity { $0 != .swapped } }
+    package var quantity: Int { quantity { $0 != .swapped && $0 != .unused } }
     /// Whether it crosses the desk by the count.
     package var isStock: Bool { kind == .counted || kind == .consumable }
 
@@ -77,6 +78,13 @@ package struct BookingRecord: Codable, Equatable, Sendable {
 
   package func has(_ isWanted: (Booking.Stage) -> Bool) -> Bool {
     lines.contains { $0.pieces.contains { isWanted($0.stage) } }
+  }
+
+  /// How many of a model, over all its lines, are yet to be collected.
+  func waiting(of model: GearModel.ID?) -> Int { quantity(of: model, \.isWaiting) }
+
+  package func quantity(of model: GearModel.ID?, _ isCounted: (Booking.Stage) -> Bool) -> Int {
+    lines.reduce(0) { $0 + ($1.model == model ? $1.quantity(isCounted) : 0) }
   }
 
   /// The kits on it that have this model as a part.

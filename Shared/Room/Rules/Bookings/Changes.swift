@@ -47,8 +47,8 @@ extension BookingRecord {
     guard period.end >= past else {
       throw ServiceError.invalid(field: "to", "must not be in the past")
     }
-    if old.accruingFee(in: facts.room, at: facts.now) > 0 {
-      try role.requireStaff(for: "to", "would waive a late fee, which")
+    if try old.accruingFee(given: facts) > 0 {
+      try role.requireStaff(for: "to", "would end a late fee, which")
     }
   }
 

@@ -33,6 +33,10 @@ extension BookingRecord {
 
   package func isOverdue(at now: Timestamp) -> Bool { status == .out && period.end <= now }
 
+  func holdsGear(at now: Timestamp) -> Bool {
+    status == .out || (status.isOpen && period.end > now)
+  }
+
   /// Whether somebody still has to come to the desk for the first time.
   private var awaitsPickUp: Bool {
     !hasCrossedDesk && lines.contains { $0.isPooled && $0.kind != .space }

@@ -30,13 +30,15 @@ extension BookingRecord {
       } else {
         try addLine(model: request.model, text: request.text, field: wanted.field, given: facts)
       }
+      let growth = request.quantity - lines[start].quantity
       try Self.resize(&lines[start], to: request.quantity, pins: wanted.pins, given: facts)
       if let amount = request.amount { lines[start].amountOverride = amount }
       for index in lines.indices.dropFirst(start + 1) {
-        let quantity = request.quantity * (lines[index].perKit ?? 1)
+        let quantity = max(0, lines[index].quantity + growth * (lines[index].perKit ?? 1))
         try Self.resize(&lines[index], to: quantity, pins: nil, given: facts)
       }
     }
+    lines.removeAll { $0.partOf != nil && $0.pieces.isEmpty }
     let kept = Set(lines.map(\.id))
     for line in old where !kept.contains(line.id) {
       // Only staff can strike out a charge that staff wrote.
@@ -59,7 +61,8 @@ extension BookingRecord {
       try addLine(model: model, text: nil, field: field, given: facts)
     }
     let id = lines.first { $0.partOf == nil && $0.model == model }?.id
-    for (index, line) in lines.enumerated() where line.id == id || line.partOf == id {
+    for (index, line) in lines.enumerated()
+    where (line.id == id || line.partOf == id) && line.perKit != 0 {
       lines[index].pieces.append(Piece(quantity: quantity * (line.perKit ?? 1)))
       lines[index].amountOverride = nil
     }
@@ -146,41 +149,44 @@ extension BookingRecord {
   private mutating func addLine(
     model id: GearModel.ID?, text: String?, field: String, given facts: BookingFacts
   ) throws {
-    func append(_ line: Line) throws {
-      guard lines.count < Self.lineLimit else {
-        throw ServiceError(
-          .tooLarge, field: "lines",
-          "come to more than \(Self.lineLimit) with the parts of their kits")
-      }
-      lastLineID = line.id
-      lines.append(line)
+    guard let id else {
+      lines.append(Line(id: try newLineID(), text: text, isPooled: false))
+      return
     }
-    let top = lastLineID + 1
-    guard let id else { return try append(Line(id: top, text: text, isPooled: false)) }
-    let model = try facts.model(id, field: field)
-    let room = facts.room
-    let priceClass = facts.person.priceClass
-    guard !model.archived else {
-      throw ServiceError(.conflict, field: field, "\(model.name.quoted) is archived")
-    }
-    let rates = Rates(of: model, priceClass: priceClass, in: room)
-    try append(
-      Line(
-        id: top, model: id, kind: model.kind,
-        isPooled: model.kind != .kit || facts.kitsWithCases.contains(id),
-        rates: rates))
+    let model = try facts.bookable(id, field: field)
+    let top = Line(
+      id: try newLineID(), model: id, kind: model.kind,
+      isPooled: model.kind != .kit || facts.kitsWithCases.contains(id),
+      rates: facts.rates(of: model))
+    lines.append(top)
     for content in model.contents {
-      let part = try facts.model(content.model, field: field)
-      let own = Rates(of: part, priceClass: priceClass, in: room)
-      try append(
-        Line(
-          id: lastLineID + 1, model: part.id, kind: part.kind, partOf: top,
-          perKit: content.quantity, isPooled: true, rates: own.within(kit: rates)))
+      lines.append(try newPart(content, of: top, field: field, given: facts))
     }
   }
 
+  /// A line for a part of a kit, which has no pieces yet.
+  mutating func newPart(
+    _ content: GearModel.Content, of kit: Line, field: String, given facts: BookingFacts
+  ) throws -> Line {
+    let part = try facts.model(content.model, field: field)
+    return Line(
+      id: try newLineID(), model: part.id, kind: part.kind, partOf: kit.id,
+      perKit: content.quantity,
+      isPooled: true, rates: facts.rates(of: part).within(kit: kit.rates))
+  }
+
+  private mutating func newLineID() throws -> Int {
+    guard lines.count < Self.lineLimit else {
+      throw ServiceError(
+        .tooLarge, field: "lines",
+        "come to more than \(Self.lineLimit) with the parts of their kits")
+    }
+    lastLineID += 1
+    return lastLineID
+  }
+
   /// With nil for `pins`, the line keeps those that it has. What is prepped stays while it fits.
-  private static func resize(
+  static func resize(
     _ line: inout Line, to quantity: Int, pins: [Scan]?, given facts: BookingFacts
   ) throws {
     let old = line

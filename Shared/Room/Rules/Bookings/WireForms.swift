@@ -4,11 +4,10 @@ import GearbusMessaging
 
 // Between a booking's record and what clients see of it.
 extension Booking {
-  /// `name` gives a model's name.
   package init(
     _ record: BookingRecord, of person: Person, in room: Room, at now: Timestamp, atRisk: Bool,
-    name: (GearModel.ID) throws -> String
-  ) rethrows {
+    gear: GearLookup
+  ) throws {
     let bill = record.bill
     let zone = room.zone
     self.init(
@@ -18,15 +17,29 @@ extension Booking {
       to: record.period.closedEnd?.in(zone), overdue: record.isOverdue(at: now), atRisk: atRisk,
       expiresAt: record.expiresAt?.in(zone), series: record.series, notes: record.notes,
       crew: record.crew?.isEmpty == false ? record.crew : nil, importedAt: record.importedAt,
-      lines: try record.lines.map { Line($0, named: try $0.model.map(name) ?? $0.text ?? "") },
+      lines: try record.lines.map {
+        Line($0, named: try $0.model.flatMap(gear.model)?.name ?? $0.text ?? "")
+      },
       chargedDays: bill.chargedDays, currency: bill.currency, subtotal: bill.subtotal,
       discount: bill.discount, taxPercent: bill.taxPercent, tax: bill.tax, total: bill.total,
       deposit: bill.deposit, depositHeld: bill.depositHeld, fees: bill.fees,
-      accruingFee: record.accruingFee(in: room, at: now), paid: bill.paid, balance: record.balance,
+      accruingFee: try record.accruingFee(in: room, at: now, gear: gear), paid: bill.paid,
+      balance: record.balance,
       terms: Terms(
         extraDays: bill.extraDays, discountPercent: bill.discountPercent,
         discount: bill.discountAmount, deposit: bill.depositOverride, depositCap: bill.depositCap),
       version: record.version)
+  }
+}
+
+extension Quote {
+  package init(_ record: BookingRecord, given facts: BookingFacts) {
+    let bill = record.bill
+    self.init(
+      lines: record.lines.map { Booking.Line($0, named: facts.name(of: $0)) },
+      chargedDays: bill.chargedDays, currency: bill.currency, subtotal: bill.subtotal,
+      discount: bill.discount, taxPercent: bill.taxPercent, tax: bill.tax, total: bill.total,
+      deposit: bill.deposit)
   }
 }
 
@@ -49,7 +62,7 @@ extension Booking.Piece {
       unit: piece.unit, tag: piece.tag, quantity: piece.quantity, stage: piece.stage,
       pinned: piece.pinned, prepped: piece.prepped, out: piece.out, returned: piece.returned,
       shelved: piece.shelved, lost: piece.lost, handOver: piece.handOver, lateFee: piece.lateFee,
-      replacement: piece.replacement)
+      replacement: piece.replacement, tally: piece.tally)
   }
 }
 
@@ -59,7 +72,7 @@ extension BookingRecord.Piece {
       unit: piece.unit, tag: piece.tag, quantity: piece.quantity, stage: piece.stage,
       pinned: piece.pinned, prepped: piece.prepped, out: piece.out, returned: piece.returned,
       shelved: piece.shelved, lost: piece.lost, handOver: piece.handOver, lateFee: piece.lateFee,
-      replacement: piece.replacement)
+      replacement: piece.replacement, tally: piece.tally)
   }
 }
 

@@ -3,26 +3,34 @@ import GearbusMessaging
 
 // Gear comes back, or does not. With nil for `units`, a step is for all that is at its stage.
 extension BookingRecord {
-  /// Takes units and counts back, and charges for lateness. Without counts, all counted gear comes
-  /// back with the last unit. Gives the pieces that came.
+  /// Takes units and counts back, and charges for lateness. Without counts, the counted gear that no
+  /// count has missed comes back with the last unit. Gives the pieces that came.
   package mutating func takeBack(
     _ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep
   )
     throws -> [Piece]
   {
     var back: [Piece] = []
-    try moveOn(units, stock: stock, from: .out) { piece, line in
-      // A return that waited in a queue must not end a loan which began after it.
+    let counts = try stock?.enumerated().map { try recount($1, place: $0, in: &step) }
+    try moveOn(units, stock: counts, from: .out) { piece, line in
+      // A return that is entered late must not end a loan which began after it.
       if let out = piece.out?.at, out > step.facts.now + DeskStep.clockSkew {
         throw ServiceError(
-          .conflict, field: "occasion.at",
-          "is before \(piece.tag ?? "the gear") went out on booking \(step.before.number), at \(out.dayAndMinute)"
+          .conflict,
+          "At \(step.stamp.at.dayAndMinute) \(piece.tag ?? "the gear") had not gone out yet: it left on booking \(step.before.number) at \(out.dayAndMinute).",
+          details: ["field": "occasion.at"]
         )
       }
-      step.close(&piece, on: line, as: .in)
+      try step.close(&piece, on: line, as: .in)
+      if line.isStock { piece.tally = stock == nil ? .assumed : .counted }
       back.append(piece)
     }
     return back
+  }
+
+  /// Whether counted gear was taken as back without a count, and is not shelved yet.
+  package var hasAssumedReturn: Bool {
+    lines.contains { $0.pieces.contains(where: \.isAssumedBack) }
   }
 
   package mutating func shelve(_ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: DeskStep)
@@ -31,20 +39,34 @@ extension BookingRecord {
     try moveOn(units, stock: stock, from: .in) { piece, _ in
       piece.stage = .shelved
       piece.shelved = step.stamp
+      piece.tally = nil
     }
   }
 
-  /// Writes gear off, and charges its model's replacement value, or else the unit's `purchaseCost`.
-  /// Gives the models and units that were lost.
+  /// Takes back consumables that were handed over, and prices the booking without them. A price that
+  /// staff set for their line shrinks with it.
+  package mutating func returnUnused(_ stock: [StockCount], in step: DeskStep) throws {
+    let old = lines
+    try moveStock(stock, from: [.used]) { piece, _ in
+      piece.stage = .unused
+      piece.returned = step.stamp
+    }
+    for (index, line) in old.enumerated() where lines[index].quantity != line.quantity {
+      let share = Double(lines[index].quantity) / Double(line.quantity)
+      lines[index].amountOverride = line.amountOverride?.percent(100 * share)
+    }
+    try price()
+  }
+
+  /// Writes gear off, and charges for its replacement. Gives the models and units that were lost.
   package mutating func lose(
-    _ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep,
-    purchaseCost: (GearUnit.ID) throws -> Money?
+    _ units: Set<GearUnit.ID>?, stock: [StockCount]?, in step: inout DeskStep
   ) throws -> [(model: GearModel.ID, unit: GearUnit.ID?)] {
     var lost: [(model: GearModel.ID, unit: GearUnit.ID?)] = []
     func lose(_ piece: inout Piece, on line: Line) throws {
-      step.close(&piece, on: line, as: .lost)
+      try step.close(&piece, on: line, as: .lost)
       guard let model = line.model else { return }
-      let value = try step.facts.models[model]?.replacementValue ?? piece.unit.flatMap(purchaseCost)
+      let value = try step.facts.gear.value(of: piece, on: line)
       piece.replacement = step.charge(
         .replacement, (value ?? 0).times(piece.quantity), note: step.facts.describe(piece, on: line)
       )
@@ -52,7 +74,7 @@ extension BookingRecord {
     }
     try moveUnits(units, from: .out, lose)
     if stock != nil || units == nil { try moveStock(stock, from: [.out], lose) }
-    bringCompanions(from: .out) { step.close(&$0, on: $1, as: .in) }
+    try bringCompanions(from: .out) { try step.close(&$0, on: $1, as: .in) }
     return lost
   }
 
@@ -72,11 +94,10 @@ extension BookingRecord {
     }
     // The one charge for them all gives way to one for those that are still lost.
     func split(_ rest: inout Piece, from part: inout Piece) {
-      let whole = Int64(rest.quantity + part.quantity)
-      let each = step.reverse(rest.replacement, note: "Found: \(part.quantity) of \(whole)")
-        .map { Money(minorUnits: $0.minorUnits / whole) }
-      rest.replacement = step.charge(
-        .replacement, (each ?? 0).times(rest.quantity), note: "\(rest.quantity) still lost")
+      let whole = rest.quantity + part.quantity
+      rest.replacement = step.reduce(
+        rest.replacement, .replacement, from: whole, to: rest.quantity,
+        because: "Found: \(part.quantity) of \(whole)", note: "\(rest.quantity) still lost")
       part.replacement = nil
     }
     moveUnits(units, from: .lost, find)
@@ -86,9 +107,8 @@ extension BookingRecord {
 
   /// What is still out of the kits whose cases have just come back.
   package func missing(
-    fromCases back: Set<GearUnit.ID>, given facts: BookingFacts,
-    unit: (GearUnit.ID) throws -> GearUnit?
-  ) rethrows
+    fromCases back: Set<GearUnit.ID>, given facts: BookingFacts
+  ) throws
     -> [DeskResult.Missing]
   {
     try lines.filter { $0.kind == .kit }.flatMap { kit -> [DeskResult.Missing] in
@@ -103,7 +123,8 @@ extension BookingRecord {
         guard part.kind == .tagged else {
           return short > 0 ? [.init(kit: first, name: name, quantity: short)] : []
         }
-        let out = try part.pieces.filter { $0.stage == .out }.compactMap(\.unit).compactMap(unit)
+        let out = try part.pieces.filter { $0.stage == .out }.compactMap(\.unit).compactMap(
+          facts.gear.unit)
         let own = out.filter { $0.packedIn.map(back.contains) ?? false }
         let loose = out.filter { !own.contains($0) && !($0.packedIn.map(away.contains) ?? false) }
         return (own + loose.prefix(max(0, short - own.count))).map { unit in
@@ -115,11 +136,64 @@ extension BookingRecord {
     }
   }
 
+  /// A count that follows an assumed return corrects it: what is not there is out again, and its late
+  /// fee runs on. Gives what is left of the count to take back.
+  private mutating func recount(_ count: StockCount, place: Int, in step: inout DeskStep) throws
+    -> StockCount
+  {
+    let own = lines.indices.filter { lines[$0].model == count.model }
+    let pieces = own.flatMap { lines[$0].pieces }
+    let assumed = pieces.reduce(0) { $0 + ($1.isAssumedBack ? $1.quantity : 0) }
+    guard assumed > 0, !pieces.contains(where: { $0.stage == .out }) else { return count }
+    guard count.quantity <= assumed else {
+      throw ServiceError(
+        .conflict, field: "stock[\(place)].quantity",
+        "is \(count.quantity), and booking \(number) had \(assumed) of that out")
+    }
+    var missing = assumed - count.quantity
+    for index in own {
+      lines[index].pieces = lines[index].pieces.flatMap { piece in
+        guard piece.isAssumedBack else { return [piece] }
+        let short = Piece(
+          quantity: min(missing, piece.quantity), stage: .out, prepped: piece.prepped,
+          out: piece.out,
+          handOver: piece.handOver)
+        var back = piece
+        back.quantity -= short.quantity
+        back.tally = .counted
+        missing -= short.quantity
+        guard short.quantity > 0 else { return [back] }
+        back.lateFee = step.reduce(
+          piece.lateFee, .lateFee, from: piece.quantity, to: back.quantity,
+          because: "Counted: \(back.quantity) of \(piece.quantity)",
+          note: "\(back.quantity) back late")
+        return back.quantity > 0 ? [back, short] : [short]
+      }
+    }
+    return StockCount(model: count.model, quantity: 0)
+  }
+
+  /// A count stands: what it leaves behind does not come along with a later unit.
   private mutating func moveOn(
     _ units: Set<GearUnit.ID>?, stock: [StockCount]?, from stage: Booking.Stage, _ change: Change
   ) throws {
     try moveUnits(units, from: stage, change)
-    if stock != nil || !hasUnits(at: stage) { try moveStock(stock, from: [stage], change) }
+    if let stock {
+      try moveStock(stock, from: [stage], change)
+      changePieces { piece, line in
+        if piece.stage == stage, stock.contains(where: { $0.model == line.model }) {
+          piece.tally = .short
+        }
+      }
+    } else if !hasUnits(at: stage) {
+      try moveStock(nil, from: [stage]) {
+        if units == nil || $0.tally != .short { try change(&$0, $1) }
+      }
+    }
     try bringCompanions(from: stage, change)
   }
+}
+
+extension BookingRecord.Piece {
+  fileprivate var isAssumedBack: Bool { stage == .in && tally == .assumed }
 }

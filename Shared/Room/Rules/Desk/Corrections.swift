@@ -43,11 +43,12 @@ extension BookingRecord {
     case .in where piece.lost == nil && unit.condition != .lost:
       let isUndone = ofSameScan(\.returned)
       changePieces { piece, line in
-        guard isUndone(piece, line) else { return }
+        guard isUndone(piece, line), piece.tally != .counted else { return }
         step.reverse(piece.lateFee, note: "The scan was undone")
         piece.stage = .out
         piece.returned = nil
         piece.lateFee = nil
+        piece.tally = nil
       }
     case .shelved:
       let isUndone = ofSameScan(\.shelved)
@@ -83,6 +84,7 @@ extension BookingRecord.Piece {
     stage = .prepped
     out = nil
     handOver = nil
+    tally = nil
     if prepped == nil { unprep() }
   }
 

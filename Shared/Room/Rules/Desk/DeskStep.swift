@@ -42,24 +42,37 @@ package struct DeskStep {
   /// Reverses a charge, unless staff have waived it. Returns what was reversed.
   @discardableResult
   mutating func reverse(_ id: LedgerEntry.ID?, note: String) -> Money? {
-    guard let original = ledger.first(where: { $0.id == id }),
+    guard let original = (ledger + entries).first(where: { $0.id == id }),
       !(ledger + entries).contains(where: { $0.reverses == original.id })
     else { return nil }
     entries.append(original.reversal(id: newEntryID(), note: note, stamp: stamp))
     return original.amount
   }
 
+  /// Puts a charge for some of a quantity in the place of one for all of it. Returns the new entry's id.
+  mutating func reduce(
+    _ id: LedgerEntry.ID?, _ kind: LedgerEntry.Kind, from whole: Int, to rest: Int,
+    because reason: String,
+    note: String
+  ) -> LedgerEntry.ID? {
+    let each = reverse(id, note: reason).map { Money(minorUnits: $0.minorUnits / Int64(whole)) }
+    return charge(kind, (each ?? 0).times(rest), note: note)
+  }
+
   /// Ends a piece's time out, and with it the late fee.
   mutating func close(
     _ piece: inout BookingRecord.Piece, on line: BookingRecord.Line, as stage: Booking.Stage
-  ) {
+  ) throws {
     piece.stage = stage
+    piece.tally = nil
     if stage == .lost { piece.lost = stamp } else { piece.returned = stamp }
     let days = before.lateDays(in: facts.room, at: stamp.at)
-    guard days > 0, let fee = line.rates.lateFee else { return }
+    let fee = try before.lateFee(for: piece, on: line, days: days, in: facts.room, gear: facts.gear)
     piece.lateFee = charge(
-      .lateFee, fee.times(days).times(piece.quantity),
-      note: "\(facts.describe(piece, on: line)), \(counted(days, "day")) late")
+      .lateFee, fee.amount,
+      note:
+        "\(facts.describe(piece, on: line)), \(counted(days, "day")) late\(fee.isCapped ? ", capped" : "")"
+    )
   }
 }
 
@@ -68,5 +81,22 @@ extension BookingRecord {
   package mutating func finish(_ step: DeskStep) throws {
     settleStatus(at: step.stamp.at)
     for entry in step.entries { try post(entry) }
+  }
+}
+
+extension BackdatableRequest {
+  /// The earlier time that staff gave the step. Nil if they gave none.
+  package func earlierTime(in room: Room, by role: Role, at now: Timestamp) throws -> Timestamp? {
+    guard let at else { return nil }
+    try role.requireStaff(for: "at")
+    let time = try room.moment(at, field: "at")
+    guard time <= now + DeskStep.clockSkew else {
+      throw ServiceError.invalid(field: "at", "is \(time.dayAndMinute), which has not come yet")
+    }
+    guard time >= now - .days(366) else {
+      throw ServiceError.invalid(
+        field: "at", "is \(time.dayAndMinute), which is more than a year ago")
+    }
+    return min(time, now)
   }
 }

@@ -4,7 +4,7 @@ import GearbusMessaging
 
 // Gear leaves the room.
 extension BookingRecord {
-  private static let nothingToHandOver = ServiceError.invalid(
+  static let nothingToHandOver = ServiceError.invalid(
     field: "tags", "must name a unit: nothing would be handed over")
 
   /// Picks units and counts for the booking, to wait at the desk.
@@ -21,14 +21,11 @@ extension BookingRecord {
   package mutating func addUnbooked(_ scans: [Scan], stock: [StockCount], given facts: BookingFacts)
     throws
   {
-    func shortfall(of model: GearModel.ID, wanted: Int) -> Int {
-      wanted - lines.reduce(0) { $0 + ($1.model == model ? $1.quantity(\.isWaiting) : 0) }
-    }
     let byModel = Dictionary(grouping: scans, by: \.unit.model)
     let models = scans.map(\.unit.model).withoutRepeats.compactMap { facts.models[$0] }
     for model in models.filter({ $0.kind == .kit }) + models.filter({ $0.kind != .kit }) {
       guard let scans = byModel[model.id],
-        case let missing = shortfall(of: model.id, wanted: scans.count), missing > 0
+        case let missing = scans.count - waiting(of: model.id), missing > 0
       else { continue }
       guard model.room == room else {
         throw ServiceError(
@@ -39,13 +36,13 @@ extension BookingRecord {
     for (index, count) in stock.enumerated() {
       try add(
         StockCount(
-          model: count.model, quantity: shortfall(of: count.model, wanted: count.quantity)),
+          model: count.model, quantity: count.quantity - waiting(of: count.model)),
         place: index, given: facts)
     }
   }
 
   /// Gives a new booking the lines of a loan that nobody booked. Its counts come on top of the kits'.
-  package mutating func addWalkUp(_ scans: [Scan], stock: [StockCount], given facts: BookingFacts)
+  mutating func addWalkUp(_ scans: [Scan], stock: [StockCount], given facts: BookingFacts)
     throws
   {
     try addUnbooked(scans, stock: [], given: facts)
@@ -55,14 +52,9 @@ extension BookingRecord {
 
   /// Sends out these units, and so much counted gear, or with nil all of it.
   package mutating func handOver(
-    _ scans: [Scan], stock: [StockCount]?, signature: Signature?, as id: HandOver.ID,
+    _ scans: [Scan], stock: [StockCount]?, as id: HandOver.ID,
     in step: DeskStep
   ) throws {
-    guard signature?.isEmpty == false || !step.facts.room.signatures else {
-      throw ServiceError.invalid(
-        field: signature == nil ? "signature" : "signature.strokes",
-        "is \(signature == nil ? "missing" : "empty"): the borrower has to sign")
-    }
     func send(_ piece: inout Piece, on line: Line) {
       piece.stage = line.kind == .consumable ? .used : .out
       piece.out = step.stamp
@@ -84,7 +76,7 @@ extension BookingRecord {
   }
 
   /// The mate who may sign for a booking in its borrower's place.
-  package func collector(_ account: Account.ID?) throws -> Booking.Mate? {
+  func collector(_ account: Account.ID?) throws -> Booking.Mate? {
     guard let account else { return nil }
     guard let mate = crew?.first(where: { $0.account == account && $0.may == .collect })
     else {
@@ -154,9 +146,10 @@ extension BookingRecord {
 }
 
 extension Period {
-  /// A walk-up loan begins with the present minute.
-  package init(walkUpUntil end: PeriodEnd, in room: Room, at now: Timestamp) throws {
-    let minute = Timestamp(millisecondsSince1970: now.millisecondsSince1970 / 60_000 * 60_000)
+  /// A walk-up loan begins with the present minute, or with that in which its total was just shown.
+  init(walkUpUntil end: PeriodEnd, in room: Room, at now: Timestamp, shownAt: Timestamp?) throws {
+    let start = shownAt.flatMap { ((now - .minutes(10))...now).contains($0) ? $0 : nil } ?? now
+    let minute = Timestamp(millisecondsSince1970: start.millisecondsSince1970 / 60_000 * 60_000)
     try self.init(from: RoomTime(minute), to: end, in: room)
   }
 }

@@ -7,7 +7,7 @@ extension BookingRecord {
 
   /// Gives each unit a place on the booking, at this stage.
   mutating func place(
-    _ scans: [Scan], as stage: Booking.Stage,
+    _ scans: [Scan], as stage: Booking.Stage, objections: Objections = .stopping,
     _ change: (inout Piece) -> Void
   ) throws {
     let waiting = Dictionary(
@@ -19,9 +19,7 @@ extension BookingRecord {
     for scan in pinned + others
     where waiting[scan.unit.id] != stage && !place(scan.unit, as: stage, change) {
       let unit = scan.unit
-      let booked = lines.reduce(0) {
-        $0 + ($1.model == scan.unit.model ? $1.quantity { $0 != .released && $0 != .swapped } : 0)
-      }
+      let booked = quantity(of: unit.model) { $0 != .released && $0 != .swapped }
       var error = ServiceError(
         .conflict, field: scan.field,
         booked == 0
@@ -29,7 +27,7 @@ extension BookingRecord {
           : "\(unit.tag) is one too many: booking \(number) is for \(booked) × \(unit.modelName.quoted)"
       )
       error.details["unbooked"] = .string(unit.tag)
-      throw error
+      try objections.raise(error)
     }
   }
 

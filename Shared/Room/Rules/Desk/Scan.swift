@@ -18,6 +18,9 @@ package struct Scan {
         .conflict, field: field, "\(unit.tag) is already out, on \(try describe(holder))")
     }
     try unit.requireLendable(field: field)
+    if let repair = unit.repairInWords {
+      throw ServiceError(.conflict, field: field, "\(unit.tag) is \(repair)")
+    }
   }
 }
 
@@ -33,7 +36,10 @@ extension [Scan] {
     return try self
       + flatMap { scan in
         try packed(scan.unit.id)
-          .filter { !scanned.contains($0.id) && $0.booking == nil && $0.condition.isLendable }
+          .filter {
+            !scanned.contains($0.id) && $0.booking == nil && $0.condition.isLendable
+              && $0.repair == nil
+          }
           .map { Scan(unit: $0, field: scan.field) }
       }
   }

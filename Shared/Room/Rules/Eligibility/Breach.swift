@@ -17,3 +17,11 @@ package struct Breach {
     self.init(rule, ServiceError(.conflict, field: field, problem))
   }
 }
+
+extension Objections {
+  /// Raises each breach, unless staff give a reason to go against them.
+  package func raise(_ breaches: [Breach], override: String?, by role: Role) throws {
+    guard override == nil else { return try role.requireStaff(for: "override") }
+    for breach in breaches { try raise(breach.refusal) }
+  }
+}

@@ -26,3 +26,25 @@ package struct ClassAccess {
     }
   }
 }
+
+extension RoomRules.Restrictions {
+  /// By all of a room's classes, each with its students, as an offline desk has them. The inventory
+  /// asks its database the same, and `OfflineCopyTests` holds the two together.
+  package init(on booking: BookingRecord, classes: [RoomClass], given facts: BookingFacts) {
+    let person = facts.person
+    let own = classes.filter {
+      ($0.instructors + ($0.included?.students ?? [])).contains(person.id)
+    }
+    let access = ClassAccess(
+      of: person.id, classes: own, during: booking.period, in: facts.room, at: facts.now)
+    let granted = Set(own.filter { access.granting.contains($0.id) }.flatMap(\.models))
+    let listed = Set(classes.flatMap(\.models))
+    self.init()
+    for model in booking.models.compactMap({ facts.models[$0] }) {
+      if !model.renterTypes.isEmpty || listed.contains(model.id) { restricted.insert(model.id) }
+      let isOpen =
+        !restricted.contains(model.id) || model.renterTypes.contains { $0 == person.renterType }
+      if !granted.contains(model.id), access.isConfined || !isOpen { closed.insert(model.id) }
+    }
+  }
+}

@@ -39,6 +39,7 @@ package struct RoomRules {
   /// Whether any rule of this room looks at the borrower's other bookings.
   package var needsOtherBookings: Bool {
     room.blocksOverdue || room.bookingsPerPerson != nil || room.piecesPerPerson != nil
+      || room.balanceLimit != nil
   }
 
   /// Opening hours, closed days, the horizon and the longest loan.
@@ -72,11 +73,11 @@ package struct RoomRules {
   }
 
   /// For a booking that asks for more than it had: notice, who may take what, and how much.
-  /// `others` are the borrower's other open bookings.
+  /// `others` are the borrower's other bookings that are open or have a balance.
   package func demandBreaches(others: [BookingRecord], restrictions: Restrictions) -> [Breach] {
     var breaches =
       standingBreaches(others: others) + accessBreaches(restrictions)
-      + limitBreaches(others: others)
+      + limitBreaches(others: others.filter { $0.holdsGear(at: facts.now) })
     let isOnlyExtended =
       old.map { $0.period.start == booking.period.start && $0.lines == booking.lines } ?? false
     if room.noticeMinutes > 0, !atDesk, !isOnlyExtended, !booking.hasCrossedDesk,
@@ -105,6 +106,18 @@ package struct RoomRules {
           "overdue",
           ServiceError(
             .conflict, "\(person.name) may not borrow while booking \(late.number) is overdue.")))
+    }
+    if let limit = room.balanceLimit, case let owed = others.owed(in: room, at: facts.now),
+      owed > limit
+    {
+      let format = room.currency.format
+      breaches.append(
+        Breach(
+          "balance",
+          ServiceError(
+            .conflict,
+            "\(person.name) owes \(format(owed)), and may not borrow while that is more than \(format(limit))."
+          )))
     }
     return breaches
   }
@@ -145,7 +158,8 @@ package struct RoomRules {
         "access",
         ServiceError(
           .conflict,
-          "\(facts.name(of: line).quoted) is not open to \(person.name) then, by renter type or class."
+          "\(facts.name(of: line).quoted) is not open to \(person.name) then, by renter type or class.",
+          details: ["model": .string(model.description)]
         ))
     }
   }

@@ -64,17 +64,4 @@ extension BookingRecord {
     bill.total = subtotal - bill.discount + bill.tax
     bill.deposit = bill.depositOverride ?? min(deposit, bill.depositCap ?? deposit)
   }
-
-  /// Started days since it was due. Within the grace there are none.
-  package func lateDays(in room: Room, at now: Timestamp) -> Int {
-    now > period.end + .minutes(room.graceMinutes)
-      ? Period(start: period.end, end: now).startedDays(in: room.zone) : 0
-  }
-
-  package func accruingFee(in room: Room, at now: Timestamp) -> Money {
-    let days = status == .out ? lateDays(in: room, at: now) : 0
-    return lines.reduce(0) {
-      $0 + ($1.rates.lateFee ?? 0).times(days).times($1.quantity { $0 == .out })
-    }
-  }
 }

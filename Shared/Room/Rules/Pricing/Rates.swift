@@ -22,10 +22,11 @@ package struct Rates: Codable, Equatable, Sendable {
     return ([byDays, byWeeks, mixed].compactMap(\.self).min() ?? 0) + (once?.minorUnits ?? 0)
   }
 
+  var isPriced: Bool { day != nil || week != nil || once != nil }
+
   /// What a kit states for itself stands in place of its parts'.
   package func within(kit: Rates) -> Rates {
-    let isKitPriced = kit.day != nil || kit.week != nil || kit.once != nil
-    var rates = isKitPriced ? Rates() : self
+    var rates = kit.isPriced ? Rates() : self
     rates.deposit = kit.deposit == nil ? deposit : nil
     rates.lateFee = kit.lateFee == nil ? lateFee : nil
     return rates
@@ -44,6 +45,29 @@ extension Rates {
       )
     deposit = model.deposit
     lateFee = model.lateFee ?? (room.lateFeePercent > 0 ? day?.percent(room.lateFeePercent) : nil)
+  }
+}
+
+extension GearModel.PartRates {
+  /// Nil for a kit that has a rate of its own, or whose parts have none, and for any other model.
+  package init?(of kit: GearModel, priceClass: String?, in room: Room, gear: GearLookup) throws {
+    guard !kit.contents.isEmpty, !Rates(of: kit, priceClass: priceClass, in: room).isPriced else {
+      return nil
+    }
+    let parts = try kit.contents.compactMap { content in
+      try gear.model(content.model).map {
+        (Rates(of: $0, priceClass: priceClass, in: room), content.quantity)
+      }
+    }
+    func sum(if isStated: (Rates) -> Bool, _ amount: (Rates) -> Int64) -> Money? {
+      parts.map(\.0).contains(where: isStated)
+        ? parts.map { Money(minorUnits: amount($0)).times($1) }.total : nil
+    }
+    self.init(
+      dayRate: sum(if: { $0.day != nil }) { $0.price(days: 1) - $0.price(days: 0) },
+      weekRate: sum(if: { $0.week != nil }) { $0.price(days: 7) - $0.price(days: 0) },
+      price: sum(if: { $0.once != nil }) { $0.price(days: 0) })
+    guard self != Self() else { return nil }
   }
 }
 

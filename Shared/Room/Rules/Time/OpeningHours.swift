@@ -46,6 +46,20 @@ extension Room {
     return nil
   }
 
+  /// How much of a period, on the clock, lies on days on which the room does not open at all.
+  func timeOnClosedDays(during period: Period) -> Duration {
+    let zone = zone
+    let start = period.start.in(zone)
+    let end = period.end.in(zone)
+    var closed: Int64 = 0
+    for number in stride(from: start.day.daysSince1970, through: end.day.daysSince1970, by: 1) {
+      guard hours(on: CalendarDay(daysSince1970: number)).isEmpty else { continue }
+      let midnight = Int64(number) * 86_400_000
+      closed += max(0, min(end.wallClock, midnight + 86_400_000) - max(start.wallClock, midnight))
+    }
+    return .milliseconds(closed)
+  }
+
   /// The moment that a request's time means here.
   package func moment(_ time: RoomTime, field: String) throws -> Timestamp {
     guard let moment = time.moment(in: zone) else {

@@ -57,9 +57,8 @@ extension Period {
 extension Period {
   /// Started days by the room's clock, so that a clock change neither adds nor drops one.
   /// Open-ended custody has none.
-  package func startedDays(in zone: TimeZone) -> Int {
-    closedEnd == nil
-      ? 0
-      : max(1, Int((end.in(zone).wallClock - start.in(zone).wallClock + 86_399_999) / 86_400_000))
+  package func startedDays(in zone: TimeZone, without free: Duration = .zero) -> Int {
+    guard closedEnd != nil else { return 0 }
+    return max(1, Int(((clockLength(in: zone) - free) / .days(1)).rounded(.up)))
   }
 }

@@ -8,11 +8,14 @@ export const activeOffer = setting("held", /** @type {Offer | null} */ (null));
 /** How the last hand-over went, until the worker has moved on. */
 export const lastOffer = setting("lastOffer", /** @type {Offer | null} */ (null), "sessionStorage");
 
-/** @param {Offer | null} offer */
-export function setActiveOffer(offer) {
+/**
+ * @param {Offer | null} offer
+ * @param {string} [code] A scan with which the worker has begun the next loan.
+ */
+export function setActiveOffer(offer, code) {
   activeOffer.set(offer);
   // Whatever address the borrower tried, the worker comes back to the loan.
-  if (!offer) history.replaceState(null, "", "#/out");
+  if (!offer) history.replaceState(null, "", code ? `#/out?code=${encodeURIComponent(code)}` : "#/out");
   announce("held");
 }
 

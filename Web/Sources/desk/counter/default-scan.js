@@ -12,7 +12,7 @@ import { play } from "./sound.js";
  * @param {(path: string) => Promise<void>} open The next code waits until that page is there to take it.
  */
 export async function defaultScan(code, open) {
-  const { unit, person } = await identify(code);
+  const { unit, archived, person = archived } = await identify(code);
   if (!unit && !person) {
     const isBadge =
       session.desk &&

@@ -22,7 +22,9 @@ export function newDraft() {
 
 export function currentDraft() {
   const draft = current.get();
-  return draft && draft.room === connection.room && (draft.person || hasGear(draft)) ? draft : newDraft();
+  return draft && draft.room === connection.room && (draft.person || draft.passing || hasGear(draft))
+    ? draft
+    : newDraft();
 }
 
 export const saveDraft = current.set;
@@ -40,7 +42,7 @@ export function park(draft) {
 export const unpark = (draft) => parked.set(parked.get().filter((other) => other.id !== draft.id));
 
 /**
- * A loan that did not go through is still there to mend.
+ * A loan that did not go through is still there to mend, with its signature.
  * @param {Offer} offer
  */
 export function handBack(offer) {

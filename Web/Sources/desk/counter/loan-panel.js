@@ -3,7 +3,7 @@ import { countAt, isStock, WAITING } from "../rules.js";
 import { call } from "../data/api.js";
 import { copy, modelName } from "../data/copy.js";
 import { openBookings } from "../data/open-bookings.js";
-import { room } from "../data/session.js";
+import { may, room } from "../data/session.js";
 import { bill } from "../ui/bookings.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, moment } from "../ui/fields.js";
@@ -14,21 +14,24 @@ import { canGoOut } from "../values/bookings.js";
 import { addDays } from "../values/clock.js";
 import { counted } from "../values/text.js";
 import { nextOpen, when } from "../values/time.js";
+import { askForReason, askWhen, insteadButtons, mayOverride, undecidedExtras } from "./decisions.js";
 import { hasGear, newDraft } from "./draft.js";
-import { loanOf } from "./offer.js";
+import { contentOf, loanOf, offerOf } from "./offer.js";
+import { notOverridden, verdictOn } from "./preview.js";
 import { deliver } from "./scanner.js";
 
 /**
  * @typedef {object} Counter
  * @property {() => Draft} draft
  * @property {(changes: Partial<Draft>) => void} change
- * @property {() => unknown} finish
+ * @property {(how?: {isWitnessed: boolean}) => unknown} finish
  * @property {() => void} setAside
  * @property {(next: Draft, keepsOld?: boolean) => void} start
  */
 
 /** @param {Counter} counter */
-export function loanPanel({ draft, change, finish, setAside, start }) {
+export function loanPanel(counter) {
+  const { draft, change, finish, setAside, start } = counter;
   const head = h("div");
   const body = h("div");
   const foot = h("div.actions.foot");
@@ -47,8 +50,17 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     );
   const timing = h("div.due", due.node, h("div.actions", [1, 3, 7].map(after)));
 
-  /** @param {ReturnType<typeof loanOf>} loan */
-  function borrower({ person, booking }) {
+  /** @param {import("./offer.js").Loan} loan */
+  function borrower({ person, booking, passed }) {
+    if (draft().passing)
+      return [
+        h("h2", person?.name ?? "Who takes the loan over?"),
+        h(
+          "p.quiet",
+          `Booking ${passed?.number} passes from ${passed?.personName}. Due back: ${when(passed?.to)}`,
+        ),
+        !person && h("p.quiet", "Scan their card or type their name."),
+      ];
     if (!draft().person)
       return [
         h("h2", "Who is borrowing?"),
@@ -66,7 +78,7 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
       draft().booking,
     );
     which.node.addEventListener("change", () =>
-      change({ booking: which.read() || undefined, collectedBy: undefined, stock: {} }),
+      change({ booking: which.read() || undefined, collectedBy: undefined, stock: {}, instead: {} }),
     );
     const mates = booking?.crew?.filter((mate) => mate.may === "collect") ?? [];
     const signer = choice(
@@ -77,7 +89,6 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     signer.node.addEventListener("change", () => change({ collectedBy: signer.read() || undefined }));
     return [
       h("h2", person?.name ?? booking?.personName),
-      person?.block && notice(`May not borrow: ${person.block}`, "bad"),
       (own.length > 0 || draft().booking) && which.node,
       mates.length > 0 && signer.node,
       booking && h("p.quiet", `Due back: ${when(booking.to)}`),
@@ -85,8 +96,11 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     ];
   }
 
-  /** @param {ReturnType<typeof loanOf>} loan */
-  function gear({ quote, units, stock, booking }) {
+  /**
+   * @param {import("./offer.js").Loan} loan
+   * @param {Quote} quote
+   */
+  function gear({ units, stock, booking, passed }, quote) {
     const left = new Set(units);
     const tags = new Set(draft().tags);
     /** @type {Set<string>} */
@@ -94,7 +108,13 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
     return bill(quote, (line) => {
       const model = line.model ?? "";
       const waiting = countAt([line], ...WAITING);
-      if (isStock(line) && (booking || !line.partOf) && !counters.has(model) && counters.add(model)) {
+      if (
+        isStock(line) &&
+        !passed &&
+        (booking || !line.partOf) &&
+        !counters.has(model) &&
+        counters.add(model)
+      ) {
         return stepper(modelName(model), stock.get(model) ?? 0, copy.model.get(model)?.stock ?? 0, (count) =>
           change({ stock: { ...draft().stock, [model]: count } }),
         );
@@ -120,11 +140,53 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
   function chip(tag) {
     const remove = button(
       [tag, icon("cross")],
-      () => change({ tags: draft().tags.filter((other) => other !== tag) }),
+      () => {
+        const instead = Object.entries(draft().instead ?? {}).filter(([other]) => other !== tag);
+        change({ tags: draft().tags.filter((other) => other !== tag), instead: Object.fromEntries(instead) });
+      },
       "small",
     );
     remove.setAttribute("aria-label", `Remove ${tag}`);
     return remove;
+  }
+
+  /**
+   * What has to be settled before anybody signs, and what has been.
+   * @param {import("./offer.js").Loan} loan
+   * @param {Problem[]} problems
+   */
+  function notices(loan, problems) {
+    const { override, at } = draft();
+    const open = notOverridden(problems, draft());
+    const overrider = mayOverride(open) && button("Override…", () => askForReason(counter), "small");
+    const lines = open.map(({ tag, message }) =>
+      h("div", tag && !message.includes(tag) ? `${tag}: ${message}` : message),
+    );
+    return [
+      at && notice(`Entered as of ${when(at)}.`, "warn"),
+      open.length > 0 &&
+        notice(
+          [
+            lines,
+            !overrider && open.some((each) => each.rule) && h("div", "Staff can override a room rule."),
+          ],
+          "bad",
+          overrider,
+        ),
+      open.length < problems.length && notice(`A room rule is overridden: ${override?.reason}`, "warn"),
+      undecidedExtras(draft(), loan).map((unit) =>
+        notice(
+          `${unit.tag} (${modelName(unit.model)}) is not booked.`,
+          "warn",
+          insteadButtons(counter, unit),
+        ),
+      ),
+    ];
+  }
+
+  async function backdate() {
+    const at = await askWhen("Enter an earlier hand-over", draft().at);
+    if (at !== undefined) change({ at: at ?? undefined });
   }
 
   /** @param {Booking} booking */
@@ -136,24 +198,45 @@ export function loanPanel({ draft, change, finish, setAside, start }) {
 
   function draw() {
     const loan = loanOf(draft());
-    const { booking, quote, stock } = loan;
+    const { booking, stock } = loan;
+    const { problems, priced } = verdictOn(draft(), loan);
+    const { quote } = priced ?? loan;
     if (document.activeElement !== dueInput) dueInput.value = draft().due ?? "";
-    timing.hidden = Boolean(draft().booking) || !draft().person;
-    const isStarted = Boolean(draft().person) || hasGear(draft());
+    timing.hidden = Boolean(draft().booking ?? draft().passing) || !draft().person;
+    const isStarted = Boolean(draft().person ?? draft().passing) || hasGear(draft());
     const pieces = booking?.lines.flatMap((line) => line.pieces) ?? [];
     const prepped = pieces.flatMap(({ tag, stage }) =>
       tag && stage === "prepped" && !draft().tags.includes(tag) ? [tag] : [],
     );
-    const sign = button(room().signatures ? "Sign" : "Hand over", finish, "primary grow");
+    const isSigned = draft().signed && draft().signed?.content === contentOf(offerOf(draft(), priced));
+    const sign = button(
+      room().signatures && !isSigned ? "Sign" : "Hand over",
+      () => finish(),
+      "primary grow",
+    );
     sign.disabled =
       !draft().person ||
-      !(hasGear(draft()) || [...stock.values()].some(Boolean) || booking?.lines.every((line) => !line.model));
+      !(
+        draft().passing ||
+        hasGear(draft()) ||
+        [...stock.values()].some(Boolean) ||
+        booking?.lines.every((line) => !line.model)
+      );
     fill(head, borrower(loan));
     fill(
       body,
-      quote.lines.length > 0 && gear(loan),
+      notices(loan, problems),
+      quote.lines.length > 0 && gear(loan, quote),
       prepped.length > 0 &&
         button(`Add ${counted(prepped.length, "prepped unit")}`, () => prepped.forEach(deliver)),
+      draft().person &&
+        h(
+          "div.actions",
+          room().signatures &&
+            !sign.disabled &&
+            button("Witness instead…", () => finish({ isWitnessed: true }), "plain"),
+          may("staff") && !draft().passing && button("Earlier time…", backdate, "plain"),
+        ),
     );
     fill(
       foot,

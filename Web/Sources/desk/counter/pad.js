@@ -191,9 +191,19 @@ export function pad({ label, width, height, colour, picture, strokes = [], chang
     follow(event);
   });
   canvas.addEventListener("pointermove", follow);
-  for (const name of /** @type {const} */ (["pointerup", "pointercancel"])) {
-    canvas.addEventListener(name, (event) => event.pointerId === drawing?.pointer && end());
+  // By the Pointer Events specification a browser cancels a pointer that it has taken for a palm, and then
+  // releases its capture. One that only loses its capture has drawn what it meant to.
+  for (const name of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
+    canvas.addEventListener(name, (event) => {
+      if (event.pointerId !== drawing?.pointer) return;
+      if (name === "pointercancel") drawing.stroke.length = 0;
+      end();
+    });
   }
+  // `touch-action` does not stop iPadOS from taking quick strokes of a Pencil for handwriting (WebKit bug
+  // 217430). Cancelling the touch events does.
+  for (const name of ["touchstart", "touchmove"])
+    canvas.addEventListener(name, (event) => event.cancelable && event.preventDefault(), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("blur", () => (drawing?.pointer === -1 ? end() : redraw()));
   canvas.addEventListener("keydown", (event) => {

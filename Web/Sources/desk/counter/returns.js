@@ -1,5 +1,5 @@
 // Taking gear back.
-import { countAt } from "../rules.js";
+import { assumedBack, countAt } from "../rules.js";
 import { call } from "../data/api.js";
 import { keep } from "../data/copy.js";
 import { announce } from "../data/events.js";
@@ -12,9 +12,10 @@ import { joined } from "../values/text.js";
  * The booking is named, so that a step which waits cannot end somebody else's later loan.
  * @param {Tagged} unit
  * @param {Booking | undefined} holder
+ * @param {string} [at] When it really came back, if that was earlier.
  */
-export function returnUnit(unit, holder) {
-  const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined };
+export function returnUnit(unit, holder, at) {
+  const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined, at };
   return submit(
     makeStep({
       operation: "inventory.checkIn",
@@ -28,9 +29,10 @@ export function returnUnit(unit, holder) {
 /**
  * @param {Booking} booking
  * @param {{model: string, quantity: number}[]} stock
+ * @param {string} [at]
  */
-export function returnStock(booking, stock) {
-  const fields = { booking: booking.id, stock };
+export function returnStock(booking, stock, at) {
+  const fields = { booking: booking.id, stock, at };
   return submit(
     makeStep({
       operation: "inventory.checkIn",
@@ -56,9 +58,11 @@ export function returnSummary(booking) {
   const now = bookingWithId(booking?.id) ?? booking;
   if (!now) return "";
   const out = countAt(now.lines, "out");
+  const uncounted = now.lines.filter(assumedBack).map((line) => `${assumedBack(line)} × ${line.name}`);
   return joined(
     now.personName,
     out > 0 ? `${out} still out` : "all back",
+    uncounted.length > 0 && `not counted: ${uncounted.join(", ")}`,
     out === 0 && now.balance > 0 && `${money(now.balance, now.currency)} to pay`,
     out === 0 && now.depositHeld > 0 && `give back the deposit of ${money(now.depositHeld, now.currency)}`,
   );

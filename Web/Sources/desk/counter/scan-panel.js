@@ -1,16 +1,19 @@
 // What every scanning page has: a box to type in, the camera, and a line for each result.
-import { copy, modelName } from "../data/copy.js";
+import { call, connection } from "../data/api.js";
+import { copy, keep, modelName } from "../data/copy.js";
 import { findInCopy } from "../data/identify.js";
 import { matching } from "../data/search.js";
+import { may } from "../data/session.js";
 import { fill, h } from "../ui/dom.js";
 import { finder } from "../ui/finder.js";
 import { icon } from "../ui/icons.js";
-import { stacked } from "../ui/parts.js";
+import { button, linkTo, stacked } from "../ui/parts.js";
 import { camera } from "./camera.js";
 import { deliver, onScan } from "./scanner.js";
 import { play } from "./sound.js";
 
 /** @typedef {{tone: "good" | "warn" | "bad", title: string, detail?: Child, actions?: Child}} Result */
+/** @typedef {(first: Result) => (later: Result) => void} Report */
 
 const LINES_KEPT = 500;
 
@@ -60,7 +63,7 @@ export function scanPanel(signal, { prompt, search, take }) {
         h("div.grow", stacked(h("strong", title), detail)),
         actions && h("div.actions", actions),
       );
-      if (tone !== heard) play(tone);
+      if (tone !== heard && (tone === "bad" || !line.previousSibling)) play(tone);
       heard = tone;
     };
     show(first);
@@ -72,13 +75,32 @@ export function scanPanel(signal, { prompt, search, take }) {
 }
 
 /**
+ * For a code that is of no use at the counter.
  * @param {string} code
+ * @param {Person} [archived] Whose card it is.
  * @returns {Result}
  */
-export function unknown(code) {
+export function unknown(code, archived) {
+  if (archived) {
+    const restore = async () => {
+      keep("person", archived.id, await call("inventory.updatePerson", { id: archived.id, archived: false }));
+      deliver(code);
+    };
+    return {
+      tone: "bad",
+      title: `${archived.name} is archived`,
+      detail: "Staff can restore them, here or on their page.",
+      actions: [
+        may("staff") && button("Restore", restore, "small"),
+        linkTo("Their page", `/person/${archived.id}`, "button small"),
+      ],
+    };
+  }
   return {
     tone: "bad",
     title: `${code} is not known`,
-    detail: "It is neither a tag nor a person's number in this room.",
+    detail: connection.isUp
+      ? "It is neither a tag nor a person's number in this room."
+      : "It is not in this device's copy of the room, which leaves out people who are archived.",
   };
 }

@@ -1,6 +1,6 @@
 // The one screen that a borrower sees while they hold the tablet.
 import { countAt, WAITING } from "../rules.js";
-import { connection, Failure } from "../data/api.js";
+import { connection } from "../data/api.js";
 import { submit } from "../data/outbox.js";
 import { account, room, signOut } from "../data/session.js";
 import { checkUnlockCode, unlockCodeName } from "../data/unlock.js";
@@ -14,34 +14,39 @@ import { explain, joined } from "../values/text.js";
 import { now, when } from "../values/time.js";
 import { activeOffer, setActiveOffer } from "./active-offer.js";
 import { handBack } from "./draft.js";
+import { contentOf } from "./offer.js";
 import { pad } from "./pad.js";
 import { onScan } from "./scanner.js";
 
 /**
- * Sends the offer's step, with its signature if it has one, and notes how that went.
+ * Sends the offer's step, and notes how that went.
  * @param {Offer} offer
+ * @param {Signature} [signature]
  */
-export async function conclude(offer) {
-  const { step, strokes } = offer;
-  if (strokes.length > 0) step.fields.signature = { strokes };
+export async function conclude(offer, signature) {
+  const { step } = offer;
+  step.fields.signature = signature;
   try {
     const result = await submit(step);
     offer.outcome = {
-      message: `Checked out to ${offer.borrower}.`,
+      message: `${offer.draft.passing ? "Passed on" : "Checked out"} to ${offer.borrower}.`,
       booking: result?.bookings[0].id,
       isQueued: !result,
     };
   } catch (error) {
-    offer.outcome = {
-      message: explain(error),
-      isRefused: true,
-      rule: error instanceof Failure ? error.details.rule : undefined,
-    };
+    if (signature) offer.draft = { ...offer.draft, signed: { content: contentOf(offer), signature } };
+    const kept = signature && "The signature is kept, and holds as long as the loan stays the same.";
+    offer.outcome = { message: joined(explain(error), kept), isRefused: true };
   }
+  return offer;
 }
 
 /** @param {Offer} offer */
-function agreement({ quote, handed, borrower, due, step }) {
+const signatureOf = ({ strokes, typedName }) =>
+  typedName === undefined ? { strokes } : { typedName: typedName.trim() };
+
+/** @param {Offer} offer */
+export function agreement({ quote, handed, borrower, due, step }) {
   const left = new Map(Object.entries(handed).map(([model, tags]) => [model, [...tags]]));
   const lines = bill(quote, (line) => {
     const waiting = countAt([line], ...WAITING);
@@ -58,6 +63,7 @@ function agreement({ quote, handed, borrower, due, step }) {
       h("h2", "What you are taking"),
       facts([
         ["Borrower", borrower],
+        ["Handed over", step.fields.at && when(step.fields.at)],
         ["Due back", when(due)],
       ]),
       lines,
@@ -72,7 +78,11 @@ function agreement({ quote, handed, borrower, due, step }) {
  */
 function signatureScreen(offer, finish) {
   const changed = () => {
-    done.disabled = offer.strokes.length === 0;
+    const isTyping = offer.typedName !== undefined;
+    done.disabled = isTyping ? !offer.typedName?.trim() : offer.strokes.length === 0;
+    for (const node of [canvas, ...controls]) node.hidden = isTyping;
+    name.node.hidden = !isTyping;
+    otherWay.textContent = isTyping ? "Draw instead" : "Type my name instead";
     activeOffer.set(offer);
   };
   const { canvas, controls } = pad({
@@ -83,6 +93,17 @@ function signatureScreen(offer, finish) {
     strokes: offer.strokes,
     changed,
   });
+  const name = text("Your full name", offer.typedName, { maxLength: 200, autocapitalize: "words" });
+  name.node.addEventListener("input", () => ((offer.typedName = name.read()), changed()));
+  const otherWay = button(
+    "",
+    () => {
+      offer.typedName = offer.typedName === undefined ? name.read() : undefined;
+      changed();
+      name.node.querySelector("input")?.focus();
+    },
+    "plain",
+  );
   const done = button(
     "I agree and sign",
     async () => {
@@ -90,7 +111,7 @@ function signatureScreen(offer, finish) {
       offer.isAgreed = true;
       offer.step.occasion.at = new Date(now()).toISOString();
       activeOffer.set(offer);
-      await conclude(offer).then(finish);
+      await conclude(offer, signatureOf(offer)).then(finish);
     },
     "primary",
   );
@@ -100,8 +121,9 @@ function signatureScreen(offer, finish) {
   });
   const sheet = h(
     "section.card.signature",
-    h("h2", "Sign here"),
+    h("div.card-head", h("h2", "Sign here"), otherWay),
     canvas,
+    name.node,
     h("div.actions", controls, h("span.grow"), decline, done),
   );
   changed();
@@ -109,11 +131,22 @@ function signatureScreen(offer, finish) {
 }
 
 /**
+ * For a worker with their own sign-in. The next scan does the same.
  * @param {Offer} offer
  * @param {AbortSignal} signal
  */
-function thanksScreen(offer, signal) {
-  const isSigned = !offer.outcome?.isRefused;
+function backButton(offer, signal) {
+  /** @param {string} [code] */
+  const leave = (code) => (handBack(offer), setActiveOffer(null, code));
+  onScan(leave, signal);
+  return button("Back to the desk", () => leave(), "primary");
+}
+
+/**
+ * @param {Offer} offer
+ * @param {AbortSignal} signal
+ */
+function unlockForm(offer, signal) {
   const code = text(`${unlockCodeName()} of ${account().name ?? account().username}`, "", {
     type: "password",
     inputMode: "numeric",
@@ -138,15 +171,21 @@ function thanksScreen(offer, signal) {
       ),
     "plain",
   );
+  return form({ code }, (values) => unlock(values.code), { submit: "Unlock", more: forgot });
+}
+
+/**
+ * @param {Offer} offer
+ * @param {AbortSignal} signal
+ */
+function thanksScreen(offer, signal) {
+  const isSigned = !offer.outcome?.isRefused;
   return h(
     "div.thanks",
     icon(isSigned ? "check" : "warning"),
     h("h1", isSigned ? "Thank you" : "Nothing has been lent yet"),
     h("p", "Please hand this back to the desk."),
-    h(
-      "section.card",
-      form({ code }, (values) => unlock(values.code), { submit: "Unlock", more: forgot }),
-    ),
+    offer.isUnlocked ? backButton(offer, signal) : h("section.card", unlockForm(offer, signal)),
   );
 }
 
@@ -160,12 +199,13 @@ export function signing(offer, signal) {
     if (offer.outcome) activeOffer.set(offer);
     fill(screen, offer.outcome ? thanksScreen(offer, signal) : signatureScreen(offer, draw));
     // On a tablet the keyboard would cover the thanks.
-    if (matchMedia("(pointer: fine)").matches) setTimeout(() => screen.querySelector("input")?.focus());
+    if (matchMedia("(pointer: fine)").matches)
+      setTimeout(() => screen.querySelector(".thanks")?.querySelector("input")?.focus());
   }
   // After a reload in mid-sending the step goes again, which does no harm.
-  const settled = offer.isAgreed && !offer.outcome ? conclude(offer) : Promise.resolve();
+  const settled = offer.isAgreed && !offer.outcome ? conclude(offer, signatureOf(offer)) : Promise.resolve();
   settled.then(() => {
-    if (unlockCodeName()) return draw();
+    if (offer.isUnlocked || unlockCodeName()) return draw();
     // The code went with a sign-in that ended, so whoever is here has just signed in.
     offer.outcome = offer.outcome ?? {
       message: "It was not signed. Nothing has been checked out.",

@@ -1,6 +1,6 @@
 // Calls to the room's public API.
-import { randomId } from "../values/text.js";
 import { announce, pause } from "./events.js";
+import { beginCall } from "./call-keys.js";
 
 /** @typedef {{signal?: AbortSignal, timeout?: number, attachment?: Blob}} CallOptions */
 /** @typedef {{body?: BodyInit, headers?: Record<string, string>} & CallOptions} RequestOptions */
@@ -105,9 +105,6 @@ export async function parsed(content) {
   }
 }
 
-/** The keys of calls that got no answer, so that trying the same again does not do it twice. */
-const inDoubt = new Map();
-
 /**
  * @template Reply
  * @param {Operation} operation
@@ -122,8 +119,7 @@ export async function exchange(
   read,
 ) {
   const json = JSON.stringify({ room: connection.room, ...fields });
-  const name = `${operation} ${json} ${attachment?.size}`;
-  const key = inDoubt.get(name) ?? randomId();
+  const { key, isRepeat, end } = beginCall(`${operation} ${json} ${attachment?.size}`, fields);
   const parts = [new Blob([json]), attachment ?? new Blob()].flatMap((part) => {
     const length = new DataView(new ArrayBuffer(4));
     length.setUint32(0, part.size);
@@ -132,18 +128,20 @@ export async function exchange(
   const headers = {
     "Content-Type": attachment ? "application/vnd.gearbus.message" : "application/json",
     "Idempotency-Key": key,
-    "Gearbus-Repeat": inDoubt.has(name) ? "1" : "0",
+    "Gearbus-Repeat": isRepeat ? "1" : "0",
     "Gearbus-Timeout-Ms": String(timeout),
   };
-  inDoubt.delete(name);
+  let isInDoubt = false;
   try {
     const body = attachment ? new Blob(parts) : json;
     return await read(await request("POST", `/api/v1/${operation}`, { body, headers, signal, timeout }));
   } catch (error) {
-    if (error instanceof Failure && (error.isUnanswered || ["internal", "rate-limited"].includes(error.status)))
-      inDoubt.set(name, key);
+    isInDoubt =
+      error instanceof Failure && (error.isUnanswered || ["internal", "rate-limited"].includes(error.status));
     if (error instanceof Failure && error.status === "unauthenticated") announce("unauthenticated");
     throw error;
+  } finally {
+    end(isInDoubt);
   }
 }
 

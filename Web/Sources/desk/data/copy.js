@@ -1,25 +1,28 @@
-// The counter's copy of the room: the catalogue, people, and bookings that are out, requested or soon.
+// The counter's copy of the room: the catalogue, people, classes, repairs, and the bookings that are out,
+// requested or soon. In a room that limits debts it also has those with money owing.
 import { DAY } from "../values/clock.js";
 import { matchKey } from "../values/text.js";
 import { now } from "../values/time.js";
 import { all, connection } from "./api.js";
 import { announce, listen } from "./events.js";
-import { session } from "./session.js";
+import { room, session } from "./session.js";
 import { transact } from "./storage.js";
 
-/** @typedef {"booking" | "model" | "person" | "unit"} Kind */
+/** @typedef {"booking" | "model" | "person" | "repair" | "class" | "unit"} Kind */
 
 /** @type {Kind[]} */
-const KINDS = ["booking", "model", "person", "unit"];
+const KINDS = ["booking", "model", "person", "repair", "unit", "class"];
 const DAYS_AHEAD = 8;
 const SAVE_MS = 1500;
 /** Past so many changes of a kind, it is quicker to list it again. */
-const LOOK_UPS = { booking: 30, model: 30, person: 30, unit: 1000 };
+const LOOK_UPS = { booking: 30, model: 30, person: 30, repair: 0, class: 0, unit: 1000 };
 
 export const copy = {
   booking: /** @type {Map<string, Booking>} */ (new Map()),
   model: /** @type {Map<string, Model>} */ (new Map()),
   person: /** @type {Map<string, Person>} */ (new Map()),
+  repair: /** @type {Map<string, Repair>} */ (new Map()),
+  class: /** @type {Map<string, RoomClass>} */ (new Map()),
   unit: /** @type {Map<string, Tagged>} */ (new Map()),
   /** The kinds that it has all of. */
   has: /** @type {Set<Kind>} */ (new Set()),
@@ -55,11 +58,20 @@ export const unitsPackedIn = (id) => unitIndex().cases.get(id) ?? [];
 export const modelName = (id) => copy.model.get(id)?.name ?? "Gear";
 
 /**
+ * The repair that a unit is away for.
+ * @param {{id: string}} unit
+ */
+export const repairOf = ({ id }, at = now()) =>
+  [...copy.repair.values()].find(
+    ({ unit, from, to }) => unit === id && Date.parse(from) <= at && !(Date.parse(to ?? "") <= at),
+  );
+
+/**
  * @param {Unit} unit
  * @returns {Tagged}
  */
-export function tagged({ id, tag, model, condition, conditionNote, packedIn, location }) {
-  return { id, tag, model, condition, conditionNote, packedIn, location };
+export function tagged({ id, tag, model, condition, conditionNote, packedIn, location, purchaseCost }) {
+  return { id, tag, model, condition, conditionNote, packedIn, location, purchaseCost };
 }
 
 /** @param {Kind} kind */
@@ -92,13 +104,17 @@ export function keep(kind, id, item) {
  */
 async function read(kind, ids) {
   if (kind === "unit") return (await all("inventory.listUnits", { ids })).map(tagged);
+  if (kind === "repair") return all("inventory.listRepairs", { over: false });
+  if (kind === "class") return all("inventory.listClasses", { include: ["students"] });
   const filters = ids?.map((id) => ({ id })) ?? [{}];
   if (kind === "model")
     return (await Promise.all(filters.map((each) => all("inventory.listModels", each)))).flat();
   if (kind === "person")
     return (await Promise.all(filters.map((each) => all("inventory.listPeople", each)))).flat();
   const [from, to] = [-DAYS_AHEAD, DAYS_AHEAD].map((days) => new Date(now() + days * DAY).toISOString());
+  /** @type {RequestOf<"inventory.listBookings">[]} */
   const open = [{ status: "out" }, { status: "requested" }, { status: "confirmed", from, to }];
+  if (typeof room().balanceLimit === "number") open.push({ owedNow: true });
   return (
     await Promise.all((ids ? filters : open).map((each) => all("inventory.listBookings", each)))
   ).flat();

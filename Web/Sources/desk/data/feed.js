@@ -4,12 +4,12 @@ import { setClockOffset } from "../values/time.js";
 import { call, connection, Failure, setConnected } from "./api.js";
 import { applyChanges, copy, loadCopy, relist, relistAll } from "./copy.js";
 import { announce, listen, pause } from "./events.js";
-import { sendOutbox } from "./outbox.js";
+import { followSettlements, sendOutbox } from "./outbox.js";
 import { may, refreshSession } from "./session.js";
 
 const WAIT_MS = 15000;
 const PAGE = 1000;
-/** Whether a booking is at risk, or soon, changes with no write of its own. */
+/** Whether a booking is at risk, or soon, and who is in a class, can change with no write of its own. */
 const RELIST_MS = 300000;
 
 let interruption = new AbortController();
@@ -44,7 +44,8 @@ async function follow(signal) {
   setConnected(true);
   sendOutbox();
   if (!cursor || (may("desk") && !copy.cursor)) await startAfresh(start?.next);
-  else if (may("desk")) await relist("booking");
+  else if (may("desk")) await Promise.all([relist("booking"), relist("class")]);
+  if (may("desk")) followSettlements();
   if (wasDown) announce("all");
   // The counter goes on while auth is away.
   refreshSession().catch(() => undefined);
@@ -64,6 +65,7 @@ async function follow(signal) {
     cursor = changes.next;
     const kinds = new Set(changes.items.map((change) => change.kind));
     if (kinds.has("room")) await refreshSession().catch(() => undefined);
+    if (kinds.has("stepProblem")) followSettlements();
     announce(...kinds);
     // Its zone or its rules may have changed how every booking reads.
     if (kinds.has("room")) return;

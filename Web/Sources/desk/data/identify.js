@@ -17,24 +17,30 @@ export function findInCopy(code) {
 }
 
 /**
- * Which unit or person a code is. Until the copy is whole, the room is asked.
+ * Which unit or person a code is. The room is asked until the copy is whole, and about a code that the
+ * copy lacks, which may be the card of somebody who is archived.
  * @param {string} code
+ * @returns {Promise<{unit?: Tagged, person?: Person, archived?: Person}>}
  */
 export async function identify(code) {
   await copy.loading;
-  if (copy.cursor || !connection.isUp) return findInCopy(code);
-  const { unit, person } = await call("inventory.lookUp", { code }, { timeout: 4000 }).catch((error) => {
-    if (error instanceof Failure && (error.status === "not-found" || error.isUnanswered))
+  const found = findInCopy(code);
+  if (!connection.isUp || (copy.cursor && (found.unit || found.person))) return found;
+  const timeout = copy.cursor ? 1500 : 4000;
+  const { unit, person } = await call("inventory.lookUp", { code }, { timeout }).catch((error) => {
+    if (error instanceof Failure && (["not-found", "invalid"].includes(error.status) || error.isUnanswered))
       return { unit: null, person: null };
     throw error;
   });
-  if (person) keep("person", person.id, person);
-  if (unit) {
+  if (person?.archived && !unit) return { archived: person };
+  if (person && !person.archived) keep("person", person.id, person);
+  if (unit && unit.room === connection.room) {
     const [packed, holders] = await Promise.all([
       all("inventory.listUnits", { packedIn: unit.id }),
       unit.booking ? all("inventory.listBookings", { id: unit.booking }) : [],
     ]);
     for (const each of [unit, ...packed]) keep("unit", each.id, tagged(each));
+    for (const { repair } of [unit, ...packed]) if (repair) keep("repair", repair.id, repair);
     for (const booking of holders) keep("booking", booking.id, booking);
     if (!copy.has.has("model")) await relist("model");
   }

@@ -1,6 +1,7 @@
 // The open bookings as the counter should see them: the copy, with the steps that still wait.
 import { checkOut, handOver, takeBack } from "../rules.js";
 import { isOpen } from "../values/bookings.js";
+import { momentIn } from "../values/clock.js";
 import { connection } from "./api.js";
 import { copy } from "./copy.js";
 import { listen } from "./events.js";
@@ -12,6 +13,12 @@ let cached;
 listen(["copy", "outbox"], () => (cached = undefined));
 
 export const openBookings = () => [...current().bookings.values()].filter(isOpen);
+/**
+ * All that the copy has of somebody's, open or not.
+ * @param {string} person
+ */
+export const bookingsOf = (person) =>
+  [...current().bookings.values()].filter((each) => each.person === person);
 /** @param {string | undefined} id */
 export const bookingWithId = (id) => current().bookings.get(id ?? "");
 /**
@@ -28,11 +35,11 @@ export const holderOf = (unit) => current().holders.get(unit.id);
  */
 export function factsFor(borrower, at) {
   const priceClass = copy.person.get(borrower ?? "")?.priceClass;
-  return { room: room(), models: copy.model, priceClass, isStaff: may("staff"), at };
+  return { room: room(), models: copy.model, units: copy.unit, priceClass, isStaff: may("staff"), at };
 }
 
 /** @param {Booking} booking */
-const unitsOut = (booking) =>
+export const unitsOut = (booking) =>
   booking.lines
     .flatMap((line) => line.pieces)
     .flatMap(({ unit, stage }) => (unit && stage === "out" ? [unit] : []));
@@ -61,9 +68,10 @@ function current() {
  * @param {Step} step
  */
 function afterStep(booking, { operation, units, fields, occasion }) {
-  const facts = factsFor(booking.person, Date.parse(occasion.at));
+  const at = fields.at ? momentIn(room().timeZone, fields.at) : Date.parse(occasion.at);
+  const facts = factsFor(booking.person, at);
   if (operation === "inventory.walkUp") return handOver(booking, units, null, facts);
-  if (operation === "inventory.checkIn" && booking.status === "out")
+  if (operation === "inventory.checkIn" && (booking.status === "out" || fields.stock))
     return takeBack(booking, units, fields.stock, facts);
   // The copy may have heard of the step before its answer arrived.
   const out = unitsOut(booking);

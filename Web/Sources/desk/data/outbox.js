@@ -1,5 +1,6 @@
 // Steps at the counter. Each is on disk before it is sent, and leaves only when the room has taken
-// it or a worker has seen it refused. Its id makes a repeat harmless, from any tab or worker.
+// it or a worker has seen it refused. Its id makes a repeat harmless, from any tab or worker. One that is
+// refused after it has waited is in the room's inbox too, and can be settled from either side.
 import { money } from "../values/money.js";
 import { randomId } from "../values/text.js";
 import { now } from "../values/time.js";
@@ -35,7 +36,7 @@ export async function loadOutbox() {
 
 /**
  * @param {Pick<Step, "operation" | "fields" | "summary" | "units" | "loan" | "photo">} content
- * @param {{terms?: string, total?: number}} [shown]
+ * @param {{terms?: string, total?: number, shownAt?: string}} [shown]
  * @returns {Step}
  */
 export function makeStep(content, shown) {
@@ -96,9 +97,12 @@ function stopWaiting() {
 /** @param {Step} step */
 async function deliver(step) {
   const { id } = step.occasion;
+  const hasWaited = !awaited.has(id);
   try {
-    const result = await send(step, !awaited.has(id));
+    const result = await send(step, hasWaited);
     const [booking] = result.bookings;
+    for (const later of steps.filter((each) => step.loan && each.fields.booking === step.loan.id))
+      await store({ ...later, fields: { ...later.fields, booking: booking.id } });
     const { total } = step.occasion;
     if (total === undefined || total === booking.total) {
       await remove(step);
@@ -117,8 +121,10 @@ async function deliver(step) {
     }
     const worker = awaited.get(id);
     awaited.delete(id);
+    // If the worker has gone on in the meantime, it goes again as one that waited, and so reaches the inbox.
     if (worker) await remove(step);
-    else await store({ ...step, problem: { message: error.message, rule: error.details.rule } });
+    else if (hasWaited)
+      await store({ ...step, problem: { message: error.message, rule: error.details.rule } });
     worker?.reject(error);
   }
   awaited.delete(id);
@@ -174,12 +180,31 @@ export async function retry(step, override = step.fields.override) {
 }
 
 /**
- * It stays on this device, with its signature, among those that are settled.
+ * Takes it out of the room's inbox. It stays on this device, with its signature, among those that are settled.
  * @param {Step} step
  * @param {string} note
  */
-export function settle(step, note) {
-  return store({ ...step, settled: { at: new Date(now()).toISOString(), by: account().username, note } });
+export async function settle(step, note) {
+  await call("inventory.settleStep", { id: step.occasion.id, note }).catch((error) => {
+    // Release 1.0.0 kept refusals on the device alone.
+    if (!(error instanceof Failure && error.status === "not-found")) throw error;
+  });
+  await store({ ...step, settled: { at: new Date(now()).toISOString(), by: account().username, note } });
+}
+
+/** Learns what staff have done, on any device, about this one's steps. */
+export async function followSettlements() {
+  for (const { occasion, room } of unsettledSteps()) {
+    const page = await call("inventory.listStepProblems", { id: occasion.id, room }).catch(() => undefined);
+    const step = unsettledSteps().find((each) => each.occasion.id === occasion.id);
+    if (!step || !page?.items[0]) continue;
+    const { settled, note, isTaken, message, booking } = page.items[0];
+    const isTakenSince = isTaken && !step.problem?.booking;
+    if (isTakenSince && settled) await remove(step);
+    else if (isTakenSince) await store({ ...step, problem: { message, booking: booking ?? undefined } });
+    else if (settled)
+      await store({ ...step, settled: { at: settled.at, by: settled.by ?? "", note: note ?? "" } });
+  }
 }
 
 /** @param {Step} step */

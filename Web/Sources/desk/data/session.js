@@ -1,6 +1,7 @@
 // Who is signed in, and to which room. It is remembered, so that the desk opens with no connection.
 import { lastOffer } from "../counter/active-offer.js";
 import { all, connection, Failure, parsed, request } from "./api.js";
+import { forgetCalls } from "./call-keys.js";
 import { announce } from "./events.js";
 import { setting, transact } from "./storage.js";
 import { forgetUnlockCode, setUnlockCode } from "./unlock.js";
@@ -25,8 +26,11 @@ export function room() {
 }
 
 /** @param {Role} role */
-export function may(role) {
-  const here = session.account?.rooms.find((each) => each.room === connection.room)?.role;
+export const may = (role) => mayIn(connection.room, role);
+
+/** @param {string | undefined} where A room. @param {Role} role */
+export function mayIn(where, role) {
+  const here = session.account?.rooms.find((each) => each.room === where)?.role;
   return [session.account?.role, here].some((held) => RANKS.indexOf(held ?? "") >= RANKS.indexOf(role));
 }
 
@@ -76,6 +80,7 @@ async function forget() {
   session.account = null;
   savedSession.set(null);
   lastOffer.set(null);
+  forgetCalls();
   forgetUnlockCode();
   await transact("copy", "readwrite", (store) => store.clear()).catch(() => undefined);
 }

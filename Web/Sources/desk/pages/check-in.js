@@ -1,53 +1,36 @@
 // Check-in: each scan counts at once.
 import { countAt, isStock } from "../rules.js";
 import { connection } from "../data/api.js";
-import { modelName, unitTagged } from "../data/copy.js";
+import { modelName, repairOf, unitTagged } from "../data/copy.js";
 import { listen } from "../data/events.js";
 import { identify } from "../data/identify.js";
 import { bookingWithId, holderOf, openBookings } from "../data/open-bookings.js";
 import { findPeople } from "../data/search.js";
+import { may, room } from "../data/session.js";
+import { reportCard } from "../counter/cards.js";
+import { countable, countStock } from "../counter/counting.js";
 import { reportDamage } from "../counter/damage.js";
-import { returnStock, returnSummary, returnUnit, undoScan } from "../counter/returns.js";
+import { askWhen } from "../counter/decisions.js";
+import { returnSummary, returnUnit, undoScan } from "../counter/returns.js";
 import { findUnits, scanPanel, unknown } from "../counter/scan-panel.js";
 import { deliver } from "../counter/scanner.js";
-import { statusOf } from "../ui/bookings.js";
+import { repairInWords, statusOf } from "../ui/bookings.js";
 import { fill, h } from "../ui/dom.js";
-import { number } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { button, card, empty, heading, linkTo, showError, stacked, toast } from "../ui/parts.js";
+import { button, card, empty, heading, linkTo, notice, showError, stacked, toast } from "../ui/parts.js";
 import { afterPaint } from "../ui/redraw.js";
-import { isOverdue, titleOf } from "../values/bookings.js";
+import { titleOf } from "../values/bookings.js";
+import { momentIn } from "../values/clock.js";
 import { counted, explain, joined } from "../values/text.js";
-import { when } from "../values/time.js";
+import { now, when } from "../values/time.js";
 
 /** How many of the latest loans stay in sight. */
 const LOANS_SHOWN = 3;
 
-/** @param {Booking} booking */
-function countStock(booking) {
-  const out = new Map();
-  for (const line of booking.lines.filter(isStock))
-    out.set(line.model, (out.get(line.model) ?? 0) + countAt([line], "out"));
-  /** @type {Record<string, Field<number | null>>} */
-  const fields = Object.fromEntries(
-    [...out]
-      .filter(([, count]) => count > 0)
-      .map(([model, count]) => [model, number(modelName(model), count, { max: count, required: true })]),
-  );
-  return ask(
-    "How many are back?",
-    fields,
-    (counts) =>
-      returnStock(
-        booking,
-        Object.entries(counts).map(([model, count]) => ({ model, quantity: count ?? 0 })),
-      ),
-    { submit: "Take them back" },
-  );
-}
-
-/** @param {Booking} booking */
-function stillOut(booking) {
+/**
+ * @param {Booking} booking
+ * @param {string} [at]
+ */
+function stillOut(booking, at) {
   const rows = booking.lines.flatMap((line) =>
     line.pieces
       .filter((piece) => piece.stage === "out")
@@ -59,7 +42,9 @@ function stillOut(booking) {
         ),
       ),
   );
-  const hasStock = countAt(booking.lines.filter(isStock), "out") > 0;
+  const comesAlong = booking.lines.some(
+    (line) => isStock(line) && line.pieces.some(({ stage, tally }) => stage === "out" && tally !== "short"),
+  );
   return card(booking.personName, [
     h(
       "p.quiet",
@@ -68,13 +53,11 @@ function stillOut(booking) {
       statusOf(booking),
     ),
     h("ul.rows", rows),
-    hasStock && h("p.quiet", "Counted gear comes back with the last tagged unit, unless you count it first."),
+    comesAlong && h("p.quiet", "Counted gear comes back with the last tagged unit, unless you count it."),
     h(
       "div.actions",
-      booking.number > 0 && [
-        hasStock && button("Count it", () => countStock(booking)),
-        linkTo("Open the booking", `/booking/${booking.id}`, "button"),
-      ],
+      countable(booking).length > 0 && button("Count it", () => countStock(booking, at)),
+      booking.number > 0 && linkTo("Open the booking", `/booking/${booking.id}`, "button"),
     ),
   ]);
 }
@@ -83,6 +66,9 @@ function stillOut(booking) {
 export default async function checkIn({ id, query, signal }) {
   let shown = id ? [id] : [];
   let count = 0;
+  /** When the gear really came back, while staff empty a drop box. It ends with the page. */
+  let at = /** @type {string | undefined} */ (undefined);
+  const earlier = h("div");
   const loans = h("div");
   const tally = h("span.quiet");
   const search = (/** @type {string} */ words) => [
@@ -94,10 +80,12 @@ export default async function checkIn({ id, query, signal }) {
   function draw() {
     const bookings = shown.flatMap((each) => bookingWithId(each) ?? []);
     tally.textContent = count > 0 ? `${counted(count, "unit")} back` : "";
+    const backToNow = button("Back to now", () => ((at = undefined), draw()), "small");
+    fill(earlier, at && notice(`Returns are entered as of ${when(at)}.`, "warn", backToNow));
     fill(
       loans,
       bookings.length > 0
-        ? bookings.map(stillOut)
+        ? bookings.map((each) => stillOut(each, at))
         : h(
             "div.card",
             empty("Scan what comes back, one tag after another. A card shows what its holder has out."),
@@ -105,36 +93,38 @@ export default async function checkIn({ id, query, signal }) {
     );
   }
 
+  async function backdate() {
+    const given = await askWhen("Enter earlier returns", at);
+    if (given !== undefined) at = given ?? undefined;
+    draw();
+  }
+
   /** @param {Person} person */
   function showPerson(person) {
     const own = openBookings().filter((each) => each.person === person.id && each.status === "out");
     shown = own.map((each) => each.id);
-    report({
-      tone: own.length > 0 ? "good" : "warn",
-      title: person.name,
-      detail: `${counted(
-        countAt(
-          own.flatMap((each) => each.lines),
-          "out",
-        ),
-        "piece",
-      )} out`,
-    });
+    const lines = own.flatMap((each) => each.lines);
+    reportCard(person, `${counted(countAt(lines, "out"), "piece")} out`, report);
     draw();
   }
 
   /** @param {string} code */
   async function take(code) {
-    const { unit, person } = await identify(code);
-    if (!unit) return person ? showPerson(person) : report(unknown(code));
+    const { unit, person, archived } = await identify(code);
+    if (!unit) return person ? showPerson(person) : report(unknown(code, archived));
     const title = `${unit.tag} · ${modelName(unit.model)}`;
     const holder = holderOf(unit);
     if (holder) return receive(unit, holder, report);
+    const repair = repairOf(unit);
     // With no connection, another desk may have lent it since this one last heard.
     const update = report({
       tone: "warn",
       title,
-      detail: joined("It is not out", unit.location && `it belongs at ${unit.location}`),
+      detail: joined(
+        "It is not out",
+        repair && repairInWords(repair),
+        unit.location && `it belongs at ${unit.location}`,
+      ),
       actions:
         !connection.isUp &&
         button(
@@ -153,10 +143,10 @@ export default async function checkIn({ id, query, signal }) {
    */
   function receive(unit, holder, say) {
     const title = `${unit.tag} · ${modelName(unit.model)}`;
-    const isLate = holder && isOverdue(holder);
+    const isLate = Date.parse(holder?.to ?? "") <= (at ? momentIn(room().timeZone, at) : now());
     count = count + 1;
     shown = [...new Set([holder?.id ?? "", ...shown])].slice(0, LOANS_SHOWN);
-    const sent = returnUnit(unit, holder);
+    const sent = returnUnit(unit, holder, at);
     const detail = joined(isLate && "Late", returnSummary(holder), unit.location && `to ${unit.location}`);
     const update = say({ tone: isLate ? "warn" : "good", title, detail });
     sent.then(
@@ -211,5 +201,6 @@ export default async function checkIn({ id, query, signal }) {
   history.replaceState(null, "", "#/in");
   // The scan that led here comes before those that are waiting behind it.
   if (code) await take(code).catch(showError);
-  return [heading("Check in", tally), h("div.counter", h("div", bar, log), loans)];
+  const backdater = may("staff") && button("Earlier time…", backdate);
+  return [heading("Check in", tally, backdater), earlier, h("div.counter", h("div", bar, log), loans)];
 }

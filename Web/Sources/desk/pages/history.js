@@ -6,14 +6,17 @@ import { empty, heading, linkTo, stacked } from "../ui/parts.js";
 import { inWords } from "../values/text.js";
 import { when } from "../values/time.js";
 
-const ACTIONS =
-  "created changed confirmed declined cancelled overridden out in lost damaged repair money voided synced".split(
-    " ",
-  );
+const ACTIONS = [
+  ..."created changed confirmed declined cancelled overridden out in passed lost damaged repair".split(" "),
+  ..."moved delivered written-off unused money voided synced backdated".split(" "),
+];
 const WORDS = new Map([
   ["out", "Checked out"],
   ["in", "Checked in"],
   ["synced", "Sent late"],
+  ["backdated", "Entered afterwards"],
+  ["passed", "Passed on"],
+  ["unused", "Back unused"],
   ["money", "Payment or charge"],
 ]);
 

@@ -4,13 +4,12 @@ import { discard, retry, settle, steps, unsettledSteps, waitingSteps } from "../
 import { may } from "../data/session.js";
 import { h } from "../ui/dom.js";
 import { saveFile } from "../ui/downloads.js";
-import { text } from "../ui/fields.js";
-import { ask, askFirst } from "../ui/forms.js";
+import { askFirst } from "../ui/forms.js";
 import { live } from "../ui/live.js";
-import { askToOverride } from "../ui/override.js";
-import { button, card, empty, heading, linkTo, notice, stacked } from "../ui/parts.js";
-import { explain, joined } from "../values/text.js";
+import { button, card, empty, heading, linkTo, stacked } from "../ui/parts.js";
+import { joined } from "../values/text.js";
 import { when } from "../values/time.js";
+import { remedies } from "./inbox.js";
 
 /** @param {Step} step */
 function about({ summary, units, occasion }) {
@@ -36,30 +35,19 @@ function saveCopy(step) {
 /** @param {Step} step */
 function unsettled(step) {
   const { message = "", rule, booking } = step.problem ?? {};
-  const booked = booking ?? step.fields.id ?? step.fields.booking;
-  const note = () =>
-    ask(
-      "Mark it as settled",
-      { note: text("What was done about it?", "", { required: true }) },
-      (values) => settle(step, values.note),
-      {
-        intro: booking
-          ? "The agreement has the total that was signed for. The booking's price is yours to keep or change."
-          : "The room will not be told of this step. Put its records right first.",
-      },
-    );
+  const problem = {
+    message,
+    rule,
+    isTaken: Boolean(booking),
+    booking: booking ?? step.fields.id ?? step.fields.booking,
+  };
   return h(
     "li.wraps",
     about(step),
-    notice(explain(message), booking ? "warn" : "bad"),
-    h(
-      "div.actions",
-      !booking && button("Try again", () => retry(step), "primary"),
-      rule &&
-        may("staff") &&
-        button("Override…", () => askToOverride(message, (reason) => retry(step, reason))),
-      booked && linkTo("Open the booking", `/booking/${booked}`, "button"),
-      may("staff") ? button("Mark as settled…", note) : h("span.quiet", "Staff can mark it as settled."),
+    remedies(
+      problem,
+      (override) => retry(step, override),
+      (note) => settle(step, note),
     ),
   );
 }

@@ -17,6 +17,7 @@ import { gearOf, goesOutToday, isOverdue } from "../values/bookings.js";
 import { written } from "../values/clock.js";
 import { counted, explain, joined } from "../values/text.js";
 import { dayOf, when } from "../values/time.js";
+import { inbox } from "./inbox.js";
 
 const ROWS = 25;
 
@@ -204,5 +205,6 @@ export default function today({ signal }) {
       "Scan a card or a tag at any time: gear that is out comes back, and anything else starts a loan.",
     ),
     lists,
+    inbox(signal),
   ];
 }

@@ -17,8 +17,13 @@ export function statusOf(booking) {
   return [status, booking.atRisk && [" ", badge("At risk", "bad")]];
 }
 
-/** @param {Tagged} unit */
+/** @param {Repair} repair */
+export const repairInWords = ({ to }) =>
+  to ? `In repair until ${when(to)}` : "In repair, with no date for its return";
+
+/** @param {Unit} unit */
 export function conditionOf(unit) {
+  if (unit.repair) return badge(repairInWords(unit.repair), "bad");
   return badge(inWords(unit.condition), unit.condition === "ok" ? "good" : isLendable(unit) ? "warn" : "bad");
 }
 
@@ -58,6 +63,9 @@ export function bill(
   more = [],
 ) {
   const isPriced = subtotal > 0 || deposit > 0 || more.some(([, amount]) => amount !== 0);
+  /** @param {Line} line */
+  const withParts = (line) =>
+    lines.reduce((amount, part) => amount + (part.partOf === line.id ? part.amount : 0), line.amount);
   /** @param {string} name @param {number} amount @param {string} [classes] */
   const sum = (name, amount, classes) =>
     h("li.sum", { class: classes }, h("span.grow", name), h("span.number", money(amount, currency)));
@@ -68,7 +76,7 @@ export function bill(
         "li",
         { class: line.partOf ? "part" : "" },
         h("div.grow", stacked(`${line.quantity} × ${line.name}`, details?.(line))),
-        isPriced && (!line.partOf || line.amount > 0) && h("span.number", money(line.amount, currency)),
+        isPriced && !line.partOf && h("span.number", money(withParts(line), currency)),
       ),
     ),
     isPriced && [

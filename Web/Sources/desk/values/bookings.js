@@ -41,7 +41,7 @@ export function gearOf({ lines }) {
  */
 export function requestedLines(booking) {
   return booking.lines
-    .filter((line) => !line.partOf)
+    .filter((line) => !line.partOf && line.quantity > 0)
     .map(({ model, name, quantity, pieces }) => {
       const tags = pieces.flatMap((piece) =>
         piece.pinned && piece.tag && WAITING.includes(piece.stage) ? [piece.tag] : [],

@@ -1,9 +1,8 @@
 // Times on the room's clock, wherever the browser is.
 import { room } from "../data/session.js";
 import { setting } from "../data/storage.js";
+import { hoursOn } from "../rules/opening.js";
 import { addDays, DAY, onClock, wallIn, written } from "./clock.js";
-
-export const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 const savedOffset = setting("clockOffset", 0);
 let offset = savedOffset.get();
@@ -49,16 +48,11 @@ export function when(time) {
  * @param {string} reading
  */
 export function nextOpen(reading) {
-  const { openingHours, closedDays } = room();
   for (let ahead = 0; ahead < 400; ahead += 1) {
     const day = addDays(reading.slice(0, 10), ahead);
-    const weekday = WEEKDAYS[(new Date(onClock(day)).getUTCDay() + 6) % 7];
-    const time = reading.slice(11);
-    if (closedDays.includes(day)) continue;
-    if (openingHours.length === 0) return `${day}T${time}`;
-    const earliest = ahead === 0 ? time : "00:00";
-    const [first] = openingHours
-      .filter((span) => span.day === weekday && span.to >= earliest)
+    const earliest = ahead === 0 || room().openingHours.length === 0 ? reading.slice(11) : "00:00";
+    const [first] = hoursOn(room(), onClock(day))
+      .filter((span) => span.to >= earliest)
       .map((span) => span.from)
       .sort();
     if (first) return `${day}T${first > earliest ? first : earliest}`;

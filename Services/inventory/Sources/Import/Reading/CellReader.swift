@@ -88,8 +88,8 @@ final class CellReader {
     .map { $0.map(Money.init(minorUnits:)) }
   }
 
-  func quantity() -> Int? {
-    (number(.quantity, decimals: 0, limit: Int64(GearModel.quantityLimit), isSigned: false) ?? nil)
+  func quantity(_ column: Column = .quantity) -> Int? {
+    (number(column, decimals: 0, limit: Int64(GearModel.quantityLimit), isSigned: false) ?? nil)
       .map { Int($0) }
   }
 

@@ -4,10 +4,10 @@ import GearbusDatabase
 enum Column: Int, CaseIterable {
   case tag, model, name, quantity, serial, location, notes, purchaseDate, purchaseCost, supplier
   case status, conditionNote, bookable, kit, packedIn, consumption
-  case kind, category, manufacturer, description, contents, archived
+  case kind, category, manufacturer, description, contents, archived, reorderLevel
   case dayRate, weekRate, price, deposit, lateFee, replacementValue
   case personId, person, firstName, lastName, email, number, username, place, holderType
-  case phone, address, renterType, priceClass, block
+  case phone, address, renterType, priceClass, block, deskNote
   case `class`, section, term, role
   case bookingId, booking, from, to, text, amount, paymentId, date, method
   /// Worked out from the others, in an export. It is passed over without a word.
@@ -65,6 +65,7 @@ struct Vocabulary: Sendable {
     .description: "modeldescription modelnotes assettypesdescription",
     .dayRate: "dayrate dailyrate rateperday priceperday perday daily assettypesdayrate",
     .weekRate: "weekrate weeklyrate rateperweek priceperweek perweek weekly assettypesweekrate",
+    .reorderLevel: "reorderlevel reorderpoint minquantity minimumquantity minqty",
     .deposit: "deposit", .lateFee: "latefee",
     .replacementValue: "replacementvalue replacementcost assettypesvalue",
   ]
@@ -113,7 +114,7 @@ struct Vocabulary: Sendable {
     .username: "username netid login loginid sisloginid",
     .phone: "phone phonenumber mobile telephone tel cell",
     .address: "address", .renterType: "rentertype", .priceClass: "priceclass",
-    .block: "block blocked",
+    .block: "block blocked", .deskNote: "desknote",
     .notes: "notes note comments", .archived: "archived",
     .class: "class course classname coursename", .section: "section", .term: "term semester",
     .role: "role",

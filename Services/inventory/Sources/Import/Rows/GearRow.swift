@@ -24,6 +24,7 @@ struct GearRow: Sendable {
     var kind: GearModel.Kind?
     var texts: [Column: String] = [:]
     var amounts: [Column: Money] = [:]
+    var reorderLevel: Int?
     var isArchived: Bool?
   }
 
@@ -137,6 +138,7 @@ struct GearRow: Sendable {
     for column in Self.amountColumns {
       facts.amounts[column] = cells.amount(column) ?? nil
     }
+    facts.reorderLevel = cells.quantity(.reorderLevel)
     facts.isArchived = cells.flag(.archived)
     if let word = cells.word(.kind) {
       facts.kind = GearModel.Kind.known.first { $0.name == word.lowercased() }

@@ -46,6 +46,7 @@ struct PersonRow: Sendable {
     fields[.block] = cells.text(.block, maxLength: 1000).map { text in
       ["no", "false", "0"].contains(text?.lowercased()) ? "" : text ?? ""
     }
+    fields[.deskNote] = cells.text(.deskNote, maxLength: 1000).map { $0 ?? "" }
     fields[.address] = cells.note(.address, maxLength: 1000).map { $0 ?? "" }
     fields[.notes] = cells.note(.notes).map { $0 ?? "" }
     isArchived = cells.flag(.archived)

@@ -173,7 +173,7 @@ struct BookingImport {
     if let notes = first.notes, notes != before.notes { request.notes = notes ?? "" }
     let isCancelled =
       first.status == .cancelled && (before.status == .requested || before.status == .confirmed)
-    let stored = shown.lines.filter { $0.partOf == nil }
+    let stored = shown.lines.filter { $0.partOf == nil && $0.quantity > 0 }
     if run.table.headings[.model] != nil, run.table.headings[.quantity] != nil, before.status.isOpen
     {
       var lines = try rows.map(line)

@@ -64,6 +64,7 @@ final class GearImport {
       if newUnits.count == 10_000 { try saveNewUnits() }
     }
     try saveNewUnits()
+    if run.table.headings[.serial] != nil { try warnOfSharedSerials(in: rows) }
     for column in Column.allCases {
       guard let models = disagreements.removeValue(forKey: column) else { continue }
       run.warn(
@@ -127,6 +128,7 @@ final class GearImport {
     for (column, field) in GearModel.amountFields.imported() {
       settle(column, facts.compactMap { $0.amounts[column] }, &model[keyPath: field])
     }
+    settle(.reorderLevel, facts.compactMap(\.reorderLevel), &model.reorderLevel)
     try setStock(of: &model, from: rows, stated: facts.lazy.compactMap(\.kind).first)
 
     if before == nil {
@@ -253,6 +255,18 @@ final class GearImport {
       row.row, .init(from: before, to: unit),
       before.map { "\(unit.tag): \(try unit.changes(from: $0, withValues: true))" }
         ?? "New unit \(unit.tag), a \(model.name.quoted)")
+  }
+
+  private func warnOfSharedSerials(in rows: [GearRow]) throws {
+    var shared = try unitStore.sharedSerials(in: run.room.id)
+    for row in rows where !shared.isEmpty {
+      guard let serial = row.serial ?? nil, let key = serial.serialKey, shared.remove(key) != nil
+      else { continue }
+      let tags = try unitStore.tags(withSerial: serial, in: run.room.id)
+      run.warn(
+        row.row, .serial,
+        "The serial \(serial.quoted) is on more than one unit: \(tags.joined(separator: ", ")).")
+    }
   }
 
   private func saveNewUnits() throws {

@@ -59,7 +59,12 @@ struct KitImport {
     if let kit {
       let request = UpdateModel(id: kit.id, kind: .kit, contents: contents)
       try request.validate()
-      _ = try modelHandlers.update(request)
+      if let ids = try modelHandlers.update(request).included?.outdatedBookings {
+        run.warn(
+          rows[0], .contents,
+          "The kit \(name.quoted) is on \(counted(ids.count, "coming booking")) with its old parts. Its page, or `gear model follow`, brings them up to date."
+        )
+      }
     } else {
       let request = CreateModel(room: run.room.id, name: name, contents: contents)
       try request.validate()

@@ -93,7 +93,8 @@ final class PeopleIndex {
       username: value(.username, before?.username), renterType: row.fields[.renterType],
       priceClass: row.fields[.priceClass], block: row.fields[.block],
       notes: before == nil && row.isPlace
-        ? "A place that gear was checked out to." : row.fields[.notes], archived: row.isArchived)
+        ? "A place that gear was checked out to." : row.fields[.notes],
+      deskNote: row.fields[.deskNote], archived: row.isArchived)
     try request.validate()
     let person = try personHandlers.edit(
       before ?? Person(id: request.id, room: run.room.id, name: name, version: 0), by: request)

@@ -177,6 +177,13 @@ public struct Booking: Codable, Hashable, Sendable {
     }
   }
 
+  /// What is printed beside a line: for a kit that includes its parts, which have nil.
+  package func printedAmount(of line: Line) -> Money? {
+    guard line.partOf == nil else { return nil }
+    return line.kind == .kit
+      ? lines.reduce(line.amount) { $1.partOf == line.id ? $0 + $1.amount : $0 } : line.amount
+  }
+
   /// False in a room without prices, where no amount should be shown.
   public var showsMoney: Bool {
     [subtotal, total, deposit, depositHeld, fees, accruingFee, paid].contains { $0 != 0 }

@@ -27,7 +27,7 @@ extension Booking {
     public var name: String
     /// The `id` of the kit's line, if this line is one of a kit's parts.
     public var partOf: Int?
-    /// How many are on the line, at whatever stage. Units that were swapped out do not count.
+    /// How many are on the line, at whatever stage. Those swapped out or unused do not count.
     public var quantity: Int
     /// The quantity split up by unit and by stage.
     public var pieces: [Piece]
@@ -77,6 +77,8 @@ extension Booking {
     public static let shelved = Stage(name: "shelved")
     /// A consumable that was handed over.
     public static let used = Stage(name: "used")
+    /// A consumable that came back unused. It no longer counts towards the line's quantity.
+    public static let unused = Stage(name: "unused")
     /// Went out, and was declared lost.
     public static let lost = Stage(name: "lost")
     /// Was exchanged for another unit. It no longer counts towards the line's quantity.
@@ -84,7 +86,9 @@ extension Booking {
     /// Never collected, and no longer held.
     public static let released = Stage(name: "released")
     /// The values that this release knows. A later release may send others.
-    public static let known = [held, prepped, out, `in`, shelved, used, lost, swapped, released]
+    public static let known = [
+      held, prepped, out, `in`, shelved, used, lost, swapped, released, unused,
+    ]
 
     /// The value as it is written in JSON.
     public let name: String
@@ -95,6 +99,26 @@ extension Booking {
     }
 
     package var isWaiting: Bool { self == .held || self == .prepped }
+  }
+
+  /// What a count at the desk has to say about counted gear.
+  public struct Tally: OpenEnum {
+    /// It was not there when the rest was counted, so it does not move along with a unit.
+    public static let short = Tally(name: "short")
+    /// It was taken as back along with the booking's last unit, and a count can still correct that.
+    public static let assumed = Tally(name: "assumed")
+    /// It was counted, and stays where it is if the scan of a unit is undone.
+    public static let counted = Tally(name: "counted")
+    /// The values that this release knows. A later release may send others.
+    public static let known = [short, assumed, counted]
+
+    /// The value as it is written in JSON.
+    public let name: String
+
+    /// Wraps a name, whether or not this release knows it.
+    public init(name: String) {
+      self.name = name
+    }
   }
 
   /// A part of a line that moves as one: a known unit, or else a quantity.
@@ -125,13 +149,15 @@ extension Booking {
     public var lateFee: LedgerEntry.ID?
     /// The ledger entry that charged for its loss, if any.
     public var replacement: LedgerEntry.ID?
+    /// For counted gear, how it stands to the counts at the desk. Nil until it comes back or is missed.
+    public var tally: Tally?
 
     /// Builds one from its fields, as the service or a test's stub does.
     public init(
       unit: GearUnit.ID? = nil, tag: String? = nil, quantity: Int = 1, stage: Stage = .held,
       pinned: Bool = false, prepped: Stamp? = nil, out: Stamp? = nil, returned: Stamp? = nil,
       shelved: Stamp? = nil, lost: Stamp? = nil, handOver: HandOver.ID? = nil,
-      lateFee: LedgerEntry.ID? = nil, replacement: LedgerEntry.ID? = nil
+      lateFee: LedgerEntry.ID? = nil, replacement: LedgerEntry.ID? = nil, tally: Tally? = nil
     ) {
       self.unit = unit
       self.tag = tag
@@ -146,6 +172,7 @@ extension Booking {
       self.handOver = handOver
       self.lateFee = lateFee
       self.replacement = replacement
+      self.tally = tally
     }
   }
 }

@@ -109,7 +109,8 @@ public struct CopyBooking: InventoryRequest {
 
 /// Moves or extends a booking or replaces its lines, under the same check as a new one. Asking for
 /// less is always allowed. A member's change that asks for more makes a confirmed booking a request
-/// again, and once gear is out a member can only extend it, before it is due.
+/// again, and once gear is out a member can only extend it, before it is due. Extending an overdue
+/// loan charges its late fee so far.
 public struct ChangeBooking: InventoryRequest {
   /// The booking as it is afterwards.
   public typealias Reply = Booking
@@ -123,6 +124,8 @@ public struct ChangeBooking: InventoryRequest {
   public static let notes: [String: String] =
     .editing + .overriding + [
       "to": "null for open-ended", "lines": "replaces all lines; name a kit, not its parts",
+      "updateKits": "gives its kits the parts that they hold now",
+      "waiveLateFee": "for staff: why the late fee so far is not to be paid",
     ]
 
   /// The booking to change, which must be requested, confirmed or out.
@@ -133,8 +136,12 @@ public struct ChangeBooking: InventoryRequest {
   public var to: PeriodEnd?
   /// Replaces all lines; name a kit, not its parts. Gear that went out has to stay on them.
   public var lines: [LineRequest]?
+  /// True gives each kit of which nothing has gone out the parts that the kit holds now.
+  public var updateKits: Bool?
   /// New notes. Empty text removes them.
   public var notes: String?
+  /// For staff: the reason for waiving the late fee that a later end would otherwise charge.
+  public var waiveLateFee: String?
   /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
@@ -143,13 +150,16 @@ public struct ChangeBooking: InventoryRequest {
   /// Asks to change only the fields that are given.
   public init(
     id: Booking.ID, from: RoomTime? = nil, to: PeriodEnd? = nil, lines: [LineRequest]? = nil,
-    notes: String? = nil, override: String? = nil, version: Int? = nil
+    updateKits: Bool? = nil,
+    notes: String? = nil, waiveLateFee: String? = nil, override: String? = nil, version: Int? = nil
   ) {
     self.id = id
     self.from = from
     self.to = to
     self.lines = lines
+    self.updateKits = updateKits
     self.notes = notes
+    self.waiveLateFee = waiveLateFee
     self.override = override
     self.version = version
   }
@@ -158,6 +168,7 @@ public struct ChangeBooking: InventoryRequest {
   public func validate() throws {
     try LineRequest.check(lines)
     try Check.note(notes, field: "notes")
+    try Check.reason(waiveLateFee, field: "waiveLateFee")
     try Check.reason(override, field: "override")
   }
 }
@@ -305,6 +316,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
         "open ones with gear to collect that start on this day, or began before it and are not over",
       "dueOn": "open ones that end on this day",
       "owing": "true for those whose balance is not zero or that hold a deposit",
+      "owedNow": "true for those on which money is to be paid or given back now",
     ]
 
   /// The room to look in. Nil means the room of an id that is given, or else the oldest.
@@ -339,6 +351,9 @@ public struct ListBookings: InventoryRequest, ListRequest {
   public var atRisk: Bool?
   /// True lists those with a balance or a deposit to settle, false the others, and nil both.
   public var owing: Bool?
+  /// True lists those that have begun and have a balance, or are over and still hold a deposit.
+  /// False lists the others, and nil both. A page may then have fewer items than its limit.
+  public var owedNow: Bool?
   /// The order: `number` (the default), `from` or `to`. A leading `-` reverses it.
   public var sort: String?
   /// Related data to add to each booking: any of `person` and `entries`.
@@ -355,7 +370,8 @@ public struct ListBookings: InventoryRequest, ListRequest {
     status: Booking.State? = nil, model: GearModel.ID? = nil, unit: GearUnit.ID? = nil,
     series: Booking.ID? = nil, from: RoomTime? = nil, to: RoomTime? = nil,
     goingOn: CalendarDay? = nil, dueOn: CalendarDay? = nil, overdue: Bool? = nil,
-    atRisk: Bool? = nil, owing: Bool? = nil, sort: String? = nil, include: [String]? = nil,
+    atRisk: Bool? = nil, owing: Bool? = nil, owedNow: Bool? = nil, sort: String? = nil,
+    include: [String]? = nil,
     limit: Int? = nil, cursor: String? = nil
   ) {
     self.room = room
@@ -374,6 +390,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
     self.overdue = overdue
     self.atRisk = atRisk
     self.owing = owing
+    self.owedNow = owedNow
     self.sort = sort
     self.include = include
     self.limit = limit

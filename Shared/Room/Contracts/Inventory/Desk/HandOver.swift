@@ -1,7 +1,8 @@
 import GearbusInk
 import GearbusMessaging
 
-/// A signature as it was drawn.
+/// A signature as it was drawn. Somebody who cannot draw types their name, or agrees before the
+/// worker, and the agreement says which.
 public struct Signature: Codable, Hashable, Sendable {
   /// The most points in one signature, over all its strokes.
   public static let pointLimit = 20_000
@@ -14,17 +15,40 @@ public struct Signature: Codable, Hashable, Sendable {
 
   /// The pen's raw points, with one stroke for each time that it touched down.
   public var strokes: [Stroke]
+  /// The name that was typed in place of drawing.
+  public var typedName: String?
+  /// True if the borrower agreed before the worker, who vouches for it.
+  public var witnessed: Bool?
 
-  /// Wraps the strokes as they were captured, without smoothing.
-  public init(strokes: [Stroke]) {
+  /// Wraps the strokes as they were captured, without smoothing, or else one of the other two.
+  public init(strokes: [Stroke] = [], typedName: String? = nil, witnessed: Bool? = nil) {
     self.strokes = strokes
+    self.typedName = typedName
+    self.witnessed = witnessed
   }
 
-  /// Whether nothing at all was drawn.
-  public var isEmpty: Bool { strokes.allSatisfy(\.isEmpty) }
+  /// Reads a signature, whose `strokes` may be left out.
+  public init(from decoder: any Decoder) throws {
+    let fields = try decoder.container(keyedBy: CodingKeys.self)
+    strokes = try fields.decodeIfPresent([Stroke].self, forKey: .strokes) ?? []
+    typedName = try fields.decodeIfPresent(String.self, forKey: .typedName)
+    witnessed = try fields.decodeIfPresent(Bool.self, forKey: .witnessed)
+  }
+
+  /// Whether nothing at all was drawn, typed or witnessed.
+  public var isEmpty: Bool { !isDrawn && typedName == nil && witnessed != true }
+
+  private var isDrawn: Bool { !strokes.allSatisfy(\.isEmpty) }
 
   static func check(_ signature: Signature?) throws {
-    guard let signature, !signature.isEmpty else { return }
+    guard let signature else { return }
+    try Check.name(signature.typedName, field: "signature.typedName")
+    let ways = [signature.isDrawn, signature.typedName != nil, signature.witnessed == true]
+    guard ways.count(where: { $0 }) <= 1 else {
+      throw ServiceError.invalid(
+        field: "signature", "must be drawn, typed or witnessed, and only one of them")
+    }
+    guard signature.isDrawn else { return }
     try Check.ink(signature.strokes, pointLimit: pointLimit, field: "signature.strokes")
   }
 }
@@ -81,13 +105,16 @@ public struct HandOver: Codable, Hashable, Sendable {
   public var shownTotal: Money?
   /// When it reached the service, if it was made offline and sent later. Otherwise nil.
   public var receivedAt: Timestamp?
+  /// When staff entered it, if they gave it an earlier time. Otherwise nil.
+  public var enteredAt: Timestamp?
 
   /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, kind: Kind = .out, sequence: Int, at: Timestamp, staff: String, room: Room,
     person: Person, collectedBy: Booking.Mate? = nil, booking: Booking, tags: [String],
     signature: Signature? = nil,
-    voidedAt: Timestamp? = nil, shownTotal: Money? = nil, receivedAt: Timestamp? = nil
+    voidedAt: Timestamp? = nil, shownTotal: Money? = nil, receivedAt: Timestamp? = nil,
+    enteredAt: Timestamp? = nil
   ) {
     self.id = id
     self.kind = kind
@@ -103,6 +130,7 @@ public struct HandOver: Codable, Hashable, Sendable {
     self.voidedAt = voidedAt
     self.shownTotal = shownTotal
     self.receivedAt = receivedAt
+    self.enteredAt = enteredAt
   }
 }
 

@@ -30,17 +30,21 @@ public struct Occasion: Codable, Hashable, Sendable {
   public var terms: String?
   /// The total that the borrower was shown, which the agreement keeps. It changes no price.
   public var total: Money?
+  /// When that total was worked out. A walk-up loan starts then, if that was at most 10 minutes
+  /// before, so that its price does not change while the borrower signs.
+  public var shownAt: Timestamp?
 
   /// Describes a step when it happens, so that it can be sent later.
   public init(
     id: String, at: Timestamp? = nil, author: Author? = nil, terms: String? = nil,
-    total: Money? = nil
+    total: Money? = nil, shownAt: Timestamp? = nil
   ) {
     self.id = id
     self.at = at
     self.author = author
     self.terms = terms
     self.total = total
+    self.shownAt = shownAt
   }
 
   func validate() throws {
@@ -62,9 +66,21 @@ extension CheckOut: QueueableRequest {}
 extension WalkUp: QueueableRequest {}
 extension CheckIn: QueueableRequest {}
 extension ReportDamage: QueueableRequest {}
+extension PassLoan: QueueableRequest {}
+
+/// A step that staff can enter at its true, earlier time.
+package protocol BackdatableRequest {
+  var at: RoomTime? { get }
+}
+
+extension CheckOut: BackdatableRequest {}
+extension WalkUp: BackdatableRequest {}
+extension CheckIn: BackdatableRequest {}
+extension PreviewCheckOut: BackdatableRequest {}
 
 extension [String: String] {
   static let queueing = [
     "occasion": "when and by whom it was done, if it may be sent late or twice"
   ]
+  static let backdating = ["at": "for staff: when it really happened, if that was earlier"]
 }

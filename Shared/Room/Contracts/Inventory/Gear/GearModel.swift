@@ -25,6 +25,8 @@ public struct GearModel: Codable, Hashable, Sendable {
   public var description: String?
   /// How many the room owns, including those that are out. Nil for tagged gear and kits.
   public var stock: Int?
+  /// With this many in stock or fewer, it is listed as to be reordered. Nil means never.
+  public var reorderLevel: Int?
   /// How many of its units are in a condition to be lent, including those that are out.
   public var units: Int
   /// What one kit holds. Empty for every other kind.
@@ -37,6 +39,8 @@ public struct GearModel: Codable, Hashable, Sendable {
   public var price: Money?
   /// Rates that replace `dayRate`, `weekRate` and `price` for the people of a price class.
   public var classRates: [ClassRate]
+  /// What a kit that has no rate of its own costs by its parts. Nil for anything else.
+  public var partRates: PartRates?
   /// The deposit to ask for each piece. Nil if there is none.
   public var deposit: Money?
   /// The fee for each piece and late day. Nil uses the room's `lateFeePercent`.
@@ -59,9 +63,11 @@ public struct GearModel: Codable, Hashable, Sendable {
   /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, room: Room.ID, name: String, kind: Kind = .tagged, category: String? = nil,
-    manufacturer: String? = nil, description: String? = nil, stock: Int? = nil, units: Int = 0,
+    manufacturer: String? = nil, description: String? = nil, stock: Int? = nil,
+    reorderLevel: Int? = nil, units: Int = 0,
     contents: [Content] = [], dayRate: Money? = nil, weekRate: Money? = nil, price: Money? = nil,
-    classRates: [ClassRate] = [], deposit: Money? = nil, lateFee: Money? = nil,
+    classRates: [ClassRate] = [], partRates: PartRates? = nil, deposit: Money? = nil,
+    lateFee: Money? = nil,
     replacementValue: Money? = nil, renterTypes: [String] = [], custom: [String: String] = [:],
     photos: [StoredFile.ID] = [], archived: Bool = false, version: Int, included: Included? = nil
   ) {
@@ -73,12 +79,14 @@ public struct GearModel: Codable, Hashable, Sendable {
     self.manufacturer = manufacturer
     self.description = description
     self.stock = stock
+    self.reorderLevel = reorderLevel
     self.units = units
     self.contents = contents
     self.dayRate = dayRate
     self.weekRate = weekRate
     self.price = price
     self.classRates = classRates
+    self.partRates = partRates
     self.deposit = deposit
     self.lateFee = lateFee
     self.replacementValue = replacementValue
@@ -98,6 +106,7 @@ package protocol ModelFields {
   var description: String? { get }
   var tags: [String]? { get }
   var stock: Int? { get }
+  var reorderLevel: Int? { get }
   var contents: [GearModel.Content]? { get }
   var dayRate: Money? { get }
   var weekRate: Money? { get }
@@ -117,6 +126,7 @@ extension ModelFields {
     try Check.note(description, field: "description")
     try Check.tags(tags, field: "tags")
     try Check.range(stock, 0...GearModel.quantityLimit, field: "stock")
+    try Check.range(reorderLevel, 0...GearModel.quantityLimit, field: "reorderLevel")
     try Check.count(contents, 1...200, field: "contents")
     for (index, content) in (contents ?? []).enumerated() {
       try Check.range(content.quantity, 1...1000, field: "contents[\(index)].quantity")
@@ -176,6 +186,8 @@ public struct CreateModel: InventoryRequest, ModelFields {
   public var tags: [String]?
   /// How many the room owns, for gear without tags. Nil means 0, or 1 for a space.
   public var stock: Int?
+  /// With this many in stock or fewer, it is listed as to be reordered.
+  public var reorderLevel: Int?
   /// What one kit holds: 1 to 200 parts. Only a kit has this, and it must.
   public var contents: [GearModel.Content]?
   /// The price of one piece for each started day.
@@ -201,7 +213,8 @@ public struct CreateModel: InventoryRequest, ModelFields {
   public init(
     room: Room.ID? = nil, name: String, kind: GearModel.Kind? = nil, category: String? = nil,
     manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
-    stock: Int? = nil, contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
+    stock: Int? = nil, reorderLevel: Int? = nil, contents: [GearModel.Content]? = nil,
+    dayRate: Money? = nil,
     weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
     deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
     renterTypes: [String]? = nil, custom: [String: String]? = nil
@@ -214,6 +227,7 @@ public struct CreateModel: InventoryRequest, ModelFields {
     self.description = description
     self.tags = tags
     self.stock = stock
+    self.reorderLevel = reorderLevel
     self.contents = contents
     self.dayRate = dayRate
     self.weekRate = weekRate
@@ -235,7 +249,8 @@ public struct CreateModel: InventoryRequest, ModelFields {
 }
 
 /// Changes a model. Fields that are nil stay as they are. Existing bookings keep the rates and kit
-/// contents that they were made with.
+/// contents that they were made with. The reply's `included.outdatedBookings` has the coming bookings
+/// of a kit that holds something else now, which `ChangeBooking.updateKits` brings up to date.
 public struct UpdateModel: InventoryRequest, ModelFields {
   /// The model as it is afterwards.
   public typealias Reply = GearModel
@@ -269,6 +284,10 @@ public struct UpdateModel: InventoryRequest, ModelFields {
   public var tags: [String]?
   /// The new total that the room owns, for gear without tags.
   public var stock: Int?
+  /// How many to add to the stock, or below zero to take off it. It cannot go with `stock`.
+  public var stockChange: Int?
+  /// A new stock at or below which it is listed as to be reordered.
+  public var reorderLevel: Int?
   /// Replaces all that the kit holds.
   public var contents: [GearModel.Content]?
   /// A new price for one piece and started day.
@@ -302,7 +321,8 @@ public struct UpdateModel: InventoryRequest, ModelFields {
   public init(
     id: GearModel.ID, name: String? = nil, kind: GearModel.Kind? = nil, category: String? = nil,
     manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
-    stock: Int? = nil, contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
+    stock: Int? = nil, stockChange: Int? = nil, reorderLevel: Int? = nil,
+    contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
     weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
     deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
     renterTypes: [String]? = nil, custom: [String: String]? = nil, photos: [StoredFile.ID]? = nil,
@@ -316,6 +336,8 @@ public struct UpdateModel: InventoryRequest, ModelFields {
     self.description = description
     self.tags = tags
     self.stock = stock
+    self.stockChange = stockChange
+    self.reorderLevel = reorderLevel
     self.contents = contents
     self.dayRate = dayRate
     self.weekRate = weekRate
@@ -336,6 +358,11 @@ public struct UpdateModel: InventoryRequest, ModelFields {
   public func validate() throws {
     try Check.name(name, field: "name")
     try Check.known(kind, field: "kind")
+    try Check.range(
+      stockChange, -GearModel.quantityLimit...GearModel.quantityLimit, field: "stockChange")
+    guard stock == nil || stockChange == nil else {
+      throw ServiceError.invalid(field: "stockChange", "cannot go with `stock`")
+    }
     try checkFields()
   }
 }

@@ -63,14 +63,35 @@ extension GearModel {
     }
   }
 
+  /// The sum of the rates of a kit's parts. For a member they are those of their price class.
+  public struct PartRates: Codable, Hashable, Sendable {
+    /// What the parts cost for one day.
+    public var dayRate: Money?
+    /// What they cost for seven days. Nil if none has a week rate.
+    public var weekRate: Money?
+    /// What they cost once, however long the loan.
+    public var price: Money?
+
+    /// Builds one from its fields, as the service or a test's stub does.
+    public init(dayRate: Money? = nil, weekRate: Money? = nil, price: Money? = nil) {
+      self.dayRate = dayRate
+      self.weekRate = weekRate
+      self.price = price
+    }
+  }
+
   /// The related data that a list adds when its request's `include` names it.
   public struct Included: Codable, Hashable, Sendable {
     /// The tags of the model's units. Only desk workers and above get them.
     public var tags: [String]?
+    /// A kit's coming bookings, up to 1,000, that have other parts than it holds now. Only desk
+    /// workers and above get them.
+    public var outdatedBookings: [Booking.ID]?
 
     /// Builds one from its fields, as the service or a test's stub does.
-    public init(tags: [String]? = nil) {
+    public init(tags: [String]? = nil, outdatedBookings: [Booking.ID]? = nil) {
       self.tags = tags
+      self.outdatedBookings = outdatedBookings
     }
   }
 }

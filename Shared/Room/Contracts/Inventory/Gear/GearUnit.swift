@@ -44,12 +44,19 @@ public struct GearUnit: Codable, Hashable, Sendable {
     public var booking: Booking?
     /// The unit's current and future repairs.
     public var repairs: [Repair]?
+    /// The tags of up to 10 other units of the room that have its serial number. The reply to
+    /// adding or changing a unit has them without being asked.
+    public var sameSerial: [String]?
 
     /// Builds one from its fields, as the service or a test's stub does.
-    public init(model: GearModel? = nil, booking: Booking? = nil, repairs: [Repair]? = nil) {
+    public init(
+      model: GearModel? = nil, booking: Booking? = nil, repairs: [Repair]? = nil,
+      sameSerial: [String]? = nil
+    ) {
       self.model = model
       self.booking = booking
       self.repairs = repairs
+      self.sameSerial = sameSerial
     }
   }
 
@@ -89,6 +96,8 @@ public struct GearUnit: Codable, Hashable, Sendable {
   public var photos: [StoredFile.ID]?
   /// The booking that it is out on. Nil if it is not out.
   public var booking: Booking.ID?
+  /// The repair that it is away for at present. Nil if there is none.
+  public var repair: Repair?
   /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
   /// The related data that the list's `include` asked for. Nil if it asked for none.
@@ -101,6 +110,7 @@ public struct GearUnit: Codable, Hashable, Sendable {
     purchaseDate: CalendarDay? = nil, purchaseCost: Money? = nil, supplier: String? = nil,
     condition: Condition = .ok, conditionNote: String? = nil, packedIn: ID? = nil,
     custom: [String: String] = [:], photos: [StoredFile.ID]? = nil, booking: Booking.ID? = nil,
+    repair: Repair? = nil,
     version: Int,
     included: Included? = nil
   ) {
@@ -122,8 +132,16 @@ public struct GearUnit: Codable, Hashable, Sendable {
     self.custom = custom
     self.photos = photos
     self.booking = booking
+    self.repair = repair
     self.version = version
     self.included = included
+  }
+
+  /// "in repair until 2031-03-08 10:00", for a unit that is.
+  package var repairInWords: String? {
+    repair.map {
+      "in repair" + ($0.to.map { " until \($0.dayAndMinute)" } ?? ", with no date for its return")
+    }
   }
 }
 

@@ -57,7 +57,8 @@ public struct ListModels: InventoryRequest, ListRequest {
   public static let example = ListModels(search: "camera")
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
-    .listing(sort: "name or category", include: "tags") + [
+    .listing(sort: "name or category", include: "tags, outdatedBookings") + [
+      "toReorder": "true for those whose stock is at or below their reorder level",
       "search": "any part of the name or manufacturer, whatever the case and accents",
       "archived": "true for the archived ones",
     ]
@@ -74,9 +75,12 @@ public struct ListModels: InventoryRequest, ListRequest {
   public var category: String?
   /// True lists the archived ones. Nil or false lists the others.
   public var archived: Bool?
+  /// True lists those whose stock is at or below their `reorderLevel`, false the others, and nil
+  /// both.
+  public var toReorder: Bool?
   /// The order: `name` (the default) or `category`. A leading `-` reverses it.
   public var sort: String?
-  /// Related data to add to each model: `tags`.
+  /// Related data to add to each model: any of `tags` and `outdatedBookings`.
   public var include: [String]?
   /// The most items on one page, from 1 to 1,000. Nil means 100.
   public var limit: Int?
@@ -87,6 +91,7 @@ public struct ListModels: InventoryRequest, ListRequest {
   public init(
     room: Room.ID? = nil, id: GearModel.ID? = nil, search: String? = nil,
     kind: GearModel.Kind? = nil, category: String? = nil, archived: Bool? = nil,
+    toReorder: Bool? = nil,
     sort: String? = nil, include: [String]? = nil, limit: Int? = nil, cursor: String? = nil
   ) {
     self.room = room
@@ -95,6 +100,7 @@ public struct ListModels: InventoryRequest, ListRequest {
     self.kind = kind
     self.category = category
     self.archived = archived
+    self.toReorder = toReorder
     self.sort = sort
     self.include = include
     self.limit = limit

@@ -185,7 +185,7 @@ public struct ListUnits: InventoryRequest, ListRequest {
   public static let example = ListUnits(limit: 50)
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
-    .listing(sort: "tag, model or purchaseDate", include: "model, booking, repairs") + [
+    .listing(sort: "tag, model or purchaseDate", include: "model, booking, repairs, sameSerial") + [
       "ids": "any of these, up to 1,000",
       "out": "true for units that are out, false for the others",
       "search": "any part of the tag, serial, name or model's name, whatever the case and accents",

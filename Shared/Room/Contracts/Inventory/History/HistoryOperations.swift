@@ -55,12 +55,23 @@ public struct HistoryEvent: Codable, Hashable, Sendable {
     public static let synced = Action(name: "synced")
     /// A ledger entry was made.
     public static let money = Action(name: "money")
+    /// Staff entered a step at an earlier time. This event is at the time when they did so.
+    public static let backdated = Action(name: "backdated")
+    /// A loan went from one borrower to another.
+    public static let passed = Action(name: "passed")
+    /// A unit went to another room.
+    public static let moved = Action(name: "moved")
+    /// Stock arrived.
+    public static let delivered = Action(name: "delivered")
+    /// Stock was written off.
+    public static let writtenOff = Action(name: "written-off")
+    /// Consumables came back unused.
+    public static let unused = Action(name: "unused")
     /// The values that this release knows. A later release may send others.
     public static let known = [
       created, changed, deleted, merged, confirmed, declined, cancelled, released, overridden,
       priced, prepped, out, `in`, shelved, swapped, lost, found, damaged, repair, undone, voided,
-      synced,
-      money,
+      synced, money, backdated, passed, moved, delivered, writtenOff, unused,
     ]
 
     /// The value as it is written in JSON.

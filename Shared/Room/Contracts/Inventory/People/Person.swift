@@ -42,6 +42,8 @@ public struct Person: Codable, Hashable, Sendable {
   public var block: String?
   /// Free text about them. It is nil for a caller who is not staff.
   public var notes: String?
+  /// Shown to whoever scans their card. It is nil for a caller who does not work the desk.
+  public var deskNote: String?
   /// Whether they are left out of lists and can no longer book. Their history is kept.
   public var archived: Bool
   /// When their details were erased by `ErasePerson`. Nil if they were not.
@@ -57,7 +59,8 @@ public struct Person: Codable, Hashable, Sendable {
     address: String? = nil, number: String? = nil, username: String? = nil,
     renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
-    notes: String? = nil, archived: Bool = false, erasedAt: Timestamp? = nil, version: Int,
+    notes: String? = nil, deskNote: String? = nil, archived: Bool = false,
+    erasedAt: Timestamp? = nil, version: Int,
     included: Included? = nil
   ) {
     self.id = id
@@ -73,6 +76,7 @@ public struct Person: Codable, Hashable, Sendable {
     self.account = account
     self.block = block
     self.notes = notes
+    self.deskNote = deskNote
     self.archived = archived
     self.erasedAt = erasedAt
     self.version = version
@@ -92,6 +96,7 @@ package protocol PersonFields {
   var account: Account.ID? { get }
   var block: String? { get }
   var notes: String? { get }
+  var deskNote: String? { get }
 }
 
 extension PersonFields {
@@ -105,7 +110,21 @@ extension PersonFields {
     }
     try Check.text(address, field: "address", maxLength: 1000)
     try Check.line(block, field: "block", maxLength: 1000)
+    try Check.line(deskNote, field: "deskNote", maxLength: 1000)
     try Check.note(notes, field: "notes")
     try Check.email(email)
+  }
+}
+
+extension Person {
+  /// Why an archived person cannot borrow, and what to do about it. Nil for anybody else.
+  package var archivedInWords: String? {
+    guard archived else { return nil }
+    return
+      "\(name) is archived. Staff can restore them on their page, or with `gear person set \(number ?? id.description) --archived no`."
+  }
+
+  package func requireNotArchived(field: String) throws {
+    if let archivedInWords { throw ServiceError(.conflict, field: field, archivedInWords) }
   }
 }

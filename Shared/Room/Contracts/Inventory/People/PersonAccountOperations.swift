@@ -136,11 +136,14 @@ public struct ExportPerson: InventoryRequest {
     public var handOvers: [HandOver]
     /// The events that concern them or their bookings.
     public var history: [HistoryEvent]
+    /// The steps for them that were done offline, and that staff had to look at.
+    public var stepProblems: [StepProblem]?
 
     /// Builds one from its fields, as the service or a test's stub does.
     public init(
       people: [Person], account: ExportAccount.Reply? = nil, classes: [RoomClass],
-      bookings: [Booking], entries: [LedgerEntry], handOvers: [HandOver], history: [HistoryEvent]
+      bookings: [Booking], entries: [LedgerEntry], handOvers: [HandOver], history: [HistoryEvent],
+      stepProblems: [StepProblem]? = nil
     ) {
       self.people = people
       self.account = account
@@ -149,6 +152,7 @@ public struct ExportPerson: InventoryRequest {
       self.entries = entries
       self.handOvers = handOvers
       self.history = history
+      self.stepProblems = stepProblems
     }
   }
 

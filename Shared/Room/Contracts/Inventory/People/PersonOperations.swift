@@ -39,6 +39,8 @@ public struct CreatePerson: InventoryRequest, PersonFields {
   public var block: String?
   /// Free text about them, which only staff can read.
   public var notes: String?
+  /// Shown to whoever scans their card at the desk.
+  public var deskNote: String?
 
   /// Asks for a new borrower. Only the name is required.
   public init(
@@ -46,7 +48,7 @@ public struct CreatePerson: InventoryRequest, PersonFields {
     address: String? = nil, number: String? = nil, username: String? = nil,
     renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
-    notes: String? = nil
+    notes: String? = nil, deskNote: String? = nil
   ) {
     self.room = room
     self.name = name
@@ -60,6 +62,7 @@ public struct CreatePerson: InventoryRequest, PersonFields {
     self.account = account
     self.block = block
     self.notes = notes
+    self.deskNote = deskNote
   }
 
   /// Throws `invalid`, naming the field, for text outside its limits or a bad e-mail address.
@@ -106,6 +109,8 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
   public var block: String?
   /// Replaces the notes that only staff can read.
   public var notes: String?
+  /// Replaces the note that is shown to whoever scans their card. Empty text removes it.
+  public var deskNote: String?
   /// True archives them, unless they have an open booking. False restores them.
   public var archived: Bool?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
@@ -117,7 +122,7 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
     address: String? = nil, number: String? = nil, username: String? = nil,
     renterType: String? = nil,
     priceClass: String? = nil, account: Account.ID? = nil, block: String? = nil,
-    notes: String? = nil, archived: Bool? = nil, version: Int? = nil
+    notes: String? = nil, deskNote: String? = nil, archived: Bool? = nil, version: Int? = nil
   ) {
     self.id = id
     self.name = name
@@ -131,6 +136,7 @@ public struct UpdatePerson: InventoryRequest, PersonFields {
     self.account = account
     self.block = block
     self.notes = notes
+    self.deskNote = deskNote
     self.archived = archived
     self.version = version
   }

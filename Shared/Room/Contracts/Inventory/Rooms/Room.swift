@@ -52,6 +52,18 @@ public struct Room: Codable, Hashable, Sendable {
   public var depositCap: Money?
   /// The fee for a late day, as a percentage of the day rate, for a model with no fee of its own.
   public var lateFeePercent: Double
+  /// Whether days on which the room is closed are free of late fees. Nil means that they are not.
+  public var lateFeeSkipsClosedDays: Bool?
+  /// The largest late fee for one piece. Nil means no limit.
+  public var lateFeeCap: Money?
+  /// The largest late fee for one piece, as a percentage of what losing it would cost. Nil means no
+  /// limit.
+  public var lateFeeCapPercent: Double?
+  /// Somebody who owes more than this is refused more gear. Nil means no limit.
+  public var balanceLimit: Money?
+  /// Whether a worker with their own sign-in needs a code to take the device back from a borrower.
+  /// A shared desk device always needs one. Nil means no.
+  public var locksAfterSigning: Bool?
   /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
 
@@ -63,7 +75,9 @@ public struct Room: Codable, Hashable, Sendable {
     horizonDays: Int? = nil, bookingsPerPerson: Int? = nil, piecesPerPerson: Int? = nil,
     autoConfirm: Bool = false, blocksOverdue: Bool = false, requestHours: Int = 72,
     noShowMinutes: Int? = nil, graceMinutes: Int = 120, lateDays: Int = 7, taxPercent: Double = 0,
-    depositCap: Money? = nil, lateFeePercent: Double = 0, version: Int
+    depositCap: Money? = nil, lateFeePercent: Double = 0, lateFeeSkipsClosedDays: Bool? = nil,
+    lateFeeCap: Money? = nil, lateFeeCapPercent: Double? = nil, balanceLimit: Money? = nil,
+    locksAfterSigning: Bool? = nil, version: Int
   ) {
     self.id = id
     self.name = name
@@ -88,6 +102,11 @@ public struct Room: Codable, Hashable, Sendable {
     self.taxPercent = taxPercent
     self.depositCap = depositCap
     self.lateFeePercent = lateFeePercent
+    self.lateFeeSkipsClosedDays = lateFeeSkipsClosedDays
+    self.lateFeeCap = lateFeeCap
+    self.lateFeeCapPercent = lateFeeCapPercent
+    self.balanceLimit = balanceLimit
+    self.locksAfterSigning = locksAfterSigning
     self.version = version
   }
 

@@ -58,6 +58,10 @@ public struct UpdateRoom: InventoryRequest {
       "graceMinutes": "how long late gear blocks only an immediate pick-up",
       "lateDays": "how far ahead late gear counts as out after that",
       "lateFeePercent": "of the day rate, for each late day",
+      "lateFeeCap": "the largest late fee for one piece",
+      "lateFeeCapPercent": "the same, as a share of what losing the piece would cost",
+      "balanceLimit": "refuses more gear to somebody who owes more",
+      "locksAfterSigning": "whether a worker needs a code to take the device back",
     ]
 
   /// The room to change. Nil means the oldest room.
@@ -106,6 +110,17 @@ public struct UpdateRoom: InventoryRequest {
   public var depositCap: Money?
   /// The fee for a late day as a percentage of the day rate, from 0 to 1,000.
   public var lateFeePercent: Double?
+  /// Whether days on which the room is closed are free of late fees.
+  public var lateFeeSkipsClosedDays: Bool?
+  /// The largest late fee for one piece.
+  public var lateFeeCap: Money?
+  /// The largest late fee for one piece, as a percentage of what losing it would cost.
+  public var lateFeeCapPercent: Double?
+  /// Somebody who owes more than this is refused more gear.
+  public var balanceLimit: Money?
+  /// Whether a worker with their own sign-in needs a code to take the device back from a borrower.
+  /// A shared desk device always needs one.
+  public var locksAfterSigning: Bool?
   /// The names of optional numbers and dates to remove. A field cannot be both set and cleared.
   public var clear: [String]?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
@@ -120,7 +135,9 @@ public struct UpdateRoom: InventoryRequest {
     piecesPerPerson: Int? = nil, autoConfirm: Bool? = nil, blocksOverdue: Bool? = nil,
     requestHours: Int? = nil, noShowMinutes: Int? = nil, graceMinutes: Int? = nil,
     lateDays: Int? = nil, taxPercent: Double? = nil, depositCap: Money? = nil,
-    lateFeePercent: Double? = nil, clear: [String]? = nil, version: Int? = nil
+    lateFeePercent: Double? = nil, lateFeeSkipsClosedDays: Bool? = nil, lateFeeCap: Money? = nil,
+    lateFeeCapPercent: Double? = nil, balanceLimit: Money? = nil, locksAfterSigning: Bool? = nil,
+    clear: [String]? = nil, version: Int? = nil
   ) {
     self.room = room
     self.name = name
@@ -145,6 +162,11 @@ public struct UpdateRoom: InventoryRequest {
     self.taxPercent = taxPercent
     self.depositCap = depositCap
     self.lateFeePercent = lateFeePercent
+    self.lateFeeSkipsClosedDays = lateFeeSkipsClosedDays
+    self.lateFeeCap = lateFeeCap
+    self.lateFeeCapPercent = lateFeeCapPercent
+    self.balanceLimit = balanceLimit
+    self.locksAfterSigning = locksAfterSigning
     self.clear = clear
     self.version = version
   }
@@ -175,7 +197,10 @@ public struct UpdateRoom: InventoryRequest {
     ] { try Check.range(value, range, field: field) }
     try Check.range(taxPercent, 0...100, field: "taxPercent")
     try Check.range(lateFeePercent, 0...1000, field: "lateFeePercent")
-    try Check.amount(depositCap, field: "depositCap")
+    try Check.range(lateFeeCapPercent, 0...1000, field: "lateFeeCapPercent")
+    for (amount, field) in [
+      (depositCap, "depositCap"), (lateFeeCap, "lateFeeCap"), (balanceLimit, "balanceLimit"),
+    ] { try Check.amount(amount, field: field) }
   }
 }
 

@@ -1,7 +1,8 @@
 // What can be done to a booking.
-import { countAt } from "../../rules.js";
+import { assumedBack, countAt } from "../../rules.js";
 import { all, call } from "../../data/api.js";
 import { may } from "../../data/session.js";
+import { countStock } from "../../counter/counting.js";
 import { amount, choice, moment, number, paragraph, text, tick } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { overridable } from "../../ui/override.js";
@@ -9,14 +10,24 @@ import { button, go, linkTo, toast } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
 import { canGoOut, isOpen, isOverdue, requestedLines } from "../../values/bookings.js";
 import { addDays } from "../../values/clock.js";
+import { money } from "../../values/money.js";
 import { nextOpen, now, wall } from "../../values/time.js";
 
-/** @param {Booking} booking */
-function changeTimes({ id, from, to, status, version, notes }) {
+/**
+ * @param {Booking} booking
+ * @param {string | null} [end] The one to offer, on the room's clock.
+ */
+export function changeTimes(
+  { id, from, to, status, version, notes, accruingFee, currency },
+  end = to && wall(to),
+) {
   const isOut = status === "out";
+  const waiver = text("Why it is waived", "", { hint: "Leave it empty to charge the fee." });
+  waiver.node.hidden = accruingFee === 0 || !may("staff");
   const fields = {
     from: moment("From", "datetime-local", wall(from), { required: true, disabled: isOut }),
-    to: moment("To", "datetime-local", to && wall(to), { required: !may("desk") }),
+    to: moment("To", "datetime-local", end, { required: !may("desk") }),
+    waiveLateFee: waiver,
     notes: paragraph("Notes", notes),
   };
   // A time that was left alone is not sent, since a clock's reading can mean two moments.
@@ -30,15 +41,18 @@ function changeTimes({ id, from, to, status, version, notes }) {
           version,
           override,
           notes: values.notes,
+          waiveLateFee: values.waiveLateFee || undefined,
           from: values.from === wall(from) ? undefined : values.from,
           to: values.to === (to ? wall(to) : null) ? undefined : values.to,
         }),
       ),
     {
       intro:
-        !may("desk") &&
-        status === "confirmed" &&
-        "If you ask for more time, staff may have to approve it again.",
+        accruingFee > 0
+          ? `The late fee so far, ${money(accruingFee, currency)}, is charged unless staff waive it.`
+          : !may("desk") &&
+            status === "confirmed" &&
+            "If you ask for more time, staff may have to approve it again.",
     },
   );
 }
@@ -60,6 +74,41 @@ function changeGear(booking) {
       call("inventory.changeBooking", { id: booking.id, version: booking.version, lines, override }),
     );
   });
+}
+
+/**
+ * By model, the consumables that were handed over.
+ * @param {Booking} booking
+ */
+function usedOn({ lines }) {
+  /** @type {Map<string, {name: string, count: number}>} */
+  const used = new Map();
+  for (const line of lines.filter((each) => each.kind === "consumable" && countAt([each], "used") > 0)) {
+    const count = (used.get(line.model ?? "")?.count ?? 0) + countAt([line], "used");
+    used.set(line.model ?? "", { name: line.name, count });
+  }
+  return [...used];
+}
+
+/** @param {Booking} booking */
+function returnUnused(booking) {
+  const counts = usedOn(booking).map(([model, { name, count }]) => ({
+    model,
+    field: number(name, 0, { max: count }),
+  }));
+  const reason = text("Why can they be used again?", "Unopened", { required: true });
+  return ask(
+    "How many are back unused?",
+    { ...Object.fromEntries(counts.map(({ model, field }) => [model, field])), reason },
+    () => {
+      const stock = counts
+        .map(({ model, field }) => ({ model, quantity: field.read() ?? 0 }))
+        .filter((each) => each.quantity > 0);
+      if (stock.length === 0) throw new Error("Enter how many are back.");
+      return call("inventory.returnUnused", { booking: booking.id, stock, reason: reason.read() });
+    },
+    { intro: "They go back into the stock, and are not charged.", submit: "Take them back" },
+  );
 }
 
 /** @param {Booking} booking */
@@ -168,10 +217,13 @@ export function actionsOn(booking) {
       ],
     isDesk && canGoOut(booking) && linkTo("Check out", `/out/${id}`, "button primary"),
     isDesk && isOut && linkTo("Check in", `/in/${id}`, "button primary"),
+    isDesk && !isOut && booking.lines.some(assumedBack) && button("Count it", () => countStock(booking)),
     isOpen(booking) &&
       (isDesk || !isOverdue(booking)) &&
       button(isOut ? "Extend" : "Change dates", () => changeTimes(booking)),
     isDesk && isOpen(booking) && button("Change gear", () => changeGear(booking)),
+    isDesk && isOut && !isOverdue(booking) && linkTo("Pass on", `/out?pass=${id}`, "button"),
+    isDesk && usedOn(booking).length > 0 && button("Back unused", () => returnUnused(booking)),
     isDesk && isOut && canGoOut(booking) && button("Release the rest", release),
     isDesk &&
       countAt(booking.lines, "in") > 0 &&

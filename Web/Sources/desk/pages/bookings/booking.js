@@ -95,7 +95,7 @@ function papers({ id, number }, handOvers) {
                 "div.grow",
                 stacked(
                   ["Agreement ", each.voidedAt && badge("Voided", "bad")],
-                  joined(when(each.at), each.staff),
+                  joined(when(each.at), each.staff, each.enteredAt && `entered ${when(each.enteredAt)}`),
                 ),
               ),
               h(

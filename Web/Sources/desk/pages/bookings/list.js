@@ -1,5 +1,5 @@
 // All bookings for the desk, and their own for a borrower.
-import { call } from "../../data/api.js";
+import { all, call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { bookingColumns, periodOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
@@ -9,11 +9,13 @@ import { live } from "../../ui/live.js";
 import { button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { share } from "../../ui/sharing.js";
 import { gearOf, isOpen } from "../../values/bookings.js";
+import { balanceOf } from "../money/balance.js";
 
 const calendar = () => button("Calendar", () => share("the calendar", { kind: "calendar" }));
 
 /** @param {AbortSignal} signal */
-function own(signal) {
+async function own(signal) {
+  const [person] = await all("inventory.listPeople", {});
   let limit = 100;
   /** @param {Booking[]} bookings */
   const rows = (bookings) =>
@@ -47,13 +49,14 @@ function own(signal) {
           ]),
       ];
     }),
+    person && balanceOf(signal, person.id),
   ];
 }
 
 /** @param {View} view */
 export default function bookings({ signal }) {
   if (!may("desk")) return own(signal);
-  const flags = ["overdue", "atRisk", "owing"];
+  const flags = ["overdue", "atRisk", "owedNow"];
   return [
     heading("Bookings", calendar(), linkTo("New booking", "/browse", "button primary")),
     listing(signal, {

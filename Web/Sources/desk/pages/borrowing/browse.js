@@ -21,7 +21,7 @@ const TILES = 60;
  */
 function rates(model, priceClass) {
   const { dayRate, weekRate, price } =
-    model.classRates.find((rate) => rate.priceClass === priceClass) ?? model;
+    model.classRates.find((rate) => rate.priceClass === priceClass) ?? model.partRates ?? model;
   return joined(
     !!dayRate && `${money(dayRate)} a day`,
     !!weekRate && `${money(weekRate)} a week`,

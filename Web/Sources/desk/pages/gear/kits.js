@@ -5,6 +5,7 @@ import { text } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { money } from "../../values/money.js";
+import { withPartRates } from "./model-fields.js";
 import { editModel } from "./model-form.js";
 
 /** @param {View} view */
@@ -26,7 +27,11 @@ export default function kits({ signal }) {
             ),
         ],
         ["Cases", (kit) => kit.included?.tags?.join(", "), "extra"],
-        ["Day rate", (kit) => money(kit.dayRate), "number"],
+        [
+          "Day rate",
+          (kit) => stacked(money(withPartRates(kit).dayRate), kit.partRates && "by its parts"),
+          "number",
+        ],
       ],
       none: () =>
         empty(

@@ -28,6 +28,12 @@ export const PRICES = {
   replacementValue: { label: "Replacement value", type: "amount" },
 };
 
+/**
+ * A kit that has no rate of its own shows those of its parts.
+ * @param {Model} model
+ */
+export const withPartRates = (model) => ({ ...model, ...model.partRates });
+
 export const KINDS = new Map([
   ["tagged", "Tagged units"],
   ["counted", "Counted stock"],

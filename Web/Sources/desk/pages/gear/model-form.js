@@ -7,6 +7,7 @@ import { ask } from "../../ui/forms.js";
 import { go } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
 import { linesIn } from "../../values/text.js";
+import { askWhetherBookingsFollow } from "./kit-bookings.js";
 import { DETAILS, inputsFor, KINDS, PRICES } from "./model-fields.js";
 
 /**
@@ -18,7 +19,13 @@ export async function editModel(model, firstKind = "tagged") {
   const fields = {
     name: text("Name", model?.name, { required: true }),
     kind: choice("Kind", [...KINDS], model?.kind ?? firstKind, { disabled: Boolean(model) }),
-    stock: number("How many there are", model?.stock ?? 1),
+    stock: text("How many there are", String(model?.stock ?? 1), {
+      pattern: model ? "[+\\-]?[0-9]+" : "[0-9]+",
+      hint: model && "Or a change, such as +5.",
+    }),
+    reorderLevel: number("Reorder at", model?.reorderLevel, {
+      hint: "With so few left, it is listed on Today.",
+    }),
     ...inputsFor({ dayRate: PRICES.dayRate, ...DETAILS }, model, { category: { suggestions: categories } }),
     contents: picker("In the kit", "model", {
       chosen: model?.contents.map((part) => [part.model, part.quantity]),
@@ -31,6 +38,7 @@ export async function editModel(model, firstKind = "tagged") {
   const hasStock = () => isStock({ kind: fields.kind.read() }) || fields.kind.read() === "space";
   const fit = () => {
     fields.stock.node.hidden = !hasStock();
+    fields.reorderLevel.node.hidden = !isStock({ kind: fields.kind.read() });
     fields.tags.node.hidden = hasStock() || Boolean(model);
     fields.contents.node.hidden = fields.kind.read() !== "kit";
   };
@@ -42,7 +50,7 @@ export async function editModel(model, firstKind = "tagged") {
     ({ contents, tags, stock, kind, ...values }) => {
       const request = {
         ...values,
-        stock: hasStock() ? stock : undefined,
+        ...(hasStock() && stock && { [/^[+-]/.test(stock) ? "stockChange" : "stock"]: Number(stock) }),
         contents:
           kind === "kit" ? [...contents].map(([model, quantity]) => ({ model, quantity })) : undefined,
       };
@@ -57,6 +65,8 @@ export async function editModel(model, firstKind = "tagged") {
     },
   );
   if (saved && !model) go(`/model/${saved.id}`);
+  else if (saved && JSON.stringify(saved.contents) !== JSON.stringify(model?.contents))
+    await askWhetherBookingsFollow(saved);
 }
 
 /** @param {Model} model */

@@ -1,4 +1,5 @@
 // One model or kit.
+import { isStock } from "../../rules.js";
 import { call, one } from "../../data/api.js";
 import { modelName } from "../../data/copy.js";
 import { may } from "../../data/session.js";
@@ -6,15 +7,17 @@ import { h } from "../../ui/dom.js";
 import { file, tagsField } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
-import { badge, button, card, facts, go, heading, linkTo } from "../../ui/parts.js";
+import { badge, button, card, facts, go, heading, linkTo, notice } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { only, picker } from "../../ui/picker.js";
 import { asJPEG, readPicture } from "../../ui/pictures.js";
 import { money } from "../../values/money.js";
-import { linesIn } from "../../values/text.js";
+import { counted, linesIn } from "../../values/text.js";
 import { historyOf } from "../history.js";
-import { DETAILS, KINDS, PRICES, rowsFor } from "./model-fields.js";
+import { askWhetherBookingsFollow } from "./kit-bookings.js";
+import { DETAILS, KINDS, PRICES, rowsFor, withPartRates } from "./model-fields.js";
 import { editModel, editPrices } from "./model-form.js";
+import { recordDelivery, writeOff } from "./stock.js";
 import { unitList } from "./units.js";
 
 /** @param {Model} model */
@@ -79,6 +82,10 @@ function actions(model) {
   return [
     button("Edit", () => editModel(model), "primary"),
     typeof model.stock !== "number" && button(model.kind === "kit" ? "Add cases" : "Add units", addUnits),
+    isStock(model) && [
+      button("Delivery", () => recordDelivery(model)),
+      button("Write off", () => writeOff(model)),
+    ],
     button(archived ? "Restore" : "Archive", () =>
       call("inventory.updateModel", { id, archived: !archived }),
     ),
@@ -89,10 +96,12 @@ function actions(model) {
 
 /** @param {View} view */
 export default async function model({ id, signal }) {
-  const hasUnits = typeof (await one("inventory.listModels", { id })).stock !== "number";
+  const { kind, stock } = await one("inventory.listModels", { id });
+  const hasUnits = typeof stock !== "number";
   return [
-    live(signal, ["model", "unit"], async () => {
-      const model = await one("inventory.listModels", { id });
+    live(signal, ["model", "unit", ...(kind === "kit" ? ["booking"] : [])], async () => {
+      const model = await one("inventory.listModels", { id, include: ["outdatedBookings"] });
+      const outdated = model.included?.outdatedBookings?.length ?? 0;
       const classRates = model.classRates.map(
         (rate) =>
           /** @type {[string, Child]} */ ([
@@ -102,6 +111,12 @@ export default async function model({ id, signal }) {
       );
       return [
         heading([model.name, " ", model.archived && badge("Archived")], may("staff") && actions(model)),
+        outdated > 0 &&
+          notice(
+            `This kit has other parts now than in ${counted(outdated, "coming booking")}.`,
+            "warn",
+            button("Decide…", () => askWhetherBookingsFollow(model)),
+          ),
         h(
           "div.columns",
           card(
@@ -109,6 +124,7 @@ export default async function model({ id, signal }) {
             facts([
               ["Kind", KINDS.get(model.kind)],
               ["To lend", model.kind !== "kit" && String(model.stock ?? model.units)],
+              ["Reorder at", model.reorderLevel?.toString()],
               [
                 "In the kit",
                 model.contents.length > 0 &&
@@ -123,7 +139,11 @@ export default async function model({ id, signal }) {
           ),
           card(
             "Prices",
-            facts([...rowsFor(PRICES, model), ...classRates]),
+            facts([
+              ["Priced", model.partRates && "By its parts"],
+              ...rowsFor(PRICES, withPartRates(model)),
+              ...classRates,
+            ]),
             may("staff") && button("Edit prices", () => editPrices(model)),
           ),
           photos(model),

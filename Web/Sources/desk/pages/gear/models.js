@@ -7,7 +7,7 @@ import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
-import { KINDS } from "./model-fields.js";
+import { KINDS, withPartRates } from "./model-fields.js";
 import { editModel } from "./model-form.js";
 
 /** @param {View} view */
@@ -45,7 +45,7 @@ export default async function models({ signal }) {
           (model) => (model.kind === "kit" && model.units === 0 ? "" : String(model.stock ?? model.units)),
           "number",
         ],
-        ["Day rate", (model) => money(model.dayRate), "number"],
+        ["Day rate", (model) => money(withPartRates(model).dayRate), "number"],
       ],
       none: () =>
         empty(

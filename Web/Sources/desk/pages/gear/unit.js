@@ -1,15 +1,15 @@
 // One tagged unit.
 import { call, one } from "../../data/api.js";
 import { copy, unitsPackedIn } from "../../data/copy.js";
-import { may } from "../../data/session.js";
+import { may, mayIn, session } from "../../data/session.js";
 import { reportDamage } from "../../counter/damage.js";
 import { conditionOf, periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
-import { moment, text } from "../../ui/fields.js";
+import { choice, moment, text } from "../../ui/fields.js";
 import { ask, askFirst, dialog } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
 import { overridable } from "../../ui/override.js";
-import { button, card, facts, go, heading, linkTo, stacked } from "../../ui/parts.js";
+import { button, card, facts, go, heading, linkTo, notice, stacked, toast } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
 import { dayText, now } from "../../values/time.js";
@@ -100,6 +100,26 @@ function actions(unit) {
       "Declare it lost",
       () => call("inventory.declareLost", { tags: [tag] }),
     );
+  const rooms = session.rooms.filter((each) => each.id !== unit.room && mayIn(each.id, "staff"));
+  const move = () =>
+    ask(
+      `Move ${tag} to another room`,
+      {
+        to: choice(
+          "Room",
+          rooms.map((each) => [each.id, each.name]),
+        ),
+      },
+      async ({ to }) => {
+        await call("inventory.moveUnit", { id, to });
+        go("/units");
+        toast(`${tag} is now in ${rooms.find((each) => each.id === to)?.name}.`);
+      },
+      {
+        intro: "It keeps its tag and its history. Its model is copied if that room lacks it.",
+        submit: "Move",
+      },
+    );
   const remove = () =>
     askFirst(
       `Delete ${tag}?`,
@@ -117,6 +137,7 @@ function actions(unit) {
     linkTo("Label", `/labels?tag=${encodeURIComponent(tag)}`, "button"),
     may("staff") && [
       button("Edit", () => editUnit(unit)),
+      !booking && rooms.length > 0 && button("Move", move),
       booking ? button("Lost", lost) : button("Delete", remove),
       condition === "lost" && button("Found again", () => call("inventory.declareFound", { tags: [tag] })),
     ],
@@ -127,11 +148,14 @@ function actions(unit) {
 export default function unit({ id, signal }) {
   return [
     live(signal, ["unit", "repair"], async () => {
-      const unit = await one("inventory.listUnits", { id, include: ["booking", "repairs"] });
+      const unit = await one("inventory.listUnits", { id, include: ["booking", "repairs", "sameSerial"] });
+      const twins = unit.included?.sameSerial ?? [];
       const box = copy.unit.get(unit.packedIn ?? "");
       const packed = unitsPackedIn(id);
       return [
         heading([unit.tag, " ", conditionOf(unit)], actions(unit)),
+        twins.length > 0 &&
+          notice(`The serial number ${unit.serial} is also that of ${twins.join(", ")}.`, "warn"),
         h(
           "div.columns",
           card(

@@ -28,7 +28,7 @@ export function unitList(signal, model) {
       };
   return listing(signal, {
     operation: "inventory.listUnits",
-    kinds: ["unit", "model"],
+    kinds: ["unit", "model", "repair"],
     filters,
     request: ({ search, state }) => ({
       model,

@@ -16,17 +16,24 @@ const owing = (signal) =>
     operation: "inventory.listBookings",
     kinds: ["booking"],
     filters: {},
-    request: () => ({ owing: true, sort: "-number" }),
+    request: () => ({ owedNow: true, sort: "-number" }),
     columns: [
       bookingColumns(true)[0],
       [
         "Balance",
-        ({ balance, currency }) => stacked(money(Math.abs(balance), currency), balance < 0 && "to refund"),
+        ({ balance, depositHeld, status, currency }) =>
+          stacked(
+            money(Math.abs(balance), currency),
+            joined(
+              balance < 0 && "to refund",
+              depositHeld > 0 && status !== "out" && `deposit of ${money(depositHeld, currency)} held`,
+            ),
+          ),
         "number",
       ],
       ["", (booking) => button("Record…", () => recordEntry(booking), "small"), "number"],
     ],
-    none: () => empty("Nobody owes anything, and nobody is owed."),
+    none: () => empty("Nobody owes anything now, and nobody is owed."),
   });
 
 /** @param {AbortSignal} signal */

@@ -5,6 +5,8 @@ import { text } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
 import { button, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { money } from "../../values/money.js";
+import { joined } from "../../values/text.js";
+import { withPartRates } from "../gear/model-fields.js";
 import { editPrices } from "../gear/model-form.js";
 
 /** @param {View} view */
@@ -30,13 +32,16 @@ export default function prices({ signal }) {
           (model) =>
             stacked(
               linkTo(model.name, `/model/${model.id}`),
-              model.classRates.length > 0 &&
-                `Other rates for ${model.classRates.map((rate) => rate.priceClass).join(", ")}`,
+              joined(
+                model.partRates && "Priced by its parts",
+                model.classRates.length > 0 &&
+                  `Other rates for ${model.classRates.map((rate) => rate.priceClass).join(", ")}`,
+              ),
             ),
         ],
-        ["Day", (model) => money(model.dayRate), "number"],
-        ["Week", (model) => money(model.weekRate), "number extra"],
-        ["Once", (model) => money(model.price), "number extra"],
+        ["Day", (model) => money(withPartRates(model).dayRate), "number"],
+        ["Week", (model) => money(withPartRates(model).weekRate), "number extra"],
+        ["Once", (model) => money(withPartRates(model).price), "number extra"],
         ["Deposit", (model) => money(model.deposit), "number extra"],
         ["Late fee", (model) => money(model.lateFee), "number extra"],
         may("staff") && ["", (model) => button("Edit", () => editPrices(model), "small"), "number"],

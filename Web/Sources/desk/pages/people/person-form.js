@@ -22,6 +22,7 @@ export async function editPerson(person) {
     renterType: await group("Renter type", "renter-type", person?.renterType),
     priceClass: await group("Price class", "price-class", person?.priceClass),
     address: paragraph("Address", person?.address, { rows: 2 }),
+    deskNote: text("Warning when their card is scanned", person?.deskNote),
     notes: paragraph("Notes, which they never see", person?.notes, { rows: 2 }),
   };
   return ask(person ? "Edit the person" : "New person", fields, (values) =>

@@ -11,6 +11,7 @@ import { live } from "../../ui/live.js";
 import { badge, button, card, empty, facts, go, heading, linkTo, notice } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
 import { historyOf } from "../history.js";
+import { balanceOf } from "../money/balance.js";
 import { invite } from "./invite.js";
 import { editPerson } from "./person-form.js";
 
@@ -84,10 +85,11 @@ export default function person({ id, signal }) {
       return [
         heading(
           [person.name, " ", person.archived && badge("Archived")],
-          linkTo("Check out", `/out?person=${id}`, "button primary"),
+          !person.archived && linkTo("Check out", `/out?person=${id}`, "button primary"),
           may("staff") && button("Edit", () => editPerson(person)),
         ),
         person.block && notice(`May not borrow: ${person.block}`, "bad"),
+        person.deskNote && notice(person.deskNote, "warn"),
         h(
           "div.columns",
           card(
@@ -112,6 +114,7 @@ export default function person({ id, signal }) {
         ),
       ];
     }),
+    balanceOf(signal, id),
     card("Bookings", bookings),
     card("History", historyOf(signal, { person: id })),
   ];

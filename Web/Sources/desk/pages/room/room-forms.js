@@ -1,12 +1,12 @@
 // A room's own settings.
 import { call } from "../../data/api.js";
 import { refreshSession, room } from "../../data/session.js";
+import { WEEKDAYS } from "../../rules/opening.js";
 import { h } from "../../ui/dom.js";
 import { amount, choice, emptied, number, paragraph, text, tick } from "../../ui/fields.js";
 import { form } from "../../ui/forms.js";
 import { spansIn } from "../../values/opening-hours.js";
 import { inWords, linesIn } from "../../values/text.js";
-import { WEEKDAYS } from "../../values/time.js";
 
 /** @typedef {{submit?: string, done: () => unknown}} Submission */
 
@@ -70,7 +70,20 @@ export function rulesForm(submission) {
         ...required,
         step: "any",
       }),
+      lateFeeCap: amount("Largest late fee for one piece", old.lateFeeCap, unlimited),
+      lateFeeCapPercent: number("The same, in percent of its value", old.lateFeeCapPercent, {
+        ...unlimited,
+        step: "any",
+      }),
       depositCap: amount("Largest deposit", old.depositCap, unlimited),
+      balanceLimit: amount("Most that a borrower may owe", old.balanceLimit, unlimited),
+      lateFeeSkipsClosedDays: tick(
+        "No late fee for days when the room is closed",
+        old.lateFeeSkipsClosedDays,
+      ),
+      locksAfterSigning: tick("Ask for the worker's code after every signature", old.locksAfterSigning, {
+        hint: "A shared desk device always does.",
+      }),
     },
     (values) => save({ ...values, clear: emptied(values) }, submission),
     submission,

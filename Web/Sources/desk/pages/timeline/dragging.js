@@ -5,6 +5,7 @@ import { overridable } from "../../ui/override.js";
 import { showError, toast } from "../../ui/parts.js";
 import { addDays } from "../../values/clock.js";
 import { wall } from "../../values/time.js";
+import { changeTimes } from "../bookings/actions.js";
 
 /** How far a press may wander and still be a click. */
 const CLICK_TOLERANCE = 6;
@@ -20,6 +21,8 @@ async function shift(id, days, isEndOnly) {
     from: isEndOnly ? undefined : addDays(wall(old.from), days),
     to: old.to && addDays(wall(old.to), days),
   };
+  // What becomes of its late fee has to be asked.
+  if (old.accruingFee > 0) return void (await changeTimes(old, period.to));
   const moved = await overridable((override) =>
     call("inventory.changeBooking", { ...period, id, version: old.version, override }),
   );

@@ -1,0 +1,42 @@
+import Foundation
+import GearbusContracts
+import GearbusMessaging
+
+// A loan goes from one borrower to another, and its gear does not cross the desk.
+extension BookingRecord {
+  /// Gives a new booking a place for all that is out on the old one, at its own borrower's rates.
+  mutating func takeOver(from old: BookingRecord, given facts: BookingFacts) {
+    lastLineID = old.lastLineID
+    for var line in old.lines {
+      line.pieces = line.pieces.filter { $0.stage == .out }.map {
+        Piece(unit: $0.unit, tag: $0.tag, quantity: $0.quantity)
+      }
+      guard !line.pieces.isEmpty else { continue }
+      let kit = lines.first { $0.id == line.partOf }
+      let rates = line.model.flatMap { facts.models[$0] }.map(facts.rates) ?? .free
+      line.rates = kit.map { rates.within(kit: $0.rates) } ?? rates
+      line.partOf = kit?.id
+      line.perKit = kit == nil ? nil : line.perKit
+      line.amountOverride = nil
+      lines.append(line)
+    }
+    joinRepeatedLines()
+  }
+
+  /// Ends the loan of all that is out. Unless the booking still waits for something, or has no end,
+  /// its period ends now, so that two borrowers do not pay for the same days.
+  package mutating func passOn(in step: DeskStep) throws {
+    changePieces { piece, _ in
+      guard piece.stage == .out else { return }
+      // Shelved, since no turnaround follows.
+      piece.stage = .shelved
+      piece.returned = step.stamp
+      piece.tally = nil
+    }
+    guard period.closedEnd != nil, !has(\.isWaiting) else { return }
+    let now = step.facts.now
+    period = Period(start: min(period.start, now - .milliseconds(1)), end: now)
+    bill.calendarDays = period.startedDays(in: step.facts.room.zone)
+    try price()
+  }
+}

@@ -1,0 +1,49 @@
+// What a worker should know of somebody whose card has been scanned.
+import { owedBy } from "../rules.js";
+import { call, connection } from "../data/api.js";
+import { bookingsOf } from "../data/open-bookings.js";
+import { room } from "../data/session.js";
+import { payBalance } from "../pages/money/entry-forms.js";
+import { button } from "../ui/parts.js";
+import { gearOf, isOverdue } from "../values/bookings.js";
+import { money } from "../values/money.js";
+import { joined } from "../values/text.js";
+import { now, when } from "../values/time.js";
+
+/**
+ * Reports them at once, and again with what they owe when the room has said that.
+ * @param {Pick<Person, "id" | "name" | "block" | "deskNote" | "notes">} person
+ * @param {string} purpose What the scan has led to.
+ * @param {import("./scan-panel.js").Report} report
+ */
+export function reportCard(person, purpose, report) {
+  const own = bookingsOf(person.id);
+  /** @param {Balance} [balance] */
+  const result = (balance) => {
+    const copied = connection.isUp ? 0 : owedBy(own, { room: room(), at: now() });
+    const trouble = joined(
+      person.block && `May not borrow: ${person.block}`,
+      ...own.filter(isOverdue).map((each) => `Overdue since ${when(each.to)}: ${gearOf(each)}`),
+      balance && balance.owed > 0 && `Owes ${money(balance.owed)}`,
+      balance && balance.accruingFees > 0 && `Late fees so far: ${money(balance.accruingFees)}`,
+      !balance && copied > 0 && `Owes ${money(copied)}, as far as this device knows`,
+      person.deskNote,
+    );
+    const pay = async () => {
+      const left = balance && (await payBalance(balance));
+      if (left) update(result(left));
+    };
+    return /** @type {import("./scan-panel.js").Result} */ ({
+      tone: person.block ? "bad" : trouble ? "warn" : "good",
+      title: person.name,
+      detail: joined(purpose, trouble, person.notes?.slice(0, 200)),
+      actions: balance && balance.owed > 0 && button("Take payment", pay, "small"),
+    });
+  };
+  const update = report(result());
+  if (connection.isUp)
+    call("inventory.balance", { person: person.id }).then(
+      (balance) => update(result(balance)),
+      () => undefined,
+    );
+}
