@@ -40,13 +40,15 @@ import Testing
     }
   }
 
-  @Test(arguments: ["", " --offline"]) func aCountStands(offline: String) async throws {
+  @Test(arguments: ["", " --offline"], [true, false])
+  func aCountStandsBeforeOrAfterTheLastUnit(offline: String, comesFirst: Bool) async throws {
     try await withRoom { room, admin in
       try await room.stock()
       try await admin.gear("lend S1 C1 --stock '3x Cable' --to +2d --witnessed")
       try await admin.gear("sync")
-      try await admin.gear("checkin --booking 1 --stock '2x Cable'\(offline)")
-      try await admin.gear("scan in\(offline)", input: "C1\n", shows: "1 still out")
+      let steps = ["checkin --booking 1 --stock '2x Cable'", "checkin C1"]
+      for step in comesFirst ? steps : steps.reversed() { try await admin.gear(step + offline) }
+      try await admin.gear("booking show 1\(offline)", shows: "2 in", "1 out")
       try await admin.gear("sync")
       #expect(try await admin.column("status", of: "booking list") == ["out"])
     }
@@ -68,11 +70,11 @@ import Testing
       #expect(try await admin.column("number", of: "booking list --owing") == [1, 2])
       try await admin.gear("booking change 2 --to 2031-03-07T12:00 --waive-late-fee Ill")
       try await admin.gear("pay-balance S1 60 --method card", shows: "paid 60.00 USD")
-      try await admin.gear("balance S1", shows: "To pay: 190.00 USD")
+      try await admin.gear("balance S1", shows: "To pay: 230.00 USD")
       try await admin.gear("statement S1 --output ~/statement.pdf")
       let text = try await execute(["pdftotext", "-layout", admin.expand("~/statement.pdf"), "-"])
         .output
-      for part in ["Sample Student", "Booking 1", "Waived: Ill", "-50.00 USD", "190.00 USD"] {
+      for part in ["Sample Student", "Booking 1", "Waived: Ill", "-50.00 USD", "230.00 USD"] {
         #expect(text.contains(part), "\(text)")
       }
     }

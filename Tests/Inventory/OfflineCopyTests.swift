@@ -51,6 +51,12 @@ private struct OfflineTwin: ClientInterceptor {
     {
       return reply
     }
+    // A fresh copy has no booking that is over, so a count that corrects one is only queued.
+    if let id = try? JSON.decode(CheckIn.self, from: request.body).booking,
+      try await desk.client(offline: true).call(ListBookings(id: id)).items.isEmpty
+    {
+      return reply
+    }
     let differences = try Self.facts(of: reply).symmetricDifference(expected.map(Self.facts) ?? [])
     #expect(
       differences.sorted() == [], "seed \(seed): \(String(decoding: request.body, as: UTF8.self))")

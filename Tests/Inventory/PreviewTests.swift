@@ -26,8 +26,7 @@ import Testing
   @Test func everyProblemOfAWalkUpIsListedWithItsTagAndRule() async throws {
     let cage = try await Cage()
     let camera = try await cage.model(units: 4, dayRate: 1000)
-    try await cage.staff.call(CreateGroup(kind: .renterType, name: "Faculty"))
-    try await cage.staff.call(UpdateModel(id: camera, renterTypes: ["Faculty"]))
+    try await cage.staff.call(UpdateModel(id: camera, renterTypes: ["faculty"]))
     try await cage.staff.call(UpdateRoom(longestLoanHours: 48))
     try await cage.set("CAM2", to: .broken)
     try await cage.staff.call(CreateRepair(tag: "CAM3", to: .at(Cage.day(8))))
@@ -37,7 +36,7 @@ import Testing
     #expect(
       preview.problems.map { "\($0.tag ?? "-") \($0.rule ?? "-")" }.sorted()
         == ["- longest-loan", "CAM1 access", "CAM2 -", "CAM3 -", "NOPE -"])
-    #expect(preview.problems.contains { $0.message == "CAM3 is in repair until 2031-03-08 12:00" })
+    #expect(preview.problems.contains { $0.message == "CAM3 is in repair until 2031-03-08 12:00." })
     #expect(preview.total == 4000)
     request.tags = ["CAM1"]
     request.override = "Their teacher asked"

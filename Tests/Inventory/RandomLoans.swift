@@ -101,8 +101,7 @@ final class RandomLoans {
     }
     try await cage.set("LENS3", to: .broken)
     try await staff.call(UpdateUnit(id: cage.unit("CAM1").id, purchaseCost: 700))
-    try await staff.call(CreateGroup(kind: .renterType, name: "Faculty"))
-    try await staff.call(UpdatePerson(id: cage.a, renterType: "Faculty"))
+    try await staff.call(UpdatePerson(id: cage.a, renterType: "faculty"))
     classes = [try await staff.call(CreateClass(name: "Sound", enrol: [cage.b]))]
     units = try await cage.units().map {
       DeskUnit(
@@ -157,7 +156,7 @@ final class RandomLoans {
     room = try await staff.call(rules)
     let kept = number(0...1)
     models[kept] = try await staff.call(
-      UpdateModel(id: models[kept].id, renterTypes: chance(0.15) ? ["Faculty"] : []))
+      UpdateModel(id: models[kept].id, renterTypes: chance(0.15) ? ["faculty"] : []))
     try await staff.call(
       UpdateClass(
         id: classes[0].id, models: chance(0.2) ? [pick(models).id] : [], exclusive: chance(0.05)))

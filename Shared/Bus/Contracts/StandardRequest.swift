@@ -16,4 +16,4 @@ extension StandardRequest {
 enum NoFields: CodingKey {}
 
 /// The release of Gearbus, which is also the version of its own services' contracts.
-public let gearbusVersion = "1.0.0"
+public let gearbusVersion = "1.1.0"

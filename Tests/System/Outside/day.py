@@ -66,7 +66,7 @@ def opening_day():
         desk.enter({"When was it?": local(days=-3, hours=-1)}, "Use this time")
         desk.scan("CAM-7")
         desk.last_scan("US$20.00 to pay", "warn")
-        assert reread(admin, dropped)["fees"] == 1000
+        eventually(lambda: reread(admin, dropped)["fees"] == 1000)
 
         # An extra is scanned and discarded, and then taken after all.
         worker.open("/out")
@@ -94,7 +94,7 @@ def opening_day():
         desk.open("/today")
         desk.shows("Sample Borrower B", ".card:has-text('Going out')")
         worker.scan("S2")
-        for words in ("Owes US$", "Overdue since", "Late fees so far", "Ask for their new card"):
+        for words in ("Owes US$40.00 besides", "Overdue since", "Late fees so far", "Ask for their new card"):
             worker.last_scan(words, "warn")
         worker.scan("OLD-1")
         worker.last_scan("Instead, or as well?", "warn")
@@ -111,14 +111,14 @@ def opening_day():
         assert "8.00 USD" in agreement(admin, swapped) and "itnessed" in agreement(admin, swapped)
 
         # Too long a loan is said at the scan. Only staff get past it.
+        desk.open("/out")
         for each in (worker, desk):
-            each.open("/out")
             each.scan("S1")
             each.press("7 days")
             each.scan("CAM-2")
             each.last_scan("longer than", "bad")
         worker.press("Sign")
-        worker.shows("longer than", ".toast")
+        worker.last_scan("Not ready to hand over", "bad")
         expect(worker.page.get_by_role("button", name="Override…")).to_have_count(0)
         worker.press("Discard")
         desk.press("Override…")
@@ -161,6 +161,7 @@ def opening_day():
         worker.open(f"/in/{trip['id']}")
         worker.press("Count it")
         worker.enter({"Battery": "2"}, "Take them back")
+        expect(worker.page.locator("dialog")).to_have_count(0)
         worker.scan("CAM-2")
         worker.last_scan("1 still out")
         worker.open(f"/booking/{trip['id']}")
@@ -173,7 +174,7 @@ def opening_day():
         desk.open(f"/booking/{late['id']}")
         desk.press("Extend")
         desk.shows("The late fee so far, US$40.00", "dialog")
-        desk.enter({"To": local(days=1), "Why it is waived": "They were ill"}, "Save")
+        desk.enter({"To": local(hours=20), "Why it is waived": "They were ill"}, "Save")
         desk.enter({"Why is it all right this time?": "They were ill"}, "Override")
         desk.shows("Waived: They were ill")
         book(admin, person=1, start=9)

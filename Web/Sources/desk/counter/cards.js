@@ -15,18 +15,27 @@ import { now, when } from "../values/time.js";
  * @param {Pick<Person, "id" | "name" | "block" | "deskNote" | "notes">} person
  * @param {string} purpose What the scan has led to.
  * @param {import("./scan-panel.js").Report} report
+ * @param {string} [atHand] The booking that they are collecting, whose price is no debt to warn of.
  */
-export function reportCard(person, purpose, report) {
+export function reportCard(person, purpose, report, atHand) {
   const own = bookingsOf(person.id);
+  const facts = { room: room(), at: now() };
   /** @param {Balance} [balance] */
   const result = (balance) => {
-    const copied = connection.isUp ? 0 : owedBy(own, { room: room(), at: now() });
+    const all = balance?.owed ?? (connection.isUp ? 0 : owedBy(own, facts));
+    const owed =
+      all -
+      owedBy(
+        (balance?.bookings ?? own).filter(({ id }) => id === atHand),
+        facts,
+      );
     const trouble = joined(
       person.block && `May not borrow: ${person.block}`,
       ...own.filter(isOverdue).map((each) => `Overdue since ${when(each.to)}: ${gearOf(each)}`),
-      balance && balance.owed > 0 && `Owes ${money(balance.owed)}`,
+      all > 0 &&
+        owed > 0 &&
+        `Owes ${money(owed)}${owed === all ? "" : " besides"}${balance ? "" : ", as far as this device knows"}`,
       balance && balance.accruingFees > 0 && `Late fees so far: ${money(balance.accruingFees)}`,
-      !balance && copied > 0 && `Owes ${money(copied)}, as far as this device knows`,
       person.deskNote,
     );
     const pay = async () => {
@@ -37,7 +46,7 @@ export function reportCard(person, purpose, report) {
       tone: person.block ? "bad" : trouble ? "warn" : "good",
       title: person.name,
       detail: joined(purpose, trouble, person.notes?.slice(0, 200)),
-      actions: balance && balance.owed > 0 && button("Take payment", pay, "small"),
+      actions: balance && all > 0 && owed > 0 && button("Take payment", pay, "small"),
     });
   };
   const update = report(result());

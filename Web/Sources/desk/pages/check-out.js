@@ -122,16 +122,13 @@ export default async function checkOut({ id, query, signal }) {
     else if (!draft.person) change({ person: person.id, booking: booking?.id });
     forgetOutcome();
     const chosen = bookingWithId(draft.booking ?? draft.passing);
-    reportCard(person, chosen ? `Booking ${chosen.number}` : "Walk-up loan", report);
+    reportCard(person, chosen ? `Booking ${chosen.number}` : "Walk-up loan", report, draft.booking);
   }
 
   /** @param {string} code */
   async function take(code) {
     const { unit, person, archived } = await identify(code);
-    if (person)
-      return person.id === draft.person && draft.tags.length > 0
-        ? void finish().catch(refuse)
-        : choose(person);
+    if (person) return person.id === draft.person && draft.tags.length > 0 ? void finish() : choose(person);
     if (!unit) return report(unknown(code, archived));
     const title = `${unit.tag} · ${modelName(unit.model)}`;
     const holder = holderOf(unit);
@@ -159,12 +156,12 @@ export default async function checkOut({ id, query, signal }) {
     lines.add(unit);
   }
 
-  /** @param {Error} error */
-  const refuse = (error) => report({ tone: "bad", title: "Not ready to hand over", detail: error.message });
-
   /** @param {{isWitnessed: boolean}} [how] */
   async function finish(how) {
-    const offer = await finishLoan(editor, how);
+    const offer = await finishLoan(editor, how).catch((error) => {
+      if (error instanceof TypeError) throw error;
+      report({ tone: "bad", title: "Not ready to hand over", detail: error.message });
+    });
     if (!offer) return;
     handBack(offer);
     draft = currentDraft();
