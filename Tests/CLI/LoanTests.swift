@@ -48,7 +48,7 @@ import Testing
       try await admin.gear("sync")
       let steps = ["checkin --booking 1 --stock '2x Cable'", "checkin C1"]
       for step in comesFirst ? steps : steps.reversed() { try await admin.gear(step + offline) }
-      try await admin.gear("booking show 1\(offline)", shows: "2 in", "1 out")
+      try await admin.gear("booking show 1\(offline)", shows: "OUT IN", "3 Cable 1 2")
       try await admin.gear("sync")
       #expect(try await admin.column("status", of: "booking list") == ["out"])
     }

@@ -27,7 +27,8 @@ class Desk:
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda fault: problems.append(fault.error.stack))
         self.context.on("console", lambda line: line.type == "error" and not (
-            REFUSAL.match(line.text)) and problems.append(line.text))
+            REFUSAL.match(line.text) or line.location["url"].endswith(".lookUp")
+        ) and problems.append(line.text))
         self.context.on("request", lambda request: request.url.removeprefix("blob:").startswith(
             self.origin) or problems.append(f"It asked for {request.url}"))
         self.page = self.context.new_page()

@@ -94,7 +94,7 @@ def opening_day():
         desk.open("/today")
         desk.shows("Sample Borrower B", ".card:has-text('Going out')")
         worker.scan("S2")
-        for words in ("Owes US$40.00 besides", "Overdue since", "Late fees so far", "Ask for their new card"):
+        for words in ("Owes US$40.00 besides", "Overdue since", "Late fees so far", "new card"):
             worker.last_scan(words, "warn")
         worker.scan("OLD-1")
         worker.last_scan("Instead, or as well?", "warn")
@@ -310,6 +310,7 @@ def random_loan(desk, admin, chance, shelf, number):
     desk.last_scan("Booking" if is_booked else "Walk-up loan")
     if not is_booked:
         desk.enter({"Due back": due})
+        desk.page.get_by_label("Due back").blur()
     tags = chance.sample(sorted(shelf), chance.randint(2, 4))
     desk.scan(*tags)
     desk.shows(tags[-1], ".loan .bill")

@@ -41,6 +41,7 @@ def tour(device, ids, **options):
     desk.scan("S4", "CAM-002", "CAM-102", "LEN-001", "TRI-003")
     desk.last_scan("TRI-003", "warn")
     yield "out-scanned", desk
+    desk.press("As well")
     desk.hand_over()
     desk.draw()
     yield "signing", desk

@@ -37,16 +37,16 @@ export function extrasOn({ instead = {} }, { booking, units, added, substitutes 
 export const undecidedExtras = (draft, loan = loanOf(draft)) =>
   loan.unscanned.length === 0 ? [] : extrasOn(draft, loan).filter((unit) => draft.instead?.[unit.tag] !== "");
 
+/** @param {string} model @param {Tagged} unit */
+const isAlike = (model, unit) => copy.model.get(model)?.category === copy.model.get(unit.model)?.category;
+
 /**
  * Models of the unit's own category come first.
  * @param {Draft} draft
  * @param {Tagged} unit
  */
-function replaceable(draft, unit) {
-  /** @param {string} id */
-  const isAlike = (id) => Number(copy.model.get(id)?.category === copy.model.get(unit.model)?.category);
-  return [...loanOf(draft).unscanned].sort((a, b) => isAlike(b) - isAlike(a));
-}
+const replaceable = (draft, unit) =>
+  [...loanOf(draft).unscanned].sort((a, b) => Number(isAlike(b, unit)) - Number(isAlike(a, unit)));
 
 /** @param {Editor} editor @param {Tagged} unit @param {string} model Empty for as well. */
 function decide({ draft, change }, unit, model) {
@@ -60,10 +60,14 @@ function decide({ draft, change }, unit, model) {
  * @param {Tagged} unit
  */
 export function askInstead(editor, unit) {
-  const choices = replaceable(editor.draft(), unit).map((id) => [id, `Instead of ${modelName(id)}`]);
+  const models = replaceable(editor.draft(), unit);
+  const choices = [
+    ...models.map((id) => [id, `Instead of ${modelName(id)}`]),
+    ["", "As well as what is booked"],
+  ];
   return ask(
     `${unit.tag} is not booked`,
-    { model: choice(`${modelName(unit.model)} goes`, [...choices, ["", "As well as what is booked"]]) },
+    { model: choice(`${modelName(unit.model)} goes`, choices, isAlike(models[0], unit) ? models[0] : "") },
     ({ model }) => decide(editor, unit, model),
     { intro: "What it replaces is taken off the booking, and is not charged.", submit: "Go on" },
   );

@@ -8,7 +8,7 @@ import { setting } from "./storage.js";
 /** After this long, the same request is taken to be meant a second time. */
 const KEPT_MS = 30 * 60000;
 /** Secrets stay out of the browser's storage, and a step at the counter has an id of its own. */
-const UNSTORED = /password|pin|badge|secret|token|occasion/i;
+const UNSTORED = /password|pin|badge|code|secret|token|occasion/i;
 
 const saved = setting("openCalls", /** @type {OpenCall[] | null} */ (null), "sessionStorage");
 let open = saved.get() ?? [];
