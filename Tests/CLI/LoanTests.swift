@@ -47,10 +47,49 @@ import Testing
       try await admin.gear("lend S1 C1 --stock '3x Cable' --to +2d --witnessed")
       try await admin.gear("sync")
       let steps = ["checkin --booking 1 --stock '2x Cable'", "checkin C1"]
-      for step in comesFirst ? steps : steps.reversed() { try await admin.gear(step + offline) }
+      for step in comesFirst ? steps : steps.reversed() {
+        try await admin.gear(step + offline)
+        if step == "checkin C1", !comesFirst { try await admin.gear("sync") }
+      }
       try await admin.gear("booking show 1\(offline)", shows: "OUT IN", "3 Cable 1 2")
       try await admin.gear("sync")
       #expect(try await admin.column("status", of: "booking list") == ["out"])
+    }
+  }
+
+  @Test func aSubstituteStandsUntilEveryPlaceOfItsModelIsTaken() async throws {
+    try await withRoom { room, admin in
+      try await room.stock()
+      try await admin.gear("model add Camcorder --tag V1 --day-rate 25")
+      try await admin.gear("book S1 '2x Camera' --to +2d")
+      try await admin.gear(
+        "scan out 1 --witnessed", input: "V1\ninstead\nC1\nC2\nundo\n",
+        shows: "out C1 Camera\nout C2 Camera\nV1 now goes as well", "Total for 2 days: 130.00 USD")
+    }
+  }
+
+  @Test func aTypedOverrideDoesNotCoverALaterProblem() async throws {
+    try await withRoom { room, admin in
+      try await room.stock()
+      try await admin.gear("room set --longest-loan-hours 24 --pieces-per-person 1")
+      try await admin.gear(
+        "scan out --to +2d --witnessed", input: "S1\nC1\noverride Night shoot\nC2\n", status: 7,
+        shows: "PROBLEM: Sample Student would have 2 pieces", "Nothing was handed over")
+    }
+  }
+
+  @Test func aStepThatIsSettledWithNoConnectionLeavesTheInboxAtTheNextSync() async throws {
+    try await withRoom { room, admin in
+      try await room.stock()
+      try await admin.gear("sync")
+      try await admin.gear("checkin C1 --offline")
+      try await admin.gear("sync", status: 7)
+      room.setNetwork(isUp: false)
+      try await admin.gear("queue settle 1", shows: "It stays in the room's inbox")
+      room.setNetwork(isUp: true)
+      try await admin.gear("inbox", shows: "C1 is not out")
+      try await admin.gear("sync")
+      #expect(try await !admin.gear("inbox").contains("C1"))
     }
   }
 

@@ -45,6 +45,18 @@ import Testing
     #expect(try await cage.staff.call(GetBalance(person: cage.b)).owed == 2300)
     try await cage.staff.call(PayBalance(person: cage.b, amount: 2300))
     #expect(try await [cage.reload(back).balance, cage.reload(out).balance] == [0, 0])
+    let half = try #require(await cage.staff.call(ListEntries(booking: out.id)).items.first)
+    try await cage.staff.call(VoidEntry(id: half.id, reason: "They want it back"))
+    #expect(try await [cage.reload(back).balance, cage.reload(out).balance] == [-700, 700])
+    let revenue = try await cage.staff.call(GetReport(kind: .revenue))
+    #expect([revenue.totals["payments"], revenue.totals["refunds"]] == [5000, 0])
+  }
+
+  @Test func aBookingThatWasNeverCollectedIsNoDebt() async throws {
+    cage.clock.advance(by: .days(12))
+    #expect(try await cage.staff.call(GetBalance(person: cage.b)).owed == 14_000)
+    cage.clock.advance(by: .days(7))
+    #expect(try await cage.staff.call(GetBalance(person: cage.b)).owed == 5000)
   }
 
   @Test func aRoomCanRefuseMoreGearAboveAnAmount() async throws {

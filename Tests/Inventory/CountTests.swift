@@ -68,6 +68,17 @@ import Testing
     #expect(event.map { $0.note?.contains("Unopened") } == [true])
   }
 
+  @Test func theReasonForUnusedOnesIsErasedWithTheirBorrower() async throws {
+    let stock = [StockCount(model: tape, quantity: 4)]
+    try await cage.staff.call(ReturnUnused(booking: loan.id, stock: stock, reason: "They fell ill"))
+    try await cage.checkIn("CAM1")
+    try await cage.bus.client(as: .admin).call(ErasePerson(id: cage.a))
+    #expect(
+      try await cage.staff.call(ListHistory()).items.allSatisfy {
+        $0.note?.contains("fell ill") != true
+      })
+  }
+
   @Test func deliveriesAndWriteOffsHaveTheirReasonsAndLowStockIsListed() async throws {
     #expect(try await cage.staff.call(ListModels(toReorder: true)).items.map(\.id) == [tape])
     try await cage.staff.call(AdjustStock(model: tape, change: 5, reason: "Order 17"))

@@ -54,6 +54,34 @@ import Testing
     #expect(try await cage.checkIn("CAM1").bookings[0].fees == 4000)
   }
 
+  @Test(arguments: [2, 4]) func takingAnExtensionBackChargesNoDayTwice(end: Int) async throws {
+    let loan = try await cage.lend(camera, until: 2, "CAM1")
+    wait(until: 6)
+    for day in [8, end] {
+      try await cage.staff.call(ChangeBooking(id: loan.id, to: .at(Cage.day(day))))
+    }
+    #expect(try await cage.checkIn("CAM1").bookings[0].fees == 4000)
+  }
+
+  @Test(arguments: [true, false]) func aKitIsLateWhileAPartIsWhicheverComesFirst(countsFirst: Bool)
+    async throws
+  {
+    let cable = try await cage.stock(5)
+    let parts: [GearModel.Content] = [
+      .init(model: camera, quantity: 1), .init(model: cable, quantity: 3),
+    ]
+    let kit = try await cage.staff.call(CreateModel(name: "Kit", contents: parts, lateFee: 700)).id
+    let loan = try await cage.checkOut(cage.book(kit, 1..<2), "CAM1")
+    wait(until: 3)
+    let steps = [
+      CheckIn(booking: loan.id, stock: [StockCount(model: cable, quantity: 2)]),
+      CheckIn(tags: ["CAM1"]),
+    ]
+    for step in countsFirst ? steps : steps.reversed() { try await cage.staff.call(step) }
+    cage.clock.advance(by: .days(2))
+    #expect(try await cage.staff.call(CheckIn(booking: loan.id)).bookings[0].fees == 2100)
+  }
+
   @Test func staffCanWaiveItAndTheLedgerSaysWhy() async throws {
     let loan = try await cage.lend(camera, until: 2, "CAM1")
     wait(until: 6)

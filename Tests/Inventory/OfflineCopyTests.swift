@@ -47,7 +47,7 @@ private struct OfflineTwin: ClientInterceptor {
     guard reply.status == .ok else { return reply }
     // Only the room knows of clashes, and the copy takes it that there are none.
     if let problems = try? JSON.decode(CheckOutPreview.self, from: reply.body).problems,
-      problems.contains(where: { $0.rule == nil })
+      problems.contains(where: { $0.rule == nil && $0.unbooked != true })
     {
       return reply
     }

@@ -72,9 +72,34 @@ import Testing
     #expect(problem.message == "Booking 1 was signed for 20.00 USD, and its total is 22.00 USD.")
   }
 
-  @Test func erasingThePersonTakesTheirStepAndItsSignature() async throws {
+  @Test func aCountForALoanThatIsTakenFromTheInboxFindsThatLoan() async throws {
+    var withCables = loan
+    let cable = try await cage.stock(5)
+    withCables.stock = [StockCount(model: cable, quantity: 3)]
+    let count = CheckIn(
+      booking: "queued_one", stock: [StockCount(model: cable, quantity: 2)],
+      occasion: Occasion(id: "two", at: cage.clock.now()))
+    #expect(await failure { try await desk.call(withCables) } != nil)
+    #expect(await failure { try await desk.call(count) }?.status == .notFound)
+    try await cage.staff.call(RetryStep(id: "one", override: "It has left"))
+    #expect(try await desk.call(RetryStep(id: "two")).bookings[0].pieces[1] == ["1 out", "2 in"])
+    let rest = CheckIn(booking: "queued_one", stock: [StockCount(model: cable, quantity: 1)])
+    #expect(try await desk.call(rest).bookings[0].pieces[1] == ["1 in", "2 in"])
+  }
+
+  @Test(arguments: [true, false]) func aStepAndItsSignatureGoWithTheirPerson(isErased: Bool)
+    async throws
+  {
     _ = await failure { try await desk.call(loan) }
-    try await cage.bus.client(as: .admin).call(ErasePerson(id: cage.a))
+    let admin = cage.bus.client(as: .admin)
+    if isErased {
+      try await admin.call(ErasePerson(id: cage.a))
+    } else {
+      try await admin.call(DeletePerson(id: cage.a))
+    }
     #expect(try await desk.call(ListStepProblems(id: "one")).items == [])
+    _ = await failure { try await desk.call(loan) }
+    #expect(
+      await cage.rule(against: RetryStep(id: "one")).contains("is for nobody whom the room knows"))
   }
 }

@@ -28,6 +28,31 @@ import Testing
     #expect(try await cage.checkIn("CAM1").bookings.map(\.id) == [new.id])
   }
 
+  @Test func aPassIsNotTakenBackAsIfItsGearWereOnTheShelf() async throws {
+    let cage = try await Cage()
+    let old = try await cage.lend(cage.model(), until: 3, "CAM1")
+    let new = try await cage.staff.call(
+      PassLoan(id: old.id, person: cage.b, signature: Cage.signature))
+    #expect(await cage.rule(against: UndoScan(tag: "CAM1")).contains("Pass it back"))
+    #expect(
+      await cage.rule(against: VoidCheckOut(id: new.id, reason: "Wrong one")).contains(
+        "Pass it back"))
+    #expect(try await cage.unit("CAM1").booking == new.id)
+  }
+
+  @Test func nobodyPaysForDaysAfterTheyPassedItOn() async throws {
+    let cage = try await Cage()
+    var request = try await cage.request(cage.model(units: 2), 1..<7, quantity: 2)
+    request.lines[0].amount = 6000
+    let old = try await cage.checkOut(cage.staff.call(request), "CAM1")
+    cage.clock.advance(by: .days(2))
+    let pass = PassLoan(id: old.id, person: cage.b, signature: Cage.signature)
+    #expect(await cage.rule(against: pass).contains("Release the rest"))
+    try await cage.staff.call(ReleaseBooking(id: old.id))
+    try await cage.staff.call(pass)
+    #expect(try await cage.reload(old).total == 2000)
+  }
+
   @Test func itIsNotPassedToSomebodyWhoMayNotBorrowNorWhileItIsOverdue() async throws {
     let cage = try await Cage()
     let old = try await cage.lend(cage.model(), until: 3, "CAM1")
@@ -59,6 +84,11 @@ import Testing
     #expect(try await cage.free(camera, 5..<6) == 1)
     let actions = try await admin.call(ListHistory(unit: unit.id)).items.map(\.action)
     #expect([.out, .in, .moved].allSatisfy(actions.contains))
+    let worker = Identity(
+      id: "worker", username: "worker", role: .member, rooms: [annex.description: .desk])
+    let seen = try await cage.bus.client(as: worker).call(ListHistory(unit: unit.id)).items
+    #expect(
+      seen.map(\.action) == actions && seen.allSatisfy { $0.booking == nil && $0.person == nil })
   }
 
   @Test func movingNeedsStaffOfBothRooms() async throws {

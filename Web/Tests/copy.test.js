@@ -39,6 +39,15 @@ test("a listed copy has the open bookings, and is the same after a reload", asyn
   assert.deepEqual([unitTagged("CAM 1").id, unitTagged("CAM 1").serial], ["id-Cam 1", undefined]);
 });
 
+test("a copy that release 1.0.0 stored knows its units, and is listed afresh", async () => {
+  gateway.handlers = listsOf(records());
+  await relistAll("c1");
+  emptyCopy();
+  for (const kind of ["repair", "class"]) disk.copy.delete(kind);
+  await loadCopy();
+  assert.deepEqual([unitTagged("K1").id, copy.cursor], ["id-K1", undefined]);
+});
+
 test("the stored copy of another room is not loaded", async () => {
   gateway.handlers = listsOf(records());
   await relistAll("c1");

@@ -96,9 +96,20 @@ test("a worker waits four seconds, and a later refusal is kept for staff", async
   );
 });
 
+test("a booking must be as its borrower saw it, unless the step has waited", async () => {
+  answer(() => booking([]));
+  await submit({ ...step("A"), version: 3 });
+  await queue({ ...step("B"), version: 3 });
+  await sendOutbox();
+  assert.deepEqual(
+    gateway.calls.map(({ fields }) => fields.version),
+    [3, undefined],
+  );
+});
+
 test("a count for a loan that waits is sent for the booking that the loan becomes", async () => {
-  const count = makeStep({ operation: "inventory.checkIn", fields: { booking: "queued-1" }, units: [] });
-  await queue({ ...step("A"), loan: booking([], { id: "queued-1" }) }, count);
+  const count = makeStep({ operation: "inventory.checkIn", fields: { booking: "queued_1" }, units: [] });
+  await queue({ ...step("A"), loan: booking([], { id: "queued_1" }) }, count);
   answer(() => booking([]));
   gateway.handlers["inventory.checkIn"] = () => booking([]);
   await sendOutbox();

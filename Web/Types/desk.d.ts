@@ -64,6 +64,8 @@ interface Step {
     total?: number;
     shownAt?: string;
   };
+  /** The booking's, as the borrower saw it. It is sent only while the worker looks on. */
+  version?: number;
   /** In words, for the list of what waits. */
   summary: string;
   /** With those in a kit's case. */

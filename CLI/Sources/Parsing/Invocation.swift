@@ -34,8 +34,7 @@ struct Invocation: Sendable {
     _ option: String, in range: ClosedRange<Value>
   ) throws -> Value? {
     guard let text = self[option] else { return nil }
-    // A plus sign reads as an addition, which is not what the number would do.
-    guard !text.hasPrefix("+"), let value = Value(text), range.contains(value) else {
+    guard let value = Value(text), range.contains(value) else {
       throw UsageError(
         "--\(option) must be a number from \(range.lowerBound) to \(range.upperBound), not \(text.quoted)."
       )

@@ -30,6 +30,8 @@ public final class OfflineDesk: Sendable {
   private let clock: @Sendable () -> Timestamp
   private let loaded = Locked<Replica?>(nil)
 
+  /// The steps that were settled here, until the room's inbox has heard so.
+  private var unreported: StepQueue { StepQueue(folder: "\(folder)/unreported") }
   private var copyPath: String { "\(folder)/copy.json" }
 
   /// Keeps its files in `folder`, and reaches the room through `client`. `clock` is this machine's.
@@ -55,6 +57,7 @@ public final class OfflineDesk: Sendable {
   /// reached, or the sign-in has ended; what was not sent stays.
   @discardableResult
   public func sync() async throws -> Report {
+    try await reportSettled()
     try await dropSettled()
     let report = try await sendQueue()
     let replica = try await Replica.refreshed(copy(), through: remote, clock: clock)
@@ -91,12 +94,32 @@ public final class OfflineDesk: Sendable {
   }
 
   /// Takes a refused step off the list once staff have put the books right. Its file is kept, in
-  /// the folder `settled`.
+  /// the folder `settled`. The next sync by staff takes it out of the room's inbox too.
   public func settle(_ step: QueuedStep) throws {
     guard step.refusal != nil else {
       throw ServiceError(
         .conflict, "Step \(step.number) has not been refused. It waits to be sent.")
     }
+    var pending = step
+    try unreported.append(&pending)
+    try archive(step)
+  }
+
+  /// Tells the room of the steps that were settled here. False if some wait for staff to sync.
+  @discardableResult
+  package func reportSettled() async throws -> Bool {
+    for step in try unreported.all() {
+      do {
+        try await remote.call(SettleStep(id: .init(step.occasion.id), note: "Settled at its desk."))
+      } catch let error as ServiceError where [.notFound, .forbidden].contains(error.status) {
+        if error.status == .forbidden { return false }
+      }
+      try unreported.remove(step)
+    }
+    return true
+  }
+
+  private func archive(_ step: QueuedStep) throws {
     var settled = step
     try StepQueue(folder: "\(folder)/settled").append(&settled)
     try queue.remove(step)
@@ -146,7 +169,7 @@ public final class OfflineDesk: Sendable {
       ?? (try? [JSON.decode(Booking.self, from: reply.body)]) ?? []
     loaded.withLock { replica in for booking in bookings { replica?.keep(booking) } }
     // Later steps knew the loan that this one has made only by the queue's id for it.
-    let queued = JSONValue.string(QueuedStep.idPrefix + step.occasion.id)
+    let queued = JSONValue.string(Booking.ID(madeBy: step.occasion).description)
     for var later in try step.makesLoan ? queue.all() : [] {
       guard let made = bookings.first,
         let field = later.fields.first(where: { $0.value == queued })?.key
@@ -165,7 +188,7 @@ public final class OfflineDesk: Sendable {
       var client = remote
       client.parameters = [:]
       let problem = try await client.call(ListStepProblems(id: .init(step.occasion.id))).items.first
-      if problem?.settled != nil || problem?.isTaken == true { try settle(step) }
+      if problem?.settled != nil || problem?.isTaken == true { try archive(step) }
     }
   }
 

@@ -70,7 +70,7 @@ struct OfflineInterceptor: ClientInterceptor {
       or: step.fields["person"]?.string.map { .init($0) })
     occasion.terms = occasion.terms ?? replica.rooms.first { $0.id == room }?.terms
     // A loan that is itself still in the queue has no id at the room.
-    if step.fields["booking"]?.string?.hasPrefix(QueuedStep.idPrefix) == true,
+    if step.fields["booking"]?.string.flatMap({ Booking.ID($0).queuedStep }) != nil,
       step.fields["tags"]?.array?.isEmpty == false
     {
       step.fields["booking"] = nil

@@ -27,8 +27,6 @@ public struct QueuedStep: Codable, Hashable, Sendable {
   /// In base64.
   var attachments: [String]
 
-  /// Begins the id of what only a queued step has made so far.
-  static let idPrefix = "queued_"
   static let operations = [
     CheckOut.route.name, WalkUp.route.name, CheckIn.route.name, ReportDamage.route.name,
     PassLoan.route.name,

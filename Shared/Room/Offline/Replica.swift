@@ -20,6 +20,7 @@ struct Replica: Codable, Sendable {
   var people: [String: Person] = [:]
   var bookings: [String: Booking] = [:]
   // Nil in a copy that release 1.0.0 made.
+  var refreshedAt: Timestamp?
   var classes: [RoomClass]?
   /// Those that are not over.
   var repairs: [Repair]?
@@ -39,6 +40,8 @@ struct Replica: Codable, Sendable {
       replica.clockOffsetMs =
         time.millisecondsSince1970 - (before + clock().millisecondsSince1970) / 2
     }
+    replica.refreshedAt = clock() + .milliseconds(replica.clockOffsetMs)
+    replica.bookings = replica.bookings.filter { replica.isKept($1) }
     if try await !replica.catchUp(through: client) { try await replica.list(through: client) }
     return replica
   }
@@ -153,14 +156,17 @@ struct Replica: Codable, Sendable {
   }
 
   private func isKept(_ booking: Booking) -> Bool {
-    booking.status.isOpen || (booking.balance != 0 && countsDebts(in: booking.room))
+    // For a day, a count can still correct an assumed return.
+    let mayReopen = booking.lines.flatMap(\.pieces).contains {
+      $0.tally == .assumed && $0.returned.map { $0.at > (refreshedAt ?? $0.at) - .days(1) } == true
+    }
+    return booking.status.isOpen || mayReopen
+      || (booking.balance != 0 && countsDebts(in: booking.room))
   }
 
   /// Takes a booking as it is now, and marks its units to match.
   mutating func keep(_ booking: Booking) {
-    // A count can still correct an assumed return.
-    let mayReopen = BookingRecord(booking).hasAssumedReturn
-    bookings[booking.id.description] = isKept(booking) || mayReopen ? booking : nil
+    bookings[booking.id.description] = isKept(booking) ? booking : nil
     let pieces = booking.lines.flatMap(\.pieces)
     for id in pieces.compactMap(\.unit) where units[id.description]?.booking == booking.id {
       units[id.description]?.booking = nil

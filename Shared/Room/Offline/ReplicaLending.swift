@@ -77,9 +77,12 @@ struct ReplicaLending: Lending {
         $0.person == booking.person && $0.id != booking.id
       }
       .sorted { $0.number < $1.number }.map(BookingRecord.init)
-      let classes = (copy.classes ?? []).filter { $0.room == booking.room }
-      let demands = rules.demandBreaches(
-        others: others, restrictions: .init(on: booking, classes: classes, given: facts))
+      // A copy that has no classes yet cannot tell what they open, and leaves that to the room.
+      let restrictions = copy.classes.map {
+        RoomRules.Restrictions(
+          on: booking, classes: $0.filter { $0.room == booking.room }, given: facts)
+      }
+      let demands = rules.demandBreaches(others: others, restrictions: restrictions ?? .init())
       let breaches =
         switch change {
         case .none: rules.standingBreaches(others: others)

@@ -14,7 +14,7 @@ extension Replica {
       _ prepare: (ReplicaLending) throws -> Loan
     ) throws -> [UInt8] {
       var books = try lending(for: request, in: room, at: occasion.at ?? .now)
-      books.newID = .init(QueuedStep.idPrefix + occasion.id)
+      books.newID = Booking.ID(madeBy: occasion)
       books.appliesRules = isNew
       let loan = try prepare(books)
       try loan.require(signature)
@@ -82,7 +82,7 @@ extension Replica {
     -> DeskStep
   {
     DeskStep(on: booking, by: occasion.author?.username, given: facts) {
-      .init(QueuedStep.idPrefix + occasion.id)
+      .init(Booking.ID(madeBy: occasion).description)
     }
   }
 

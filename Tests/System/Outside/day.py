@@ -94,7 +94,7 @@ def opening_day():
         desk.open("/today")
         desk.shows("Sample Borrower B", ".card:has-text('Going out')")
         worker.scan("S2")
-        for words in ("Owes US$40.00 besides", "Overdue since", "Late fees so far", "new card"):
+        for words in ("Owes US$40.00 on other", "Overdue since", "Late fees so far", "new card"):
             worker.last_scan(words, "warn")
         worker.scan("OLD-1")
         worker.last_scan("Instead, or as well?", "warn")

@@ -21,7 +21,8 @@ struct LoanScan {
   private let invocation: Invocation
   private let booking: Booking?
   private var person: Person?
-  private var override: String?
+  /// A reason that was typed between scans, and the rule of each problem that it was given for.
+  private var typed: (reason: String, rules: [String])?
   /// After each scan, so that `undo` takes its answers back too.
   private var drafts = [Draft()]
   private var question: Question?
@@ -34,7 +35,6 @@ struct LoanScan {
   init(for booking: Booking?, _ session: Session, _ invocation: Invocation) async throws {
     self.booking = booking
     self.invocation = invocation
-    override = invocation["override"]
     _ = try await session.dueTime(invocation)
     if try await session.room(invocation).signatures, !invocation.has("typed-name"),
       !invocation.has("witnessed")
@@ -83,10 +83,16 @@ struct LoanScan {
     if let problem { throw ServiceError(.conflict, problem) }
     var next = draft
     next.units.append(unit)
-    // What another unit stood in for has turned up after all.
-    next.extras += next.substitutes.filter { $0.insteadOf == unit.model }.suffix(1).map(\.tag)
-    next.substitutes.removeAll { next.extras.contains($0.tag) }
-    return try await take(next, session)
+    // If every place of its model is taken, what another unit stood in for has turned up after all.
+    let standIns = next.substitutes.filter { $0.insteadOf == unit.model }
+    let places = (booking?.lines ?? []).filter { $0.model == unit.model }.flatMap(\.pieces)
+      .reduce(0) { $0 + ($1.stage.isWaiting ? $1.quantity : 0) }
+    guard let last = standIns.last,
+      standIns.count + next.units.count(where: { $0.model == unit.model }) > places
+    else { return try await take(next, session) }
+    next.extras.append(last.tag)
+    next.substitutes.removeAll { $0 == last }
+    return try await take(next, session) + "\n\(last.tag) now goes as well, and is charged."
   }
 
   mutating func scan(_ card: Person, _ session: Session) async throws -> String {
@@ -104,10 +110,13 @@ struct LoanScan {
   }
 
   mutating func setOverride(_ reason: String, _ session: Session) async throws -> String {
-    var changed = self
-    changed.override = reason
-    let preview = try await changed.preview(of: draft, session)
-    self = changed
+    // The room says whether this caller may give one.
+    _ = try await preview(of: draft, session, override: reason)
+    let preview = try await preview(of: draft, session)
+    typed = (
+      [typed?.reason, reason].compactMap(\.self).joined(separator: "; "),
+      preview?.problems.compactMap(\.rule) ?? []
+    )
     return report(["override: \(reason)"], preview)
   }
 
@@ -129,9 +138,12 @@ struct LoanScan {
 
   func handOver(_ session: Session) async throws -> Booking {
     do {
+      // A reason for one problem does not cover the next.
+      if typed != nil, let open = problems.first { throw ServiceError(.conflict, open.text) }
       let signature = try invocation.signature()
       if var request = try await checkOut(of: draft, session) {
         request.signature = signature
+        request.override = request.override ?? typed?.reason
         request.add = request.add == true || !draft.extras.isEmpty
         return try await session.client.call(request)
       }
@@ -139,6 +151,7 @@ struct LoanScan {
         throw ServiceError(.invalid, "No borrower's card was scanned.")
       }
       request.signature = signature
+      request.override = request.override ?? typed?.reason
       return try await session.client.call(request)
     } catch var error as ServiceError {
       let answers =
@@ -186,7 +199,11 @@ struct LoanScan {
   /// A line, with the total for somebody who is looking, and one for each problem that has not been told yet.
   private mutating func report(_ words: [String], _ preview: CheckOutPreview?) -> String {
     let told = problems
-    problems = (preview?.problems ?? []).filter { $0.unbooked != true }
+    var covered = typed?.rules ?? []
+    problems = (preview?.problems ?? []).filter { problem in
+      problem.unbooked != true
+        && covered.firstIndex { $0 == problem.rule }.map { covered.remove(at: $0) } == nil
+    }
     let total = preview?.quote.flatMap {
       $0.total > 0 && invocation.terminal.isInteractive
         ? "total \($0.currency.format($0.total))" : nil
@@ -199,10 +216,14 @@ struct LoanScan {
   }
 
   /// Nil until a walk-up loan has its borrower.
-  private func preview(of draft: Draft, _ session: Session) async throws -> CheckOutPreview? {
-    let request = try await checkOut(of: draft, session).map(PreviewCheckOut.init(fieldsOf:))
+  private func preview(of draft: Draft, _ session: Session, override: String? = nil) async throws
+    -> CheckOutPreview?
+  {
+    let booked = try await checkOut(of: draft, session).map(PreviewCheckOut.init(fieldsOf:))
     let walkUp = try await walkUp(of: draft, session).map(PreviewCheckOut.init(fieldsOf:))
-    return try await (request ?? walkUp).asyncMap { try await session.client.call($0) }
+    guard var request = booked ?? walkUp else { return nil }
+    request.override = override ?? request.override
+    return try await session.client.call(request)
   }
 
   private func checkOut(of draft: Draft, _ session: Session) async throws -> CheckOut? {
@@ -210,7 +231,7 @@ struct LoanScan {
     return CheckOut(
       id: booking.id, tags: draft.units.map(\.tag), add: invocation.has("add"),
       substitutes: draft.substitutes,
-      at: try await session.earlierTime(invocation), override: override)
+      at: try await session.earlierTime(invocation), override: invocation["override"])
   }
 
   private func walkUp(of draft: Draft, _ session: Session) async throws -> WalkUp? {
@@ -218,6 +239,6 @@ struct LoanScan {
     return try await WalkUp(
       person: person.id, to: session.dueTime(invocation), tags: draft.units.map(\.tag),
       at: session.earlierTime(invocation),
-      override: override)
+      override: invocation["override"])
   }
 }

@@ -50,13 +50,9 @@ extension Command {
     let step = try step(invocation.operands[0], in: desk)
     try desk.settle(step)
     try invocation.show(step) { "Step \(step.number) is settled." }
-    do {
-      try await Session(invocation).client.call(
-        SettleStep(id: .init(step.occasion.id), note: "Settled at its desk."))
-    } catch let error as ServiceError {
-      if error.status != .notFound {
-        invocation.terminal.warn("It stays in the room's inbox, for staff to settle there.")
-      }
+    if (try? await Session(invocation).offlineDesk.reportSettled()) != true {
+      invocation.terminal.warn(
+        "It stays in the room's inbox until staff sync here, or settle it there.")
     }
   }
 

@@ -7,7 +7,7 @@ struct DemandStore: Store {
   let expired: ExpiredBookings
 
   private static let columns: SQL = """
-    holds.model AS model, stage, starts, ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
+    holds.model AS model, stage, holds.starts AS starts, holds.ends AS ends, quantity, unit, booking, CASE WHEN unit IS NOT NULL THEN
       (SELECT condition FROM units WHERE units.id = unit AND units.model = holds.model) END AS condition
     """
 
@@ -53,22 +53,29 @@ struct DemandStore: Store {
     return lendable
   }
 
-  /// The demands on some models that can reach into a period.
-  func demands(onModels condition: SQL, during period: Period, in room: Room) throws
-    -> [GearModel.ID: [Demand]]
-  {
+  /// The demands on a room's models that can reach into a period.
+  func demands(in room: Room, during period: Period) throws -> [GearModel.ID: [Demand]] {
     let buffer = Duration.minutes(room.bufferMinutes)
+    let (start, end) = (period.start - buffer, period.end + buffer)
+    // Gear that is back only keeps its buffer from others.
+    let back: SQL =
+      buffer == .zero || start > now + DeskStep.clockSkew
+      ? ""
+      : """
+      UNION ALL SELECT \(Self.columns) FROM models CROSS JOIN holds
+      WHERE room = \(room.id) AND holds.model = models.id AND ends > \(start) AND starts < \(end) AND stage = 'in'
+      """
     var demands: [GearModel.ID: [Demand]] = [:]
-    // CROSS JOIN fixes the order of SQLite's loops.
+    // What waits has its booking's period, and is found by that, however many models there are. CROSS JOIN
+    // fixes the order of SQLite's loops, and the room is named in a way that no other index serves.
     _ = try transaction.rows(
       """
-      SELECT \(Self.columns) FROM models CROSS JOIN holds
-      WHERE \(condition) AND holds.model = models.id AND ends > \(period.start - buffer)
-        AND starts < \(period.end + buffer) AND stage IN ('held', 'prepped', 'in')
+      SELECT \(Self.columns) FROM bookings CROSS JOIN holds
+      WHERE bookings.ends > \(start) AND bookings.starts < \(end) AND room || '' = \(room.id)
+        AND booking = bookings.id AND stage IN ('held', 'prepped')
       UNION ALL SELECT \(Self.columns) FROM holds CROSS JOIN models
-      WHERE stage = 'out' AND models.id = holds.model AND \(condition)
-      UNION ALL \(Self.repairs(from: period.start))
-        AND EXISTS (SELECT 1 FROM models WHERE models.id = units.model AND \(condition))
+      WHERE stage = 'out' AND models.id = holds.model AND room = \(room.id)
+      UNION ALL \(Self.repairs(from: period.start)) AND units.room = \(room.id) \(back)
       """
     ) { row in
       let demand = try Demand(row)

@@ -28,11 +28,7 @@ struct FreeGear {
 
     // For most models the demands within the period decide, and one query finds those of all.
     let isBulk = one == nil && period.end > now
-    let nearby =
-      try isBulk
-      ? demandStore.demands(
-        onModels: "models.room = \(room.id) AND archived = 0", during: period, in: room)
-      : [:]
+    let nearby = try isBulk ? demandStore.demands(in: room, during: period) : [:]
     let pinned = try isBulk ? demandStore.modelsWithPins(in: room) : []
     let usual = Timing(room: room, kind: .tagged, now: now, from: period.start)
     let claimed = usual.claimed(by: period)

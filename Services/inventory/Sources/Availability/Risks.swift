@@ -33,9 +33,8 @@ struct Risks {
     // A kit without cases has no pool of its own.
     let pooled: SQL =
       "models.room = \(room.id) AND (kind <> 'kit' OR EXISTS (SELECT 1 FROM units AS cases WHERE cases.model = models.id))"
-    let demands = try demandStore.demands(
-      onModels: pooled, during: Period(start: now, end: Period.never), in: room)
-    let found = try demandStore.pools(where: "room = \(room.id)").flatMap { pool -> [Booking.ID] in
+    let demands = try demandStore.demands(in: room, during: Period(start: now, end: Period.never))
+    let found = try demandStore.pools(where: pooled).flatMap { pool -> [Booking.ID] in
       guard let demands = demands[pool.id] else { return [] }
       let timing = timing(of: pool.kind, in: room)
       // Without pins, the demands that are at hand tell whether there is more to find out.

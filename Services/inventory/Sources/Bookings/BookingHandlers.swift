@@ -85,8 +85,8 @@ struct BookingHandlers {
     if request.waiveLateFee != nil { try caller.requireStaff(for: "waiveLateFee") }
     guard booking != before else { return try presenter.present(before) }
     try checks.admit(&booking, replacing: before, override: request.override, given: facts)
-    var step = try recorder.begin(on: before, given: facts)
-    try step.keepLateFee(endedOn: booking, waiver: request.waiveLateFee)
+    var step = try recorder.begin(on: before, given: facts, reversing: before.extensionFee != nil)
+    try step.keepLateFee(changing: &booking, waiver: request.waiveLateFee)
     try recorder.post(step, on: &booking)
     return try presenter.present(booking)
   }

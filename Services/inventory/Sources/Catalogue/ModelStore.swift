@@ -90,16 +90,19 @@ struct ModelStore: RecordStore {
     return model
   }
 
-  /// Adds to a model's stock, or takes off it down to none. History has both numbers and the reason.
+  /// Adds to a model's stock, or takes off it down to none. History has both numbers and the reason,
+  /// which is erased with the borrower of `booking`.
   @discardableResult
   func changeStock(
-    of id: GearModel.ID, by change: Int, as action: HistoryEvent.Action, because reason: String
+    of id: GearModel.ID, by change: Int, as action: HistoryEvent.Action, because reason: String,
+    on booking: Booking.ID? = nil
   ) throws -> GearModel {
     var model = try find(id)
     let before = model.stock ?? 0
     model.stock = min(max(0, before + change), GearModel.quantityLimit)
     try history.record(
-      action, in: model.room, model: id, note: "stock: \(before) → \(model.stock ?? 0) (\(reason))")
+      action, in: model.room, booking: booking, model: id,
+      note: "stock: \(before) → \(model.stock ?? 0) (\(reason))")
     try write(&model)
     cache.values[id] = nil
     return model

@@ -23,6 +23,7 @@ struct CorrectionHandlers {
       try piece.stage != .in || !bookingStore.hasComeBack(unit.id, after: piece.returned?.at),
       booking.undo(piece, of: unit, in: &step)
     else { throw nothing }
+    if piece.stage == .out { try booking.requireCrossedDesk(in: piece.handOver) }
     try step.keepLateFee(endedOn: booking, waiver: "the scan was undone")
     if piece.stage == .out, !step.entries.isEmpty {
       try caller.requireStaff(
@@ -42,6 +43,7 @@ struct CorrectionHandlers {
     let id = try handOverStore.standingCheckOut(request.handOver, of: booking.id)
       .orNotFound("handOver", "names no hand-over of booking \(booking.number) that can be voided")
     var step = try recorder.begin(on: booking)
+    try booking.requireCrossedDesk(in: id)
     try booking.recall(id, given: step.facts)
     try step.keepLateFee(endedOn: booking, waiver: request.reason)
     try handOverStore.void(id, in: booking.room)

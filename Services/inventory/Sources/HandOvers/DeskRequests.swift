@@ -5,7 +5,20 @@ import GearbusDatabase
 protocol DeskRequest: QueueableRequest, RoomRequest {
   var outline: StepOutline { get }
 
+  /// Names this booking in place of the one in its outline.
+  mutating func name(_ booking: Booking.ID)
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult
+}
+
+extension DeskRequest {
+  /// With the real id of a loan that it names by the step which made it, once that has been taken.
+  func resolved(in transaction: Transaction) throws -> Self {
+    var request = self
+    let made = try outline.booking?.queuedStep.flatMap(
+      OccasionStore(transaction: transaction).bookings)
+    if let booking = made?.first { request.name(booking) }
+    return request
+  }
 }
 
 /// What the inbox shows of a step.
@@ -23,6 +36,8 @@ extension CheckOut: DeskRequest, RoomWrite {
   var subjects: [Subject?] { [.booking(id), .tags(tags), .occasion(occasion)] }
   var outline: StepOutline { StepOutline(booking: id, tags: tags) }
 
+  mutating func name(_ booking: Booking.ID) { id = booking }
+
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult {
     DeskResult(bookings: [try wiring.checkOutHandlers.checkOut(self)])
   }
@@ -32,6 +47,8 @@ extension WalkUp: DeskRequest, RoomWrite {
   var subjects: [Subject?] { [.person(person), .tags(tags), .occasion(occasion)] }
   var outline: StepOutline { StepOutline(person: person, tags: tags) }
 
+  mutating func name(_ booking: Booking.ID) {}
+
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult {
     DeskResult(bookings: [try wiring.checkOutHandlers.walkUp(self)])
   }
@@ -40,6 +57,8 @@ extension WalkUp: DeskRequest, RoomWrite {
 extension PassLoan: DeskRequest, RoomWrite {
   var subjects: [Subject?] { [.booking(id), .person(person), .occasion(occasion)] }
   var outline: StepOutline { StepOutline(booking: id, person: person) }
+
+  mutating func name(_ booking: Booking.ID) { id = booking }
 
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult {
     DeskResult(bookings: [try wiring.checkOutHandlers.pass(self)])
@@ -52,6 +71,8 @@ extension CheckIn: DeskRequest, RoomWrite {
   }
   var outline: StepOutline { StepOutline(booking: booking, tags: tags ?? []) }
 
+  mutating func name(_ booking: Booking.ID) { self.booking = booking }
+
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult {
     try wiring.checkInHandlers.checkIn(self)
   }
@@ -60,6 +81,8 @@ extension CheckIn: DeskRequest, RoomWrite {
 extension ReportDamage: DeskRequest {
   var subjects: [Subject?] { [.booking(booking), .tag(tag), .occasion(occasion)] }
   var outline: StepOutline { StepOutline(booking: booking, tags: [tag]) }
+
+  mutating func name(_ booking: Booking.ID) { self.booking = booking }
 
   func take(by wiring: Wiring, attachments: [Data]) throws -> DeskResult {
     try wiring.checkInHandlers.reportDamage(self, attachments: attachments)

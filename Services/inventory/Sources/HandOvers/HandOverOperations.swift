@@ -40,7 +40,10 @@ extension Operations {
   private func offerStep<Request: DeskRequest>(
     _ type: Request.Type, reply: @escaping @Sendable (DeskResult) throws -> Request.Reply
   ) {
-    service.handle(type) { [database] request, call in
+    service.handle(type) { [database] given, call in
+      let request =
+        try await given.outline.booking?.queuedStep == nil
+        ? given : database.base.read { try given.resolved(in: $0) }
       do {
         return try await database.perform(request, for: call) {
           try reply($0.take(request, attachments: call.attachments))
@@ -112,8 +115,7 @@ extension Wiring {
   var stepProblems: StepProblems {
     StepProblems(
       context: context, caller: caller, roomStore: roomStore, personStore: personStore,
-      bookingStore: bookingStore,
-      store: stepProblemStore)
+      unitStore: unitStore, history: history, bookingStore: bookingStore, store: stepProblemStore)
   }
 
   fileprivate func take(_ request: some DeskRequest, attachments: [Data]) throws -> DeskResult {

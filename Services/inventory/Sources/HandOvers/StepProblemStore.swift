@@ -15,7 +15,7 @@ struct StepProblemStore: Store {
       var fields: [String: JSONValue] = try row.json("request")
       fields["override"] = override.map(JSONValue.string) ?? fields["override"]
       func decode<Request: DeskRequest>(_ type: Request.Type) throws -> any DeskRequest {
-        try JSON.decode(type, from: JSON.encode(JSONValue.object(fields)))
+        try JSON.decode(type, from: JSON.encode(JSONValue.object(fields))).resolved(in: transaction)
       }
       return try StepOutline.types.first { $0.route.name == operation }.map { try decode($0) }
     } ?? nil

@@ -7,6 +7,8 @@ struct StepProblems {
   let caller: RoomCaller
   let roomStore: RoomStore
   let personStore: PersonStore
+  let unitStore: UnitStore
+  let history: HistoryStore
   let bookingStore: BookingStore
   let store: StepProblemStore
 
@@ -32,8 +34,11 @@ struct StepProblems {
       let step = try StepProblemStore.request(
         of: problem.id, override: request.override, in: context.transaction)
     else {
-      throw ServiceError(
-        .conflict, "That step has been \(problem.isTaken ? "taken" : "settled") already.")
+      let state =
+        problem.isTaken
+        ? "has been taken already"
+        : problem.settled == nil ? "is for nobody whom the room knows" : "has been settled already"
+      throw ServiceError(.conflict, "That step \(state).")
     }
     return step
   }
@@ -55,13 +60,21 @@ struct StepProblems {
     else { return }
     let outline = request.outline
     let booking = try bookingStore.booking(outline.booking, in: room.id)
-    let person = try personStore.first(
-      where: "id = \(outline.person ?? booking?.person) AND room = \(room.id)")
+    let lastLoan = try outline.tags.first.flatMap(unitStore.unit(tagged:)).flatMap {
+      try $0.booking ?? history.lastBooking(of: $0)
+    }
+    let borrower =
+      try outline.person ?? (booking ?? bookingStore.booking(lastLoan, in: room.id))?.person
+    let person = try personStore.first(where: "id = \(borrower) AND room = \(room.id)")
     var problem = problem(with: request, in: room, refusal.message)
     problem.booking = booking?.id
-    problem.personName = person?.name
+    problem.personName = outline.person == nil && booking == nil ? nil : person?.name
     problem.rule = refusal.details["rule"]?.string
-    try store.save(problem, of: person?.id, request: request)
+    // A signature is kept only where erasing its person would find it.
+    let isKept =
+      try JSONValue(encoding: request)["signature"] ?? .null == .null
+      || (person != nil && person?.erasedAt == nil)
+    try store.save(problem, of: person?.id, request: isKept ? request : nil)
   }
 
   /// Ends the problem that a step had, unless its total is a new one.

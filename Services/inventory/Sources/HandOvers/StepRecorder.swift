@@ -79,7 +79,8 @@ struct StepRecorder {
       let isUnused = action == .unused
       try modelStore.changeStock(
         of: id, by: -gone, as: isUnused ? .unused : .changed,
-        because: "booking \(step.before.number)" + (isUnused ? ": \(note ?? "")" : ""))
+        because: "booking \(step.before.number)" + (isUnused ? ": \(note ?? "")" : ""),
+        on: isUnused ? step.before.id : nil)
     }
     return moved == 0 && gone == 0 ? nil : "\(max(moved, abs(gone))) × \(step.facts.name(of: new))"
   }

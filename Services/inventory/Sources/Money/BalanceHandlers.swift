@@ -47,24 +47,25 @@ struct BalanceHandlers {
       )
     }
     var debts = bookings.filter { $0.balance > 0 }.map { (id: $0.id, left: $0.balance) }[...]
-    func spread(_ amount: Money, method: String?, note: String?) throws {
+    func spread(_ amount: Money, _ pay: (BookingRecord, Money) throws -> Void) throws {
       var rest = amount
       while rest > 0, let debt = debts.popFirst() {
         let part = min(rest, debt.left)
-        _ = try entryHandlers.create(
-          CreateEntry(booking: debt.id, kind: .payment, amount: part, method: method, note: note))
+        try pay(bookingStore.find(debt.id), part)
         rest -= part
         if part < debt.left { debts.insert((debt.id, debt.left - part), at: debts.startIndex) }
       }
     }
-    for booking in bookings where booking.balance < 0 {
-      let credit = 0 - booking.balance
-      try entryHandlers.post(
-        entryHandlers.entry(.refund, credit, on: booking, note: "Set against other bookings"),
-        on: booking)
-      try spread(credit, method: nil, note: "From what was owed on booking \(booking.number)")
+    for credit in bookings where credit.balance < 0 {
+      try spread(0 - credit.balance) {
+        try entryHandlers.setOff($1, from: bookingStore.find(credit.id), against: $0)
+      }
     }
-    try spread(request.amount, method: request.method, note: request.note)
+    try spread(request.amount) {
+      _ = try entryHandlers.create(
+        CreateEntry(
+          booking: $0.id, kind: .payment, amount: $1, method: request.method, note: request.note))
+    }
     return try balance(GetBalance(person: person.id))
   }
 }

@@ -19,6 +19,15 @@ struct EntryHandlers {
     return try post(entry, on: booking)
   }
 
+  /// Pays for one booking with what was paid too much on another.
+  func setOff(_ amount: Money, from credit: BookingRecord, against debt: BookingRecord) throws {
+    var refund = try entry(.refund, amount, on: credit, note: "Set against booking \(debt.number)")
+    var payment = try entry(.payment, amount, on: debt, note: "From booking \(credit.number)")
+    (refund.setAgainst, payment.setAgainst) = (payment.id, refund.id)
+    try post(refund, on: credit)
+    try post(payment, on: debt)
+  }
+
   func void(_ request: VoidEntry) throws -> LedgerEntry {
     let original = try entryStore.entry(request.id).orNotFound("id", "names no entry")
     guard original.reverses == nil else {
@@ -29,9 +38,11 @@ struct EntryHandlers {
       throw ServiceError(.conflict, field: "id", "names an entry that has been voided already")
     }
     let stamp = context.stamp(in: try roomStore.room(original.room))
-    return try post(
-      original.reversal(id: EntryStore.newID(), note: request.reason.trimmed, stamp: stamp),
-      on: bookingStore.booking(original.booking, for: caller))
+    return try ([original] + [entryStore.entry(original.setAgainst)].compactMap(\.self)).map {
+      try post(
+        $0.reversal(id: EntryStore.newID(), note: request.reason.trimmed, stamp: stamp),
+        on: bookingStore.booking($0.booking, for: caller))
+    }[0]
   }
 
   func list(_ request: ListEntries) throws -> Page<LedgerEntry> {

@@ -13,6 +13,7 @@ struct EntryRecord: StoredRecord {
   var at: Timestamp
   var by: String?
   var reverses: LedgerEntry.ID?
+  var setAgainst: LedgerEntry.ID?
 
   init(_ entry: LedgerEntry) {
     id = entry.id
@@ -26,11 +27,12 @@ struct EntryRecord: StoredRecord {
     at = entry.at
     by = entry.by
     reverses = entry.reverses
+    setAgainst = entry.setAgainst
   }
 
   var value: LedgerEntry {
     LedgerEntry(
       id: id, room: room, booking: booking, kind: kind, amount: amount, currency: currency,
-      method: method, note: note, at: at, by: by, reverses: reverses)
+      method: method, note: note, at: at, by: by, reverses: reverses, setAgainst: setAgainst)
   }
 }

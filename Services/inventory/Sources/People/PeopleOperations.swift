@@ -63,7 +63,8 @@ extension Wiring {
   var personHandlers: PersonHandlers {
     PersonHandlers(
       caller: caller, roomStore: roomStore, groupStore: groupStore, personStore: personStore,
-      classStore: classStore, history: history, bookingStore: bookingStore)
+      classStore: classStore, history: history, bookingStore: bookingStore,
+      stepProblemStore: stepProblemStore)
   }
   var accountCandidates: AccountCandidates {
     AccountCandidates(

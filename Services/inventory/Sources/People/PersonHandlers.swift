@@ -9,6 +9,7 @@ struct PersonHandlers {
   let classStore: ClassStore
   let history: HistoryStore
   let bookingStore: BookingStore
+  let stepProblemStore: StepProblemStore
 
   func create(_ request: CreatePerson) throws -> Person {
     if request.priceClass != nil { try caller.requireStaff(for: "priceClass") }
@@ -87,6 +88,7 @@ struct PersonHandlers {
         "\(person.name) has had bookings, and so cannot be deleted. Archive them instead.")
     }
     try classStore.replace(person, with: nil)
+    try stepProblemStore.erase(person, as: "a deleted person")
     try history.record(.deleted, in: person.room, person: person.id)
     try personStore.delete(person)
     return NoReply()

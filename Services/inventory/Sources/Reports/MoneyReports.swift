@@ -33,7 +33,7 @@ struct MoneyReports {
     for entry in try entryStore.entries(
       where:
         "room = \(room.id) AND at >= \(period.start) AND at < \(period.end) AND kind NOT IN ('deposit', 'deposit-refund')"
-    ) {
+    ) where entry.setAgainst == nil {
       add(
         entry.amount, entry.currency, at: entry.at,
         to: entry.kind == .payment ? 3 : entry.kind == .refund ? 4 : 2)

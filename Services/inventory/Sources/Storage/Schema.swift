@@ -134,7 +134,7 @@ extension [Migration] {
           stock_take TEXT NOT NULL REFERENCES stock_takes, position BIGINT NOT NULL,
           record TEXT NOT NULL, PRIMARY KEY (stock_take, position)) WITHOUT ROWID;
         """),
-    Migration("serials, reorder levels and offline steps") { transaction in
+    Migration("serials, reorder levels, offline steps and periods") { transaction in
       try transaction.runScript(
         """
         ALTER TABLE units ADD COLUMN serial_key TEXT;
@@ -145,6 +145,9 @@ extension [Migration] {
           id TEXT PRIMARY KEY, room TEXT NOT NULL, person TEXT, at BIGINT NOT NULL,
           settled BIGINT NOT NULL, record TEXT NOT NULL, request TEXT);
         CREATE INDEX step_problems_by_room ON step_problems (room, settled, at);
+        -- With all that is needed to find the bookings of a period.
+        DROP INDEX bookings_by_end;
+        CREATE INDEX bookings_by_end ON bookings (ends, starts, room, id);
         """)
       let serials = try transaction.rows("SELECT id, record FROM units") {
         try ($0["id"] as String, ($0.json("record") as JSONValue)["serial"]?.string?.serialKey)

@@ -48,6 +48,12 @@ package struct BookingRecord: Codable, Equatable, Sendable {
     }
   }
 
+  /// The late fee that its last extension charged, and the end from which that had run.
+  package struct ExtensionFee: Codable, Equatable, Sendable {
+    var entry: LedgerEntry.ID
+    var due: Timestamp
+  }
+
   package var id: Booking.ID
   package var room: Room.ID
   package var number: Int
@@ -62,6 +68,9 @@ package struct BookingRecord: Codable, Equatable, Sendable {
   package var notes: String?
   package var crew: [Booking.Mate]?
   package var importedAt: Timestamp?
+  /// The hand-over in which it took another borrower's loan over.
+  package var takenOverIn: HandOver.ID?
+  package var extensionFee: ExtensionFee?
   package var lines: [Line] = []
   package var lastLineID = 0
   package var bill: Bill

@@ -38,7 +38,7 @@ extension BookingRecord {
   }
 
   /// Whether somebody still has to come to the desk for the first time.
-  private var awaitsPickUp: Bool {
+  var awaitsPickUp: Bool {
     !hasCrossedDesk && lines.contains { $0.isPooled && $0.kind != .space }
   }
 }

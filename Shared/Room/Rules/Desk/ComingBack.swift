@@ -170,6 +170,14 @@ extension BookingRecord {
         return back.quantity > 0 ? [back, short] : [short]
       }
     }
+    // What came back only because nothing else was out is out again too.
+    let kits = own.filter { lines[$0].quantity { $0 == .out } > 0 }.map { lines[$0].partOf }
+    changePieces { piece, line in
+      guard !line.isPooled, piece.stage == .in,
+        line.model == nil ? !kits.isEmpty : kits.contains(line.id)
+      else { return }
+      piece.reopen(in: &step, because: "A part is still out")
+    }
     return StockCount(model: count.model, quantity: 0)
   }
 
@@ -195,5 +203,14 @@ extension BookingRecord {
 }
 
 extension BookingRecord.Piece {
+  /// As it was before it came back.
+  mutating func reopen(in step: inout DeskStep, because reason: String) {
+    step.reverse(lateFee, note: reason)
+    stage = .out
+    returned = nil
+    lateFee = nil
+    tally = nil
+  }
+
   fileprivate var isAssumedBack: Bool { stage == .in && tally == .assumed }
 }

@@ -44,11 +44,7 @@ extension BookingRecord {
       let isUndone = ofSameScan(\.returned)
       changePieces { piece, line in
         guard isUndone(piece, line), piece.tally != .counted else { return }
-        step.reverse(piece.lateFee, note: "The scan was undone")
-        piece.stage = .out
-        piece.returned = nil
-        piece.lateFee = nil
-        piece.tally = nil
+        piece.reopen(in: &step, because: "The scan was undone")
       }
     case .shelved:
       let isUndone = ofSameScan(\.shelved)

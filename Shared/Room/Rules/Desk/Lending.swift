@@ -112,6 +112,12 @@ extension Lending {
       throw ServiceError(
         .conflict, "Booking \(old.number) is overdue. Extend it, and then pass it on.")
     }
+    guard !old.has(\.isWaiting) else {
+      throw ServiceError(
+        .conflict,
+        "Booking \(old.number) still holds what was not collected. Release the rest, and then pass it on."
+      )
+    }
     let person = try borrower(request.person)
     guard person.room == old.room, person.id != old.person else {
       throw ServiceError.invalid(field: "person", "must be another borrower of the loan's room")
@@ -135,7 +141,10 @@ extension Lending {
   {
     var booking = loan.booking
     try booking.handOver(loan.scans, stock: loan.stock, as: id, in: step)
-    if case .passed = loan.change { return booking }
+    if case .passed = loan.change {
+      booking.takenOverIn = id
+      return booking
+    }
     try admit(booking, after: step, override: loan.override)
     return booking
   }

@@ -23,8 +23,17 @@ extension BookingRecord {
     joinRepeatedLines()
   }
 
-  /// Ends the loan of all that is out. Unless the booking still waits for something, or has no end,
-  /// its period ends now, so that two borrowers do not pay for the same days.
+  /// Taking such a hand-over back would put gear on the shelf that somebody has.
+  package func requireCrossedDesk(in handOver: HandOver.ID?) throws {
+    guard let handOver, handOver == takenOverIn else { return }
+    throw ServiceError(
+      .conflict,
+      "Booking \(number) was passed on from another borrower, so its gear never was at the desk. Pass it back, or check it in."
+    )
+  }
+
+  /// Ends the loan of all that is out, and its period if that has an end, so that two borrowers do not
+  /// pay for the same days. A price that staff set for gear shrinks with the days.
   package mutating func passOn(in step: DeskStep) throws {
     changePieces { piece, _ in
       guard piece.stage == .out else { return }
@@ -33,10 +42,15 @@ extension BookingRecord {
       piece.returned = step.stamp
       piece.tally = nil
     }
-    guard period.closedEnd != nil, !has(\.isWaiting) else { return }
+    guard period.closedEnd != nil else { return }
+    let booked = max(1, bill.calendarDays)
     let now = step.facts.now
     period = Period(start: min(period.start, now - .milliseconds(1)), end: now)
     bill.calendarDays = period.startedDays(in: step.facts.room.zone)
+    let share = 100 * Double(bill.calendarDays) / Double(booked)
+    for index in lines.indices where lines[index].model != nil && lines[index].kind != .consumable {
+      lines[index].amountOverride = lines[index].amountOverride?.percent(min(100, share))
+    }
     try price()
   }
 }

@@ -3,9 +3,12 @@ import GearbusMessaging
 
 // What a borrower owes now, as against what their bookings will cost.
 extension BookingRecord {
-  /// Whether its balance counts yet. Only a request, and a booking that waits for its start, do not.
+  /// Whether its balance counts. That of a request does not, nor that of a booking which waits for its
+  /// start, or which ended uncollected with nothing paid or charged.
   package func hasBegun(at now: Timestamp) -> Bool {
-    status != .requested && (status != .confirmed || period.start <= now)
+    guard status == .confirmed else { return status != .requested }
+    let wasMissed = awaitsPickUp && period.end <= now && bill.paid == 0 && bill.fees == 0
+    return period.start <= now && !wasMissed
   }
 
   /// Whether money is to be paid or given back now.

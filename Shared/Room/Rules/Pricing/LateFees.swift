@@ -54,11 +54,35 @@ extension BookingRecord {
 extension DeskStep {
   /// Charges the late fee that had run up on the booking, and that this step has ended without a
   /// return. With a reason to waive it, the ledger has both the fee and its reversal.
-  package mutating func keepLateFee(endedOn booking: BookingRecord, waiver: String?) throws {
-    let ended = try before.accruingFee(given: facts) - booking.accruingFee(given: facts)
-    guard ended > 0 else { return }
-    let due = before.period.end.in(facts.room.zone)
-    let fee = charge(.lateFee, ended, note: "Late since \(due.dayAndMinute)")
-    if let waiver { reverse(fee, note: "Waived: \(waiver.trimmed)") }
+  @discardableResult
+  package mutating func keepLateFee(endedOn booking: BookingRecord, waiver: String?) throws
+    -> LedgerEntry.ID?
+  {
+    try keepLateFee(since: before.period.end, endedOn: booking, waiver: waiver)
+  }
+
+  /// The same for a change of the loan's end. Moving that back over an extension takes back the fee which
+  /// the extension charged, since those days are late again and would be charged twice.
+  package mutating func keepLateFee(changing booking: inout BookingRecord, waiver: String?) throws {
+    var due = before.period.end
+    if let earlier = booking.extensionFee, booking.period.end < min(due, facts.now),
+      reverse(earlier.entry, note: "The extension was taken back") != nil
+    {
+      due = earlier.due
+    }
+    if let entry = try keepLateFee(since: due, endedOn: booking, waiver: waiver) {
+      booking.extensionFee = .init(entry: entry, due: due)
+    }
+  }
+
+  private mutating func keepLateFee(
+    since due: Timestamp, endedOn booking: BookingRecord, waiver: String?
+  ) throws -> LedgerEntry.ID? {
+    var late = before
+    late.period.end = due
+    let ended = try late.accruingFee(given: facts) - booking.accruingFee(given: facts)
+    let fee = charge(.lateFee, ended, note: "Late since \(due.in(facts.room.zone).dayAndMinute)")
+    if let waiver, let fee { reverse(fee, note: "Waived: \(waiver.trimmed)") }
+    return fee
   }
 }

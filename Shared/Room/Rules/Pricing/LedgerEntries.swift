@@ -15,7 +15,8 @@ extension LedgerEntry {
   package func reversal(id: ID, note: String, stamp: Stamp) -> LedgerEntry {
     LedgerEntry(
       id: id, room: room, booking: booking, kind: kind, amount: 0 - amount, currency: currency,
-      method: method, note: note, at: stamp.at, by: stamp.by, reverses: self.id)
+      method: method, note: note, at: stamp.at, by: stamp.by, reverses: self.id,
+      setAgainst: setAgainst)
   }
 }
 

@@ -34,7 +34,7 @@ export function reportCard(person, purpose, report, atHand) {
       ...own.filter(isOverdue).map((each) => `Overdue since ${when(each.to)}: ${gearOf(each)}`),
       all > 0 &&
         owed > 0 &&
-        `Owes ${money(owed)}${owed === all ? "" : " besides"}${balance ? "" : ", as far as this device knows"}`,
+        `Owes ${money(owed)}${owed === all ? "" : " on other bookings"}${balance ? "" : ", as far as this device knows"}`,
       balance && balance.accruingFees > 0 && `Late fees so far: ${money(balance.accruingFees)}`,
       person.deskNote,
     );

@@ -97,11 +97,12 @@ export function offerOf(draft, priced) {
     { ...requestFor(draft, loan), units, summary },
     { terms: room().terms, total: quote.total, shownAt: new Date(at).toISOString() },
   );
+  if (priced) step.version = (booking ?? loan.passed)?.version;
   if (draft.override) step.fields.override = draft.override.reason;
   if (step.operation === "inventory.walkUp")
     step.loan = {
       ...loan.quote,
-      id: `queued-${step.occasion.id}`,
+      id: `queued_${step.occasion.id}`,
       person: draft.person ?? "",
       personName: name,
     };

@@ -17,7 +17,8 @@ import { loanOf, requestFor } from "./offer.js";
 let latest = { question: "", verdict: /** @type {Verdict} */ ({ problems: [] }) };
 
 /** @param {Draft} draft @param {import("./offer.js").Loan} loan */
-const questionOf = (draft, loan) => JSON.stringify([requestFor(draft, loan).fields, loan.booking?.version]);
+const questionOf = (draft, loan) =>
+  JSON.stringify([requestFor(draft, loan).fields, (loan.booking ?? loan.passed)?.version]);
 
 /**
  * The best that is known without asking.

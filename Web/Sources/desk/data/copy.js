@@ -178,14 +178,15 @@ export async function loadCopy() {
   for (const kind of KINDS) {
     /** @type {any[] | undefined} */
     const items = await stored(kind);
-    if (!items) return;
+    // Release 1.0.0 kept neither repairs nor classes. What there is serves until all is listed afresh.
+    if (!items) continue;
     for (const item of items) if (!copy[kind].has(item.id)) copy[kind].set(item.id, item);
     copy.has.add(kind);
     index = undefined;
     announce("copy");
   }
   unitIndex();
-  complete(place.cursor);
+  if (copy.has.size === KINDS.length) complete(place.cursor);
 }
 
 function saveSoon() {

@@ -135,10 +135,10 @@ async function deliver(step) {
  * @param {boolean} hasWaited Otherwise the room's own clock is the better one.
  * @returns {Promise<DeskResult>}
  */
-async function send({ operation, fields, occasion, photo, room }, hasWaited) {
+async function send({ operation, fields, occasion, photo, room, version }, hasWaited) {
   const request = /** @type {any} */ ({
     ...fields,
-    occasion: hasWaited ? occasion : { ...occasion, at: undefined },
+    ...(hasWaited ? { occasion } : { occasion: { ...occasion, at: undefined }, version }),
   });
   const reply = await call(operation, request, {
     timeout: photo ? 60000 : 20000,
@@ -200,8 +200,10 @@ export async function followSettlements() {
     if (!step || !page?.items[0]) continue;
     const { settled, note, isTaken, message, booking } = page.items[0];
     const isTakenSince = isTaken && !step.problem?.booking;
-    if (isTakenSince && settled) await remove(step);
-    else if (isTakenSince) await store({ ...step, problem: { message, booking: booking ?? undefined } });
+    // The room has no photo of a step that it refused.
+    if (isTakenSince && settled && !step.photo) await remove(step);
+    else if (isTakenSince && !settled)
+      await store({ ...step, problem: { message, booking: booking ?? undefined } });
     else if (settled)
       await store({ ...step, settled: { at: settled.at, by: settled.by ?? "", note: note ?? "" } });
   }

@@ -2,7 +2,7 @@
 import { MINUTE } from "../values/clock.js";
 import { counted } from "../values/text.js";
 import { hoursOn, takesReturnsAt } from "./opening.js";
-import { countAt, sum, WAITING } from "./pieces.js";
+import { countAt, hasCrossedDesk, piecesOf, sum, WAITING } from "./pieces.js";
 import { reading } from "./prices.js";
 
 /** @typedef {import("./pieces.js").Facts} Facts */
@@ -24,11 +24,19 @@ const endOf = (booking) => (booking.to ? Date.parse(booking.to) : Infinity);
  * @param {Pick<Facts, "room" | "at">} facts
  */
 export function owedBy(bookings, { room, at }) {
+  /** @param {Booking} booking */
+  const wasMissed = (booking) =>
+    endOf(booking) <= at &&
+    booking.paid === 0 &&
+    booking.fees === 0 &&
+    !piecesOf(booking).some(hasCrossedDesk) &&
+    booking.lines.some((line) => line.model && line.kind !== "space");
   const counting = bookings.filter(
-    ({ status, from, currency }) =>
-      status !== "requested" &&
-      (status !== "confirmed" || Date.parse(from) <= at) &&
-      currency === room.currency,
+    (each) =>
+      each.currency === room.currency &&
+      (each.status === "confirmed"
+        ? Date.parse(each.from) <= at && !wasMissed(each)
+        : each.status !== "requested"),
   );
   return sum(counting.map((booking) => booking.balance));
 }

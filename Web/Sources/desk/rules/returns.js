@@ -73,5 +73,11 @@ function recount(booking, count) {
       ].filter((part) => part.quantity > 0);
     });
   }
+  // What came back only because nothing else was out is out again too.
+  const kits = lines.filter((line) => countAt([line], "out") > 0).map((line) => line.partOf);
+  for (const line of booking.lines.filter((each) => !each.terms.pooled))
+    for (const piece of line.pieces)
+      if (piece.stage === "in" && (line.model ? kits.includes(line.id) : kits.length > 0))
+        piece.stage = "out";
   return { ...count, quantity: 0 };
 }

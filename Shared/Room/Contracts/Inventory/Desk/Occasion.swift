@@ -20,7 +20,8 @@ public struct Occasion: Codable, Hashable, Sendable {
   public static let dayLimit = 30
 
   /// Chosen by the client, and never used again. A step happens once, whoever sends it and however
-  /// often: a repeat changes nothing, and gives the bookings as they are then.
+  /// often: a repeat changes nothing, and gives the bookings as they are then. A later step can
+  /// name the loan that this one makes, before it has heard of it, as `queued_` and this id.
   public var id: String
   /// When it happened, by the server's clock. Nil, or a time in the future, means now.
   public var at: Timestamp?
@@ -83,4 +84,17 @@ extension [String: String] {
     "occasion": "when and by whom it was done, if it may be sent late or twice"
   ]
   static let backdating = ["at": "for staff: when it really happened, if that was earlier"]
+}
+
+extension Booking.ID {
+  private static let queuedPrefix = "queued_"
+
+  /// Stands for the loan that a step makes, until the room has given that an id.
+  package init(madeBy occasion: Occasion) { self.init(Self.queuedPrefix + occasion.id) }
+
+  /// The id of the step whose loan it stands for. Nil for an id that the room gave.
+  package var queuedStep: String? {
+    description.hasPrefix(Self.queuedPrefix)
+      ? String(description.dropFirst(Self.queuedPrefix.count)) : nil
+  }
 }

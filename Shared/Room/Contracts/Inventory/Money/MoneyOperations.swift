@@ -57,12 +57,15 @@ public struct LedgerEntry: Codable, Hashable, Sendable {
   public var by: String?
   /// The entry that this one reverses.
   public var reverses: ID?
+  /// For a credit on one booking that pays for another, the other half: a refund and a payment, of
+  /// money that never changed hands. They are voided together.
+  public var setAgainst: ID?
 
   /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, room: Room.ID, booking: Booking.ID, kind: Kind, amount: Money, currency: Currency,
     method: String? = nil, note: String? = nil, at: Timestamp, by: String? = nil,
-    reverses: ID? = nil
+    reverses: ID? = nil, setAgainst: ID? = nil
   ) {
     self.id = id
     self.room = room
@@ -75,6 +78,7 @@ public struct LedgerEntry: Codable, Hashable, Sendable {
     self.at = at
     self.by = by
     self.reverses = reverses
+    self.setAgainst = setAgainst
   }
 }
 

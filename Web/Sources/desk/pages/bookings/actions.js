@@ -1,5 +1,5 @@
 // What can be done to a booking.
-import { assumedBack, countAt } from "../../rules.js";
+import { assumedBack, countAt, WAITING } from "../../rules.js";
 import { all, call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { countStock } from "../../counter/counting.js";
@@ -224,7 +224,7 @@ export function actionsOn(booking) {
     isDesk && isOpen(booking) && button("Change gear", () => changeGear(booking)),
     isDesk && isOut && !isOverdue(booking) && linkTo("Pass on", `/out?pass=${id}`, "button"),
     isDesk && usedOn(booking).length > 0 && button("Back unused", () => returnUnused(booking)),
-    isDesk && isOut && canGoOut(booking) && button("Release the rest", release),
+    isDesk && isOut && countAt(booking.lines, ...WAITING) > 0 && button("Release the rest", release),
     isDesk &&
       countAt(booking.lines, "in") > 0 &&
       button("Mark as shelved", () => call("inventory.shelve", { booking: id })),
