@@ -93,6 +93,22 @@ import Testing
     }
   }
 
+  @Test func theReturnOfARefusedOfflineLoanDoesNotEndSomebodyElses() async throws {
+    try await withRoom { room, admin in
+      try await room.stock()
+      try await admin.gear("person add 'Sample Other' --number S2")
+      try await admin.gear("sync")
+      try await admin.gear("lend S1 C1 --to +1d --witnessed --offline")
+      try await admin.gear("checkin C1 --offline")
+      try await admin.gear("lend S2 C1 --to +1d --witnessed")
+      try await admin.gear("sync", status: 7, shows: "already out", "Deal with that step first")
+      #expect(try await admin.column("status", of: "booking list") == ["out"])
+      try await admin.gear("checkin C1")
+      for step in [1, 2] { _ = try await admin.run("queue retry \(step)") }
+      #expect(try await admin.column("status", of: "booking list") == ["returned", "returned"])
+    }
+  }
+
   @Test func aCardShowsWhatIsOwedWhichIsPaidInOneGoAndHasAStatement() async throws {
     try await withRoom(.sharing) { room, admin in
       try await room.stock()

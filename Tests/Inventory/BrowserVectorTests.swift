@@ -7,7 +7,7 @@ import Testing
 @Suite struct BrowserVectorTests {
   /// `GEAR_TEST_VECTOR_SEEDS` asks for a longer run.
   private static let lastSeed =
-    ProcessInfo.processInfo.environment["GEAR_TEST_VECTOR_SEEDS"].flatMap { UInt64($0) } ?? 8
+    ProcessInfo.processInfo.environment["GEAR_TEST_VECTOR_SEEDS"].flatMap { UInt64($0) } ?? 12
 
   @Test func theBrowserWorksOutTheBookingThatTheInventoryGives() async throws {
     var vectors: [DeskVector] = []

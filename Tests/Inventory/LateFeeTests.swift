@@ -82,6 +82,19 @@ import Testing
     #expect(try await cage.staff.call(CheckIn(booking: loan.id)).bookings[0].fees == 2100)
   }
 
+  @Test func anExtensionIsNotChargedForWhatIsBackAlready() async throws {
+    let loan = try await cage.lend(camera, until: 2, "CAM1", "CAM2")
+    try await cage.checkIn("CAM1")
+    var totals: [Money] = []
+    for day in [5, 9, 2] {
+      totals.append(
+        try await cage.staff.call(ChangeBooking(id: loan.id, to: .at(Cage.day(day)))).total)
+    }
+    #expect(totals == [500 + 2000, 500 + 4000, 1000])
+    try await cage.staff.call(ChangeBooking(id: loan.id, to: .at(Cage.day(5))))
+    #expect(try await cage.staff.call(UndoScan(tag: "CAM1")).total == 4000)
+  }
+
   @Test func staffCanWaiveItAndTheLedgerSaysWhy() async throws {
     let loan = try await cage.lend(camera, until: 2, "CAM1")
     wait(until: 6)

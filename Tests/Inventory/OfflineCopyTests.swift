@@ -85,13 +85,13 @@ private struct OfflineTwin: ClientInterceptor {
 }
 
 @Suite struct OfflineCopyTests {
-  @Test(arguments: [1, 2, 3] as [UInt64])
+  @Test(arguments: [1, 3, 4] as [UInt64])
   func anOfflineDeskShowsTheBookingThatTheInventoryGives(seed: UInt64) async throws {
     let compared = Locked<[String]>([])
     let loans = try await RandomLoans(seed: seed) {
       [OfflineTwin(cage: $0, user: $1, seed: seed, compared: compared)]
     }
-    for _ in 0..<8 { try await loans.recordLoan() }
+    for _ in 0..<10 { try await loans.recordLoan() }
     #expect(Set(compared.value).count == 4 && compared.value.count > 20)
   }
 }

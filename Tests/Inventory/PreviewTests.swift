@@ -89,6 +89,17 @@ import Testing
     #expect(try await cage.staff.call(ListStepProblems()).items == [])
   }
 
+  @Test func aPriceThatChangesWhileTheBorrowerSignsRefusesTheLoan() async throws {
+    let cage = try await Cage()
+    _ = try await cage.model(dayRate: 3300)
+    let loan = WalkUp(
+      person: cage.a, to: .at(Cage.day(2)), tags: ["CAM1"], signature: Cage.signature,
+      occasion: Occasion(id: "one", total: 990, shownAt: cage.clock.now()))
+    #expect(
+      await cage.rule(against: loan).contains("The total has changed from 9.90 USD to 33.00 USD"))
+    #expect(try await cage.unit("CAM1").booking == nil)
+  }
+
   @Test func aSignatureIsDrawnTypedOrWitnessedAndARoomThatTakesThemNeedsOne() async throws {
     let cage = try await Cage()
     _ = try await cage.model(units: 3)

@@ -46,7 +46,7 @@ final class RandomLoans {
   func recordLoan() async throws {
     borrower = pick([cage.a, cage.b])
     try await changeRules()
-    guard var booking = try await chance(0.35) ? walkUp() : book() else { return }
+    guard var booking = try await chance(0.45) ? walkUp() : book() else { return }
     // A booking keeps the terms that it was made with, and what is added to it gets the new ones.
     try await changeRoom()
     try await changeRates(on: booking)
@@ -57,11 +57,17 @@ final class RandomLoans {
     if chance(0.7) { booking = try await priceByHand(booking) }
     for step in 0..<number(3...6) where [.confirmed, .out].contains(booking.status) {
       if step > 0, chance(0.5) {
-        cage.clock.advance(by: .seconds(number(1...200_000)))
+        let isLate = booking.status == .out && chance(0.4)
+        cage.clock.advance(by: .seconds(number(1...(isLate ? 1_500_000 : 200_000))))
         booking = try await cage.reload(booking)
       }
       booking =
         try await booking.status == .out && chance(0.6) ? checkIn(booking) : checkOut(booking)
+      if booking.status == .out, booking.to != nil, chance(0.2) {
+        let end = RoomTime(max(booking.to ?? .placeholder, cage.clock.now()) + .days(number(1...9)))
+        booking = try await staff.call(
+          ChangeBooking(id: booking.id, to: .at(end), override: Self.reason))
+      }
       if chance(0.15) { booking = try await undoAScan(on: booking) }
     }
     if booking.status == .out {
@@ -137,13 +143,13 @@ final class RandomLoans {
 
   /// Most loans are under few rules, so that a desk worker gets through with them too.
   private func changeRules() async throws {
-    let hours = chance(0.3) ? [Weekday.monday, .wednesday, .friday] : []
+    let hours = chance(0.4) ? [Weekday.monday, .wednesday, .friday] : []
     let tomorrow = (cage.clock.now() + .days(1)).in(room.zone).day
     var rules = try UpdateRoom(
       openingHours: hours.map {
         .init(day: $0, from: try TimeOfDay(parsing: "09:00"), to: try TimeOfDay(parsing: "20:00"))
       },
-      closedDays: chance(0.2) ? [tomorrow] : [], longestLoanHours: chance(0.2) ? 48 : nil,
+      closedDays: chance(0.2) ? [tomorrow] : [], longestLoanHours: chance(0.3) ? 48 : nil,
       piecesPerPerson: chance(0.15) ? number(2...6) : nil, lateFeeSkipsClosedDays: chance(0.7),
       lateFeeCap: amount(0.3), lateFeeCapPercent: pick([nil, nil, 12.5, 100]),
       balanceLimit: amount(0.15, upTo: 90_000))

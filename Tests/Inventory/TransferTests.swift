@@ -50,7 +50,25 @@ import Testing
     #expect(await cage.rule(against: pass).contains("Release the rest"))
     try await cage.staff.call(ReleaseBooking(id: old.id))
     try await cage.staff.call(pass)
-    #expect(try await cage.reload(old).total == 2000)
+    // The camera that was held in vain is charged for six days, and the other for two.
+    #expect(try await cage.reload(old).total == 3000 + 1000)
+  }
+
+  @Test func onlyWhatIsPassedOnIsPricedAnew() async throws {
+    let cage = try await Cage()
+    let camera = try await cage.model(units: 2, dayRate: 1000)
+    let kit = CreateModel(name: "Kit", contents: [.init(model: camera, quantity: 2)], dayRate: 1500)
+    let plain = try await cage.lend(camera, until: 5, "CAM1", "CAM2")
+    try await cage.checkIn("CAM1")
+    let pass = PassLoan(id: plain.id, person: cage.b, signature: Cage.signature)
+    #expect(
+      try await [cage.staff.call(pass).total, cage.reload(plain).total] == [4000, 4000 + 1000])
+    try await cage.checkIn("CAM2")
+    let whole = try await cage.checkOut(cage.book(cage.staff.call(kit).id, 1..<5), "CAM1", "CAM2")
+    try await cage.checkIn("CAM1")
+    let rest = try await cage.staff.call(
+      PassLoan(id: whole.id, person: cage.b, signature: Cage.signature))
+    #expect(rest.pieces == [["CAM2 out"]] && rest.total == 4000)
   }
 
   @Test func itIsNotPassedToSomebodyWhoMayNotBorrowNorWhileItIsOverdue() async throws {

@@ -74,6 +74,8 @@ const CASES = {
     before && after.fees > before.fees && (room.lateFeeCap || room.lateFeeCapPercent),
   "a late return over closed days": ({ before, after, room }) =>
     before && after.fees > before.fees && room.lateFeeSkipsClosedDays && room.openingHours.length > 0,
+  "an extra on a loan that was extended after a part came back": (each) =>
+    hasGrown(each) && piecesOf(each.after).some((piece) => piece.chargedDays),
   "a unit instead of another model": ({ substitutes }) => substitutes,
   "a count that stands when the last unit is back": ({ operation, after, stock }) =>
     operation === "checkIn" &&

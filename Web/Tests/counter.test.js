@@ -154,7 +154,10 @@ test("a unit can go out, come back and go out again while every step waits", asy
   const camera = unitTagged("C1");
   await lend({ tags: ["C1"] });
   await returnUnit(camera, holderOf(camera));
-  assert.deepEqual([holderOf(camera), openBookings(), steps[1].fields.booking], [undefined, [], undefined]);
+  assert.deepEqual(
+    [holderOf(camera), openBookings(), steps[1].fields.booking],
+    [undefined, [], steps[0].loan.id],
+  );
   await lend({ person: "b", tags: ["C1"] });
   assert.equal(holderOf(camera).personName, "Sample Guest");
 });

@@ -111,6 +111,8 @@ interface Offer {
   quote: Quote;
   /** What is handed over now, by model. */
   handed: Record<string, string[]>;
+  /** The same for counted gear, where that is not simply all that waits. */
+  counts?: Record<string, number>;
   strokes: Stroke[];
   /** Set while the borrower types their name in place of drawing. */
   typedName?: string;

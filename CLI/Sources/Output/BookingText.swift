@@ -70,7 +70,11 @@ extension Booking {
         }.joined(separator: ", ")
         return text.count > 44 ? text.prefix(43) + "…" : text
       }, .number("TOTAL") { $0.amountText($0.total) },
-      .number("OWED") { $0.balance == $0.total ? nil : $0.amountText($0.balance) })
+      .number("OWED") {
+        let isAllToCome =
+          $0.balance == $0.total && ($0.total == 0 || ![.out, .returned].contains($0.status))
+        return isAllToCome ? nil : $0.amountText($0.balance)
+      })
   }
 }
 

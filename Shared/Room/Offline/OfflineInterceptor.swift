@@ -69,11 +69,17 @@ struct OfflineInterceptor: ClientInterceptor {
       of: step.fields["id"]?.string.map { .init($0) },
       or: step.fields["person"]?.string.map { .init($0) })
     occasion.terms = occasion.terms ?? replica.rooms.first { $0.id == room }?.terms
-    // A loan that is itself still in the queue has no id at the room.
-    if step.fields["booking"]?.string.flatMap({ Booking.ID($0).queuedStep }) != nil,
-      step.fields["tags"]?.array?.isEmpty == false
+    // The return of a loan that is itself in the queue names it. If that loan is refused, the return
+    // must not end the one of whoever has the unit instead.
+    let holders = Set(
+      (step.fields["tags"]?.array ?? []).map {
+        try? replica.unit(tagged: $0.string ?? "", field: "tags").booking
+      })
+    if step.operation == CheckIn.route.name, step.fields["booking"]?.string == nil,
+      holders.count == 1,
+      let loan = holders.first ?? nil, loan.queuedStep != nil
     {
-      step.fields["booking"] = nil
+      step.fields["booking"] = .string(loan.description)
     }
     step.occasion = occasion
   }

@@ -344,7 +344,7 @@ def random_return(desk, chance, tags, batteries):
         if index == place and counted is not None:
             desk.press("Count it")
             desk.enter({"Battery": str(counted)}, "Take them back")
-            expect(desk.page.locator("dialog")).to_have_count(0)
+            desk.shows("Counted", ".results li")
     return 0 if counted is None else batteries - counted
 
 

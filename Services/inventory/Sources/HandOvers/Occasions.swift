@@ -27,6 +27,10 @@ struct Occasions {
           for: "occasion.at", "is more than \(Occasion.dayLimit) days ago, which")
       }
     }
+    guard request.outline.booking?.queuedStep == nil else {
+      throw ServiceError(
+        .notFound, "It is for a loan that the room has not taken. Deal with that step first.")
+    }
     let then = try backdating(request.occasion.map(context.taking) ?? context, by: request)
     var result = try step(then)
     if let occasion = request.occasion {

@@ -66,7 +66,11 @@ struct StepProblems {
     let borrower =
       try outline.person ?? (booking ?? bookingStore.booking(lastLoan, in: room.id))?.person
     let person = try personStore.first(where: "id = \(borrower) AND room = \(room.id)")
-    var problem = problem(with: request, in: room, refusal.message)
+    let field = refusal.details["field"]?.string ?? ""
+    let message =
+      field.hasPrefix("tags[")
+      ? refusal.message.trimmingPrefix("`\(field)` ") : refusal.message[...]
+    var problem = problem(with: request, in: room, String(message))
     problem.booking = booking?.id
     problem.personName = outline.person == nil && booking == nil ? nil : person?.name
     problem.rule = refusal.details["rule"]?.string
@@ -84,6 +88,12 @@ struct StepProblems {
       shown != booking.total
     {
       let format = booking.currency.format
+      guard occasion.at != nil || occasion.shownAt == nil else {
+        throw ServiceError(
+          .conflict,
+          "The total has changed from \(format(shown)) to \(format(booking.total)) since it was shown."
+        )
+      }
       var problem = problem(
         with: request, in: try roomStore.room(booking.room),
         "Booking \(booking.number) was signed for \(format(shown)), and its total is \(format(booking.total))."

@@ -41,6 +41,10 @@ struct PriceHandlers {
       edit.set("discount", &booking.bill.discountAmount, to: request.discount)
       edit.set("deposit", &booking.bill.depositOverride, to: request.deposit)
     }
+    // The days that staff give are for all of it.
+    if booking.bill.chargedDays != before.bill.chargedDays {
+      booking.changePieces { piece, _ in piece.chargedDays = nil }
+    }
     booking.bill.taxPercent = request.taxPercent ?? booking.bill.taxPercent
     for (index, line) in (request.lines ?? []).enumerated() {
       let position = try booking.lines.firstIndex { $0.id == line.id }.orNotFound(

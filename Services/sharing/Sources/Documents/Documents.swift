@@ -28,8 +28,11 @@ struct Documents: Sendable {
     let room = try await inventory.room(balance.room)
     let document = StatementDocument(
       balance: balance, room: room, since: since, now: now().in(room.zone))
+    let name = balance.personName.lowercased().split { !$0.isLetter && !$0.isNumber }.prefix(4).map
+    { $0.prefix(12) }
     return try await renderer.pdf(
-      named: "statement-\(document.now.day).pdf", for: room, document.draw
+      named: "statement-\(name.joined(separator: "-"))-\(document.now.day).pdf", for: room,
+      document.draw
     ).response
   }
 

@@ -20,6 +20,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
     package var lateFee: LedgerEntry.ID?
     package var replacement: LedgerEntry.ID?
     package var tally: Booking.Tally?
+    package var chargedDays: Int?
   }
 
   /// It keeps the rates, and a kit the contents, that it was booked with.
@@ -39,7 +40,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
     package var amount: Money = 0
     package var pieces: [Piece] = []
 
-    package var quantity: Int { quantity { $0 != .swapped && $0 != .unused } }
+    package var quantity: Int { quantity(\.isCharged) }
     /// Whether it crosses the desk by the count.
     package var isStock: Bool { kind == .counted || kind == .consumable }
 
@@ -190,4 +191,5 @@ extension BookingRecord {
 
 extension Booking.Stage {
   package var hasCrossedDesk: Bool { !isWaiting && self != .released }
+  var isCharged: Bool { self != .swapped && self != .unused }
 }

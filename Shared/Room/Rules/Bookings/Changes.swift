@@ -30,7 +30,7 @@ extension BookingRecord {
         become(.requested, at: facts.now)
       }
     }
-    if period != old?.period { bill.calendarDays = period.startedDays(in: facts.room.zone) }
+    if period != old?.period { recountDays(in: facts.room) }
     try price()
     settleStatus(at: facts.now)
   }

@@ -62,7 +62,7 @@ extension Booking.Piece {
       unit: piece.unit, tag: piece.tag, quantity: piece.quantity, stage: piece.stage,
       pinned: piece.pinned, prepped: piece.prepped, out: piece.out, returned: piece.returned,
       shelved: piece.shelved, lost: piece.lost, handOver: piece.handOver, lateFee: piece.lateFee,
-      replacement: piece.replacement, tally: piece.tally)
+      replacement: piece.replacement, tally: piece.tally, chargedDays: piece.chargedDays)
   }
 }
 
@@ -72,7 +72,7 @@ extension BookingRecord.Piece {
       unit: piece.unit, tag: piece.tag, quantity: piece.quantity, stage: piece.stage,
       pinned: piece.pinned, prepped: piece.prepped, out: piece.out, returned: piece.returned,
       shelved: piece.shelved, lost: piece.lost, handOver: piece.handOver, lateFee: piece.lateFee,
-      replacement: piece.replacement, tally: piece.tally)
+      replacement: piece.replacement, tally: piece.tally, chargedDays: piece.chargedDays)
   }
 }
 

@@ -210,6 +210,7 @@ extension BookingRecord.Piece {
     returned = nil
     lateFee = nil
     tally = nil
+    chargedDays = nil
   }
 
   fileprivate var isAssumedBack: Bool { stage == .in && tally == .assumed }

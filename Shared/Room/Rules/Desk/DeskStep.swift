@@ -79,6 +79,8 @@ package struct DeskStep {
 extension BookingRecord {
   /// Brings the status and the sums into line with the pieces that a step has moved.
   package mutating func finish(_ step: DeskStep) throws {
+    // What is out again is charged for all the booking's days again.
+    if zip(lines, step.before.lines).contains(where: { $0.ownDays < $1.ownDays }) { try price() }
     settleStatus(at: step.stamp.at)
     for entry in step.entries { try post(entry) }
   }
@@ -98,5 +100,12 @@ extension BackdatableRequest {
         field: "at", "is \(time.dayAndMinute), which is more than a year ago")
     }
     return min(time, now)
+  }
+}
+
+extension BookingRecord.Line {
+  /// How many of it are charged for other days than the booking's.
+  fileprivate var ownDays: Int {
+    pieces.reduce(0) { $0 + ($1.chargedDays == nil ? 0 : $1.quantity) }
   }
 }

@@ -11,7 +11,13 @@ extension BookingRecord {
       line.pieces = line.pieces.filter { $0.stage == .out }.map {
         Piece(unit: $0.unit, tag: $0.tag, quantity: $0.quantity)
       }
-      guard !line.pieces.isEmpty else { continue }
+      // What is left of a kit without a case goes as single pieces, and not at the kit's rate.
+      let isBrokenUp =
+        !line.isPooled
+        && old.lines.contains {
+          $0.partOf == line.id && $0.quantity { $0 == .in || $0 == .shelved } > 0
+        }
+      guard !line.pieces.isEmpty, !isBrokenUp else { continue }
       let kit = lines.first { $0.id == line.partOf }
       let rates = line.model.flatMap { facts.models[$0] }.map(facts.rates) ?? .free
       line.rates = kit.map { rates.within(kit: $0.rates) } ?? rates
@@ -35,6 +41,17 @@ extension BookingRecord {
   /// Ends the loan of all that is out, and its period if that has an end, so that two borrowers do not
   /// pay for the same days. A price that staff set for gear shrinks with the days.
   package mutating func passOn(in step: DeskStep) throws {
+    if period.closedEnd != nil {
+      let (now, booked) = (step.facts.now, max(1, bill.calendarDays))
+      period = Period(start: min(period.start, now - .milliseconds(1)), end: now)
+      recountDays(in: step.facts.room, keepsDays: true)
+      let unusedTime = max(0, 1 - Double(bill.calendarDays) / Double(booked))
+      for (index, line) in lines.enumerated() where line.model != nil && line.quantity > 0 {
+        let passed = Double(line.quantity { $0 == .out }) / Double(line.quantity)
+        lines[index].amountOverride = line.amountOverride?.percent(100 * (1 - unusedTime * passed))
+      }
+      try price()
+    }
     changePieces { piece, _ in
       guard piece.stage == .out else { return }
       // Shelved, since no turnaround follows.
@@ -42,15 +59,5 @@ extension BookingRecord {
       piece.returned = step.stamp
       piece.tally = nil
     }
-    guard period.closedEnd != nil else { return }
-    let booked = max(1, bill.calendarDays)
-    let now = step.facts.now
-    period = Period(start: min(period.start, now - .milliseconds(1)), end: now)
-    bill.calendarDays = period.startedDays(in: step.facts.room.zone)
-    let share = 100 * Double(bill.calendarDays) / Double(booked)
-    for index in lines.indices where lines[index].model != nil && lines[index].kind != .consumable {
-      lines[index].amountOverride = lines[index].amountOverride?.percent(min(100, share))
-    }
-    try price()
   }
 }

@@ -38,6 +38,19 @@ extension BookingRecord {
     (status == .cancelled || status == .declined ? 0 : bill.total) + bill.fees - bill.paid
   }
 
+  /// Counts the days of a period that has changed. What is back already is not charged for more of them, nor
+  /// with `keepsDays` for fewer.
+  mutating func recountDays(in room: Room, keepsDays: Bool = false) {
+    let old = bill.chargedDays
+    bill.calendarDays = period.startedDays(in: room.zone)
+    let new = bill.chargedDays
+    changePieces { piece, _ in
+      guard [.in, .shelved, .lost].contains(piece.stage) else { return }
+      let days = piece.chargedDays ?? old
+      piece.chargedDays = days < new || (keepsDays && days > new) ? days : nil
+    }
+  }
+
   package mutating func price() throws {
     func checked(_ amount: Int64, times quantity: Int, adding sum: Money) throws -> Money {
       let (product, overflows) = amount.multipliedReportingOverflow(by: Int64(quantity))
@@ -52,7 +65,10 @@ extension BookingRecord {
     for (index, line) in lines.enumerated() {
       lines[index].amount =
         try line.amountOverride.map { try checked($0.minorUnits, times: 1, adding: subtotal) }
-        ?? checked(line.rates.price(days: bill.chargedDays), times: line.quantity, adding: subtotal)
+        ?? line.pieces.filter(\.stage.isCharged).reduce(0) { sum, piece in
+          let each = line.rates.price(days: piece.chargedDays ?? bill.chargedDays)
+          return try sum + checked(each, times: piece.quantity, adding: subtotal + sum)
+        }
       subtotal += lines[index].amount
       deposit += try checked(
         line.rates.deposit?.minorUnits ?? 0, times: line.quantity, adding: deposit)

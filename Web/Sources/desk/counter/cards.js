@@ -35,6 +35,7 @@ export function reportCard(person, purpose, report, atHand) {
       all > 0 &&
         owed > 0 &&
         `Owes ${money(owed)}${owed === all ? "" : " on other bookings"}${balance ? "" : ", as far as this device knows"}`,
+      all < 0 && `Is owed ${money(-all)}`,
       balance && balance.accruingFees > 0 && `Late fees so far: ${money(balance.accruingFees)}`,
       person.deskNote,
     );

@@ -41,12 +41,16 @@ export const undecidedExtras = (draft, loan = loanOf(draft)) =>
 const isAlike = (model, unit) => copy.model.get(model)?.category === copy.model.get(unit.model)?.category;
 
 /**
- * Models of the unit's own category come first.
+ * Models of the unit's own kind and category come first, so that a camera is not offered in place of a kit.
  * @param {Draft} draft
  * @param {Tagged} unit
  */
-const replaceable = (draft, unit) =>
-  [...loanOf(draft).unscanned].sort((a, b) => Number(isAlike(b, unit)) - Number(isAlike(a, unit)));
+function replaceable(draft, unit) {
+  /** @param {string} id */
+  const likeness = (id) =>
+    2 * Number(copy.model.get(id)?.kind === copy.model.get(unit.model)?.kind) + Number(isAlike(id, unit));
+  return [...loanOf(draft).unscanned].sort((a, b) => likeness(b) - likeness(a));
+}
 
 /** @param {Editor} editor @param {Tagged} unit @param {string} model Empty for as well. */
 function decide({ draft, change }, unit, model) {

@@ -12,6 +12,7 @@ import { overridable } from "../ui/override.js";
 import { badge, button, notice, stepper, toast } from "../ui/parts.js";
 import { canGoOut } from "../values/bookings.js";
 import { addDays } from "../values/clock.js";
+import { money } from "../values/money.js";
 import { counted } from "../values/text.js";
 import { nextOpen, when } from "../values/time.js";
 import { askForReason, askWhen, insteadButtons, mayOverride, undecidedExtras } from "./decisions.js";
@@ -241,6 +242,7 @@ export function loanPanel(counter) {
     fill(
       foot,
       isStarted && [
+        quote.total > 0 && h("strong.number", money(quote.total, quote.currency)),
         sign,
         booking && draft().tags.length > 0 && button("Only prep", () => prep(booking)),
         button("Park", setAside),

@@ -110,7 +110,16 @@ export function offerOf(draft, priced) {
   const handed = {};
   for (const { model, tag } of units) handed[model] = [...(handed[model] ?? []), tag];
   const borrower = mate ? `${mate.name}, for ${name}` : name;
-  return { draft, step, borrower, due, quote, handed, strokes: [] };
+  return {
+    draft,
+    step,
+    borrower,
+    due,
+    quote,
+    handed,
+    counts: booking && Object.fromEntries(stock),
+    strokes: [],
+  };
 }
 
 /**

@@ -1,5 +1,5 @@
 // Taking gear back.
-import { assumedBack, countAt } from "../rules.js";
+import { assumedBack, countAt, WAITING } from "../rules.js";
 import { call } from "../data/api.js";
 import { keep } from "../data/copy.js";
 import { announce } from "../data/events.js";
@@ -15,7 +15,7 @@ import { joined } from "../values/text.js";
  * @param {string} [at] When it really came back, if that was earlier.
  */
 export function returnUnit(unit, holder, at) {
-  const fields = { tags: [unit.tag], booking: holder?.number ? holder.id : undefined, at };
+  const fields = { tags: [unit.tag], booking: holder?.id, at };
   return submit(
     makeStep({
       operation: "inventory.checkIn",
@@ -57,11 +57,18 @@ export async function undoScan(unit) {
 export function returnSummary(booking) {
   const now = bookingWithId(booking?.id) ?? booking;
   if (!now) return "";
-  const out = countAt(now.lines, "out");
+  // A kit without a case is out for as long as a part is, and is no piece of its own.
+  const out = countAt(
+    now.lines.filter((line) => line.kind !== "kit" || line.terms?.pooled !== false),
+    "out",
+  );
   const uncounted = now.lines.filter(assumedBack).map((line) => `${assumedBack(line)} × ${line.name}`);
   return joined(
     now.personName,
     out > 0 ? `${out} still out` : "all back",
+    out === 0 &&
+      countAt(now.lines, ...WAITING) > 0 &&
+      `${countAt(now.lines, ...WAITING)} not collected and still held`,
     uncounted.length > 0 && `not counted: ${uncounted.join(", ")}`,
     out === 0 && now.balance > 0 && `${money(now.balance, now.currency)} to pay`,
     out === 0 && now.depositHeld > 0 && `give back the deposit of ${money(now.depositHeld, now.currency)}`,

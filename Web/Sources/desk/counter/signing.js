@@ -46,15 +46,16 @@ const signatureOf = ({ strokes, typedName }) =>
   typedName === undefined ? { strokes } : { typedName: typedName.trim() };
 
 /** @param {Offer} offer */
-export function agreement({ quote, handed, borrower, due, step }) {
+export function agreement({ quote, handed, counts, borrower, due, step }) {
   const left = new Map(Object.entries(handed).map(([model, tags]) => [model, [...tags]]));
+  const stock = { ...counts };
   const lines = bill(quote, (line) => {
     const waiting = countAt([line], ...WAITING);
     const tags = left.get(line.model ?? "")?.splice(0, waiting) ?? [];
-    return joined(
-      tags.join(", "),
-      line.kind === "tagged" && tags.length < waiting && `${waiting - tags.length} not collected now`,
-    );
+    const model = line.model ?? "";
+    const taken = line.kind === "tagged" ? tags.length : Math.min(waiting, stock[model] ?? waiting);
+    if (model in stock) stock[model] -= taken;
+    return joined(tags.join(", "), taken < waiting && `${waiting - taken} not collected now`);
   });
   return h(
     "div.agreement",

@@ -22,15 +22,16 @@ import { titleOf } from "../values/bookings.js";
 import { momentIn } from "../values/clock.js";
 import { counted, explain, joined } from "../values/text.js";
 import { now, when } from "../values/time.js";
+import { releaseButton } from "./bookings/actions.js";
 
 /** How many of the latest loans stay in sight. */
 const LOANS_SHOWN = 3;
 
 /**
  * @param {Booking} booking
- * @param {string} [at]
+ * @param {(booking: Booking) => unknown} count
  */
-function stillOut(booking, at) {
+function stillOut(booking, count) {
   const rows = booking.lines.flatMap((line) =>
     line.pieces
       .filter((piece) => piece.stage === "out")
@@ -56,7 +57,8 @@ function stillOut(booking, at) {
     comesAlong && h("p.quiet", "Counted gear comes back with the last tagged unit, unless you count it."),
     h(
       "div.actions",
-      countable(booking).length > 0 && button("Count it", () => countStock(booking, at)),
+      countable(booking).length > 0 && button("Count it", () => count(booking)),
+      releaseButton(booking),
       booking.number > 0 && linkTo("Open the booking", `/booking/${booking.id}`, "button"),
     ),
   ]);
@@ -85,12 +87,19 @@ export default async function checkIn({ id, query, signal }) {
     fill(
       loans,
       bookings.length > 0
-        ? bookings.map((each) => stillOut(each, at))
+        ? bookings.map((each) => stillOut(each, recount))
         : h(
             "div.card",
             empty("Scan what comes back, one tag after another. A card shows what its holder has out."),
           ),
     );
+  }
+
+  /** @param {Booking} booking */
+  async function recount(booking) {
+    if ((await countStock(booking, at)) === undefined) return;
+    const isShort = countable(bookingWithId(booking.id) ?? booking).length > 0;
+    report({ tone: isShort ? "warn" : "good", title: "Counted", detail: returnSummary(booking) });
   }
 
   async function backdate() {
@@ -158,7 +167,7 @@ export default async function checkIn({ id, query, signal }) {
         const damage = button(
           "Damage",
           async () => {
-            const note = await reportDamage(unit, booking?.id ?? (holder?.number ? holder.id : undefined));
+            const note = await reportDamage(unit, booking?.id ?? holder?.id);
             if (note) update({ tone: "warn", title, detail: joined(detail, `Damage: ${note}`) });
           },
           "small",

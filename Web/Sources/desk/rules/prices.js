@@ -105,7 +105,13 @@ export function priced(booking) {
   const terms = booking.terms ?? {};
   const lines = booking.lines.map((line) => ({
     ...line,
-    amount: line.terms.amount ?? line.quantity * piecePrice(line.terms, booking.chargedDays),
+    amount:
+      line.terms.amount ??
+      sum(
+        line.pieces
+          .filter(({ stage }) => stage !== "swapped" && stage !== "unused")
+          .map((piece) => piece.quantity * piecePrice(line.terms, piece.chargedDays ?? booking.chargedDays)),
+      ),
   }));
   const subtotal = sum(lines.map((line) => line.amount));
   const discount = Math.min(

@@ -151,13 +151,17 @@ extension Booking {
     public var replacement: LedgerEntry.ID?
     /// For counted gear, how it stands to the counts at the desk. Nil until it comes back or is missed.
     public var tally: Tally?
+    /// The days that it is charged for, if it was back before the booking's end was changed. Nil
+    /// means the booking's days.
+    public var chargedDays: Int?
 
     /// Builds one from its fields, as the service or a test's stub does.
     public init(
       unit: GearUnit.ID? = nil, tag: String? = nil, quantity: Int = 1, stage: Stage = .held,
       pinned: Bool = false, prepped: Stamp? = nil, out: Stamp? = nil, returned: Stamp? = nil,
       shelved: Stamp? = nil, lost: Stamp? = nil, handOver: HandOver.ID? = nil,
-      lateFee: LedgerEntry.ID? = nil, replacement: LedgerEntry.ID? = nil, tally: Tally? = nil
+      lateFee: LedgerEntry.ID? = nil, replacement: LedgerEntry.ID? = nil, tally: Tally? = nil,
+      chargedDays: Int? = nil
     ) {
       self.unit = unit
       self.tag = tag
@@ -173,6 +177,7 @@ extension Booking {
       self.lateFee = lateFee
       self.replacement = replacement
       self.tally = tally
+      self.chargedDays = chargedDays
     }
   }
 }

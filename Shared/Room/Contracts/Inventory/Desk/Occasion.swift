@@ -32,7 +32,8 @@ public struct Occasion: Codable, Hashable, Sendable {
   /// The total that the borrower was shown, which the agreement keeps. It changes no price.
   public var total: Money?
   /// When that total was worked out. A walk-up loan starts then, if that was at most 10 minutes
-  /// before, so that its price does not change while the borrower signs.
+  /// before, so that its price does not change while the borrower signs. With this and no `at`, the
+  /// borrower is still there, and a step that comes to another total is refused.
   public var shownAt: Timestamp?
 
   /// Describes a step when it happens, so that it can be sent later.

@@ -49,7 +49,7 @@ export function changeTimes(
     {
       intro:
         accruingFee > 0
-          ? `The late fee so far, ${money(accruingFee, currency)}, is charged unless staff waive it.`
+          ? `The late fee so far, ${money(accruingFee, currency)}, is charged unless staff waive it. The rent is then for all the days up to the new end, the late ones too.`
           : !may("desk") &&
             status === "confirmed" &&
             "If you ask for more time, staff may have to approve it again.",
@@ -109,6 +109,20 @@ function returnUnused(booking) {
     },
     { intro: "They go back into the stock, and are not charged.", submit: "Take them back" },
   );
+}
+
+/** @param {Booking} booking Nothing, unless some of it was collected and some still waits. */
+export function releaseButton({ id, number, version, lines }) {
+  const release = () =>
+    askFirst(
+      "Release what was not collected?",
+      "Others can then book it. The price stays as it is.",
+      "Release",
+      () => call("inventory.releaseBooking", { id, version }),
+    );
+  const isPartlyCollected =
+    countAt(lines, ...WAITING) > 0 && countAt(lines, "out", "in", "shelved", "used") > 0;
+  return number > 0 && isPartlyCollected && button("Release the rest", release);
 }
 
 /** @param {Booking} booking */
@@ -194,10 +208,6 @@ export function actionsOn(booking) {
       "Declare it lost",
       () => call("inventory.declareLost", { booking: id }),
     );
-  const release = () =>
-    askFirst("Release what was not collected?", "Others can then book it.", "Release", () =>
-      call("inventory.releaseBooking", { id, version }),
-    );
   const decline = () =>
     ask(
       "Decline the request",
@@ -224,7 +234,7 @@ export function actionsOn(booking) {
     isDesk && isOpen(booking) && button("Change gear", () => changeGear(booking)),
     isDesk && isOut && !isOverdue(booking) && linkTo("Pass on", `/out?pass=${id}`, "button"),
     isDesk && usedOn(booking).length > 0 && button("Back unused", () => returnUnused(booking)),
-    isDesk && isOut && countAt(booking.lines, ...WAITING) > 0 && button("Release the rest", release),
+    isDesk && releaseButton(booking),
     isDesk &&
       countAt(booking.lines, "in") > 0 &&
       button("Mark as shelved", () => call("inventory.shelve", { booking: id })),

@@ -11,7 +11,7 @@ import { badge, button, card, facts, heading, linkTo, notice, stacked } from "..
 import { share } from "../../ui/sharing.js";
 import { isOpen } from "../../values/bookings.js";
 import { money } from "../../values/money.js";
-import { inWords, joined } from "../../values/text.js";
+import { counted, inWords, joined } from "../../values/text.js";
 import { when } from "../../values/time.js";
 import { historyOf } from "../history.js";
 import { recordEntry, voidEntry } from "../money/entry-forms.js";
@@ -21,12 +21,13 @@ import { actionsOn, changePrice, nameCrew } from "./actions.js";
 function pieces(line) {
   return line.pieces
     .filter((piece) => piece.tag || piece.stage !== "held")
-    .map(({ tag, unit, quantity, stage }) =>
+    .map(({ tag, unit, quantity, stage, chargedDays }) =>
       h(
         "span.piece",
         tag && unit && may("desk") ? linkTo(tag, `/unit/${unit}`) : (tag ?? String(quantity)),
         " ",
         badge(inWords(stage), stage === "out" ? "info" : stage === "lost" ? "bad" : ""),
+        typeof chargedDays === "number" && ` for ${counted(chargedDays, "day")}`,
       ),
     );
 }
@@ -78,7 +79,8 @@ function papers({ id, number }, handOvers) {
       { reason: text("Why?", "", { required: true }) },
       ({ reason }) => call("inventory.voidCheckOut", { id, handOver, reason }),
       {
-        intro: "Its gear counts as never having left. The agreement stays on record.",
+        intro:
+          "Its gear counts as never having left. The agreement stays on record, and the booking stays open with all that is on it now.",
         submit: "Void",
         isRisky: true,
       },
