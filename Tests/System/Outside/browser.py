@@ -86,6 +86,11 @@ class Desk:
             "performance.getEntriesByName('copy-complete').length"))
         return self
 
+    def has_files(self):
+        """Waits until it is ready to go offline."""
+        eventually(lambda: self.page.evaluate("Boolean(navigator.serviceWorker.controller)"))
+        return self
+
     def draw(self, height=0.5):
         pad = self.page.locator("canvas.pad")
         pad.scroll_into_view_if_needed()

@@ -31,7 +31,8 @@ MODULES = sorted(set(" ".join(EXPORTS.values()).split()))
 LISTS = """auth.listAccounts auth.listKeys auth.listDevices inventory.listRooms inventory.listGroups
     inventory.listModels inventory.listUnits inventory.listPeople inventory.listClasses
     inventory.listBookings inventory.listEntries inventory.listRepairs inventory.listHistory
-    inventory.listStockTakes sharing.listLinks sharing.listWebhooks sharing.stationery""".split()
+    inventory.listStockTakes inventory.listStepProblems sharing.listLinks sharing.listWebhooks
+    sharing.stationery""".split()
 
 
 def compiler_options():
@@ -300,6 +301,8 @@ def furnish(admin):
     admin("inventory.createRepair", tag="CAM-3", **period)
     admin("inventory.createClass", name="Sample class", enrol=[person])
     admin("inventory.scanStockTake", id=admin("inventory.startStockTake")["id"], tags=["CAM-3"])
+    refused = {"tags": ["CAM-3"], "occasion": {"id": "sample", "at": "2026-01-01T10:00:00Z"}}
+    assert admin.post("inventory.checkIn", refused).status == 409
     admin("auth.createKey", name="Sample key", scopes=["read:*"])
     admin(
         "auth.enrolDevice",

@@ -263,7 +263,7 @@ def back_office():
 
         # An offline loan that the room refuses is settled from another device.
         user(admin, "worker", "desk")
-        tablet = device("tablet").sign_in("worker").has_copy()
+        tablet = device("tablet").sign_in("worker").has_copy().has_files()
         tablet.open("/out")
         tablet.context.set_offline(True)
         tablet.shows("Offline", ".status")
@@ -355,7 +355,7 @@ def random_days():
         admin = furnished(cameras=4 * count)
         admin("inventory.updateRoom", taxPercent=8.875)
         shelf = {unit["tag"] for unit in admin("inventory.listUnits", limit=1000)["items"]}
-        desk, done = device().sign_in().has_copy(), []
+        desk, done = device().sign_in().has_copy().has_files(), []
         for seed in range(count):
             chance = random.Random(seed)
             person, tags, batteries, shown = random_loan(desk, admin, chance, shelf, seed)

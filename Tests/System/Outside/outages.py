@@ -16,9 +16,8 @@ def offline():
         desk = device()
         # This tablet's clock is three hours fast.
         desk.context.add_init_script("const real = Date.now; Date.now = () => real() + 3 * 3600e3;")
-        desk.sign_in("worker").has_copy()
+        desk.sign_in("worker").has_copy().has_files()
         page = desk.page
-        eventually(lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
 
         # The room takes this one, and its answer is lost.
         def lose_answer(route):
