@@ -158,9 +158,11 @@ def measure(browser: Any, password: str, environment: Environment, people: list[
     call(environment, "cancelBooking", id=news["id"])
 
     tags = [f"U{n:05}" for n in range(SCANS)]
-    waits = scan(page, "out", [people[0]["number"], *tags])
+    # Somebody who owes nothing from an earlier run.
+    borrower = people.pop()
+    waits = scan(page, "out", [borrower["number"], *tags])
     page.get_by_role("button", name="Discard").click()
-    call(environment, "walkUp", person=people[0]["id"], to=moment(5), tags=tags,
+    call(environment, "walkUp", person=borrower["id"], to=moment(5), tags=tags,
          signature={"strokes": [[[0, 0], [9, 9]]]})
     page.wait_for_timeout(1500)
     waits += scan(page, "in", tags)
