@@ -9,9 +9,10 @@ import Testing
   private func breaches(
     _ booking: BookingRecord, changing old: BookingRecord? = nil, atDesk: Bool = false,
     others: [BookingRecord] = [], _ restrictions: RoomRules.Restrictions = .init()
-  ) -> [String] {
+  ) throws -> [String] {
     let rules = RoomRules(for: booking, changing: old, atDesk: atDesk, given: sample.facts)
-    return (rules.timeBreaches() + rules.demandBreaches(others: others, restrictions: restrictions))
+    return try
+      (rules.timeBreaches() + rules.demandBreaches(others: others, restrictions: restrictions))
       .map(\.rule)
   }
 
@@ -50,8 +51,8 @@ import Testing
 
   @Test func aKitThatIsKeptForSomeOpensItsPartsToThem() throws {
     let kit = try sample.book(["Kit": 1], 3..<5)
-    #expect(breaches(kit, .init(closed: ["Camera"], restricted: ["Camera"])) == ["access"])
-    #expect(breaches(kit, .init(closed: ["Camera"], restricted: ["Camera", "Kit"])) == [])
+    #expect(try breaches(kit, .init(closed: ["Camera"], restricted: ["Camera"])) == ["access"])
+    #expect(try breaches(kit, .init(closed: ["Camera"], restricted: ["Camera", "Kit"])) == [])
   }
 
   @Test mutating func aBlockOrAnOverdueLoanStopsBorrowing() throws {
@@ -59,10 +60,10 @@ import Testing
     try sample.handOver(&late, "A")
     sample.now = Sample.day(2)
     let next = try sample.book(["Cable": 1], 5..<6)
-    #expect(breaches(next, others: [late]) == [])
+    #expect(try breaches(next, others: [late]) == [])
     sample.room.blocksOverdue = true
     sample.person.block = "Owes a lens"
-    #expect(breaches(next, others: [late]) == ["block", "overdue"])
+    #expect(try breaches(next, others: [late]) == ["block", "overdue"])
   }
 
   @Test mutating func theNextOpeningSkipsWeekendsAndClosedDays() throws {

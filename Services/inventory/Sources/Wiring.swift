@@ -29,6 +29,13 @@ final class Wiring {
     Wiring(context, caller: caller, expired: expired, refusals: refusals, schedules: schedules)
   }
 
+  /// The same for somebody whose wish the service carries out. Nothing that it refuses counts as turned away.
+  func acting(as role: Role) -> Wiring {
+    Wiring(
+      context, caller: RoomCaller(user: nil, role: role), expired: expired, refusals: RefusalLog(),
+      schedules: schedules)
+  }
+
   private(set) lazy var roomStore = RoomStore(context: context)
   private(set) lazy var groupStore = GroupStore(context: context)
   private(set) lazy var modelStore = ModelStore(

@@ -14,6 +14,11 @@ public final class Transaction {
   /// How many changes are recorded for the feed and not committed yet.
   package var changeCount: Int { commit.changes.count }
 
+  /// Those that were recorded after there were so many.
+  package func changes(after count: Int) -> [(kind: String, id: String, room: String?)] {
+    commit.changes[count...].map { ($0.kind, $0.id, $0.room) }
+  }
+
   init(
     connection: any Connection, now: Timestamp, sharing commit: Commit = Commit(),
     turn: Turn = Turn()

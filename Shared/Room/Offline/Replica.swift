@@ -3,7 +3,8 @@ import GearbusContracts
 import GearbusRules
 
 /// A copy of what the counter needs, for the rooms at whose desk somebody works: the catalogue, people,
-/// classes, repairs, and the bookings that are open. Where debts block, it also has those that owe.
+/// classes, rules, training, repairs, and the bookings that are open. Where debts block, it also has
+/// those that owe.
 struct Replica: Codable, Sendable {
   /// Past this many changes it is quicker to list everything again.
   private static let changeLimit = 2000
@@ -24,6 +25,8 @@ struct Replica: Codable, Sendable {
   var classes: [RoomClass]?
   /// Those that are not over.
   var repairs: [Repair]?
+  var rules: [LoanRule]?
+  var trainings: [TrainingRecord]?
 
   private var desks: [Room.ID] { rooms.map(\.id).filter { user.role(in: $0).includes(.desk) } }
 
@@ -78,15 +81,21 @@ struct Replica: Codable, Sendable {
         keep(booking)
       }
     }
-    try await listClassesAndRepairs(through: client)
+    try await listConditions(through: client)
   }
 
-  private mutating func listClassesAndRepairs(through client: ServiceClient) async throws {
+  /// What decides who may take which unit.
+  private mutating func listConditions(through client: ServiceClient) async throws {
     classes = []
     repairs = []
+    rules = []
+    trainings = []
     for room in desks {
       classes? += try await client.items(ListClasses(room: room, include: ["students"])).all()
       repairs? += try await client.items(ListRepairs(room: room, over: false)).all()
+      rules? += try await client.items(ListRules(room: room, limit: Limits.pageItems)).all()
+      trainings? += try await client.items(ListTrainingRecords(room: room, limit: Limits.pageItems))
+        .all()
     }
   }
 
@@ -96,7 +105,7 @@ struct Replica: Codable, Sendable {
 
   /// False if everything has to be listed instead.
   private mutating func catchUp(through client: ServiceClient) async throws -> Bool {
-    guard !cursor.isEmpty, classes != nil else { return false }
+    guard !cursor.isEmpty, rules != nil else { return false }
     var changes: [Change] = []
     while true {
       let news: ReadChanges.Reply
@@ -116,8 +125,10 @@ struct Replica: Codable, Sendable {
       rooms = try await client.items(ListRooms()).all()
       guard (desks, desks.map(countsDebts)) == known else { return false }
     }
-    if changes.contains(where: { ["class", "repair", "person"].contains($0.kind) }) {
-      try await listClassesAndRepairs(through: client)
+    if changes.contains(where: {
+      ["class", "repair", "person", "rule", "training"].contains($0.kind)
+    }) {
+      try await listConditions(through: client)
     }
     for room in desks {
       let changed = Dictionary(grouping: changes.filter { $0.room == room.description }, by: \.kind)

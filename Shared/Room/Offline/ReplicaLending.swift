@@ -2,8 +2,8 @@ import GearbusBusClient
 import GearbusContracts
 import GearbusRules
 
-/// The room's books as the copy has them. Clashes and the stock of consumables depend on what other
-/// desks have done, and are judged when the step arrives.
+/// The room's books as the copy has them. Clashes, kept shares, draws, loans that have ended and the
+/// stock of consumables depend on what other desks have done, and are judged when the step arrives.
 struct ReplicaLending: Lending {
   let copy: Replica
   let now: Timestamp
@@ -71,8 +71,13 @@ struct ReplicaLending: Lending {
       case .amended(let old): old
       case .new, .passed: nil
       }
+    let rulebook = Rulebook(
+      on: booking, rules: (copy.rules ?? []).filter { $0.room == booking.room },
+      trainings: copy.trainings ?? [],
+      classes: copy.classes ?? [], given: facts)
     if appliesRules {
-      let rules = RoomRules(for: booking, changing: old, atDesk: true, given: facts)
+      let rules = RoomRules(
+        for: booking, changing: old, atDesk: true, under: rulebook, given: facts)
       let others = copy.bookings.values.filter {
         $0.person == booking.person && $0.id != booking.id
       }
@@ -82,17 +87,17 @@ struct ReplicaLending: Lending {
         RoomRules.Restrictions(
           on: booking, classes: $0.filter { $0.room == booking.room }, given: facts)
       }
-      let demands = rules.demandBreaches(others: others, restrictions: restrictions ?? .init())
+      let demands = try rules.demandBreaches(others: others, restrictions: restrictions ?? .init())
       let breaches =
         switch change {
-        case .none: rules.standingBreaches(others: others)
+        case .none: try rules.standingBreaches(others: others)
         case .new, .amended: rules.timeBreaches() + demands
         case .passed: demands
         }
       try objections.raise(breaches, override: override, by: role)
     }
     if booking != old {
-      try booking.settle(changing: old, asksForMore: true, by: role, given: facts)
+      try booking.settle(changing: old, asksForMore: true, by: role, under: rulebook, given: facts)
     }
   }
 

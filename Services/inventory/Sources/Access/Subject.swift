@@ -62,6 +62,11 @@ struct Subject {
   static func booking(_ id: Booking.ID?) -> Subject? { row(id, of: "bookings") }
   static func entry(_ id: LedgerEntry.ID?) -> Subject? { row(id, of: "entries") }
   static func stockTake(_ id: StockTake.ID?) -> Subject? { row(id, of: "stock_takes") }
+  static func rule(_ id: LoanRule.ID?) -> Subject? { row(id, of: "rules") }
+  static func training(_ id: TrainingRecord.ID?) -> Subject? { row(id, of: "trainings") }
+  static func waitlistEntry(_ id: WaitlistEntry.ID?) -> Subject? { row(id, of: "waitlist") }
+  static func draw(_ id: Draw.ID?) -> Subject? { row(id, of: "draws") }
+  static func problem(_ id: ProblemReport.ID?) -> Subject? { row(id, of: "problems") }
 
   /// A step in the inbox, and all that the step names.
   static func step(_ id: StepProblem.ID?) -> Subject? {

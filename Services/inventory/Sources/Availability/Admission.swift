@@ -10,6 +10,8 @@ struct Admission {
   let clashes: Clashes
   let scheduleStore: ScheduleStore
   let objections: Objections
+  /// Whether a refusal only says which model is short.
+  var isBrief = false
 
   /// For a new or changed booking. A model of which it asks no more than `old` had is not checked,
   /// so a reduction is allowed even in an over-booked pool.
@@ -66,10 +68,13 @@ struct Admission {
     guard withBuffer != .yes else { return [] }
     let without = try supply.room.bufferMinutes > 0 ? fit(false) : withBuffer
     let isOnlyBuffer = without == .yes
-    var refusal = try clashes.refusal(
-      of: booking, by: supply, isInBuffer: isOnlyBuffer,
-      isUndecided: (isOnlyBuffer ? withBuffer : without) == .undecided)
-    if offersNextFit,
+    var refusal =
+      try isBrief
+      ? Clashes.shortage(of: supply.model, during: booking.period, in: supply.room)
+      : clashes.refusal(
+        of: booking, by: supply, isInBuffer: isOnlyBuffer,
+        isUndecided: (isOnlyBuffer ? withBuffer : without) == .undecided)
+    if offersNextFit, !isBrief,
       let next = try NextFit(for: booking, given: supply.facts, in: scheduleStore).find()
     {
       let zone = supply.room.zone

@@ -26,7 +26,8 @@ extension Wiring {
   var freeGear: FreeGear {
     FreeGear(
       now: now, caller: caller, roomStore: roomStore, modelStore: modelStore,
-      modelAccess: modelAccess, demandStore: demandStore, scheduleStore: scheduleStore)
+      personStore: personStore, modelAccess: modelAccess, setAside: setAside,
+      demandStore: demandStore, scheduleStore: scheduleStore)
   }
   var timeline: Timeline {
     Timeline(

@@ -15,6 +15,13 @@ struct Clashes {
   let personStore: PersonStore
   let bookingStore: BookingStore
 
+  /// A refusal that names nobody.
+  static func shortage(of model: GearModel, during period: Period, in room: Room) -> ServiceError {
+    ServiceError(
+      .conflict, "Not enough \(model.name.quoted) free \(period.words(in: room.zone)).",
+      details: ["model": .string(model.id.description), "clashes": []])
+  }
+
   /// `isInBuffer` says that only the turnaround is in the way, and `isUndecided` that the search gave up.
   func refusal(of booking: BookingRecord, by supply: Supply, isInBuffer: Bool, isUndecided: Bool)
     throws

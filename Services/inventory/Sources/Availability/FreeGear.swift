@@ -7,7 +7,9 @@ struct FreeGear {
   let caller: RoomCaller
   let roomStore: RoomStore
   let modelStore: ModelStore
+  let personStore: PersonStore
   let modelAccess: ModelAccess
+  let setAside: SetAside
   let demandStore: DemandStore
   let scheduleStore: ScheduleStore
 
@@ -32,7 +34,17 @@ struct FreeGear {
     let pinned = try isBulk ? demandStore.modelsWithPins(in: room) : []
     let usual = Timing(room: room, kind: .tagged, now: now, from: period.start)
     let claimed = usual.claimed(by: period)
+    // Those at the desk book for anybody, and so are told what is there.
+    let ceiling =
+      try caller.worksDesk
+      ? nil
+      : setAside.ceiling(
+        for: personStore.person(withAccount: caller.user?.id, in: room.id)?.id, in: room,
+        during: period, at: now)
     func free(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
+      try min(unclaimed(id, kind, size: size), ceiling?(id) ?? .max)
+    }
+    func unclaimed(_ id: GearModel.ID, _ kind: GearModel.Kind, size: Int) throws -> Int {
       if isBulk, kind != .consumable {
         guard let near = nearby[id] else { return size }
         guard pinned.contains(id) else {
@@ -52,6 +64,7 @@ struct FreeGear {
         counts = try wholeKits(of: model.id, cases: counts) {
           try free($0.id, $0.kind, size: $0.size)
         }
+        if try ceiling?(model.id) == 0 { counts.free = 0 }
       }
       return .init(id: model.id, name: model.name, free: counts.free, total: counts.total)
     }

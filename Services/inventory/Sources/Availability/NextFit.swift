@@ -46,8 +46,7 @@ struct NextFit {
   }
 
   private func openPeriod(from earliest: Timestamp) -> Period? {
-    var start = Timestamp(
-      millisecondsSince1970: (earliest.millisecondsSince1970 + 59_999) / 60_000 * 60_000)
+    var start = earliest.roundedUpToMinute
     let length = booking.period.clockLength(in: room.zone)
     for _ in 0..<60 {
       guard let opening = room.nextOpening(from: start, isEnd: false), opening.day.year < 9000

@@ -36,6 +36,9 @@ struct Supply {
     booking.claims(on: model.id, timing: timing(hasBuffer))
   }
 
+  /// What a booking for this period keeps from others.
+  func claimed(by period: Period) -> Period { timing(true).claimed(by: period) }
+
   private func timing(_ hasBuffer: Bool, atDesk: Bool = false) -> Timing {
     Timing(
       room: room, kind: model.kind, now: facts.now, from: start, hasBuffer: hasBuffer,

@@ -6,11 +6,21 @@ import GearbusRules
 struct BookingChecks {
   let caller: RoomCaller
   let objections: Objections
-  let modelAccess: ModelAccess
+  let borrowerRules: BorrowerRules
+  let setAside: SetAside
   /// Nil for a preview.
   let history: HistoryStore?
   let bookingStore: BookingStore
-  let admission: Admission
+  var admission: Admission
+  /// The rules that were settled earlier, when the booking was asked for.
+  var waived: [String] = []
+
+  /// The same, with refusals that name nobody and look for no other time, for trying many bookings.
+  var brief: BookingChecks {
+    var checks = self
+    checks.admission.isBrief = true
+    return checks
+  }
 
   /// A booking that has no lines yet.
   func draft(during period: Period, notes: String?, given facts: BookingFacts) throws
@@ -21,7 +31,8 @@ struct BookingChecks {
       during: period, notes: notes, madeBy: caller.role, given: facts)
   }
 
-  /// Takes a new or changed booking through every check, prices it, and notes it in history.
+  /// Takes a new or changed booking through every check, prices it, and notes it in history. A refusal
+  /// writes nothing.
   func admit(
     _ booking: inout BookingRecord, replacing old: BookingRecord?, override: String?,
     atDesk: Bool = false, given facts: BookingFacts
@@ -29,38 +40,55 @@ struct BookingChecks {
     try objections.attempt {
       try booking.requireAllowed(for: caller.role, changing: old, given: facts)
     }
-    let rules = RoomRules(for: booking, changing: old, atDesk: atDesk, given: facts)
-    // A closed day says more than a clash on it would.
-    try enforce(rules.timeBreaches(), override: override, on: booking)
+    let rulebook = try borrowerRules.rulebookLoader.rulebook(on: booking, given: facts)
+    let rules = RoomRules(
+      for: booking, changing: old, atDesk: atDesk, under: rulebook, given: facts)
+    // A closed day or a draw says more than a clash would.
+    let first =
+      try rules.timeBreaches() + setAside.drawBreaches(of: booking, replacing: old, given: facts)
+    try raise(first, override: override)
     var (asksForMore, breaches) = try admission.admit(booking, replacing: old, given: facts)
-    if asksForMore { breaches += try demandBreaches(of: booking, by: rules, given: facts) }
-    try enforce(breaches, override: override, on: booking)
-    try settle(&booking, replacing: old, asksForMore: asksForMore, given: facts)
+    if asksForMore {
+      breaches += try borrowerRules.demandBreaches(of: booking, by: rules, given: facts)
+      breaches += try setAside.shareBreaches(
+        of: booking, replacing: old, under: rulebook, given: facts)
+    }
+    try raise(breaches, override: override)
+    try booking.settle(
+      changing: old, asksForMore: asksForMore, by: caller.role, under: rulebook, given: facts)
+    try record(first + breaches, override: override, on: booking)
+    try record(booking, isNew: old == nil, given: facts)
   }
 
   /// The same for a booking that takes over gear which is out, and its due time with it.
   func admitPassed(_ booking: inout BookingRecord, override: String?, given facts: BookingFacts)
     throws
   {
-    let rules = RoomRules(for: booking, changing: nil, atDesk: true, given: facts)
+    let rulebook = try borrowerRules.rulebookLoader.rulebook(on: booking, given: facts)
+    let rules = RoomRules(for: booking, changing: nil, atDesk: true, under: rulebook, given: facts)
     try enforce(
-      demandBreaches(of: booking, by: rules, given: facts), override: override, on: booking)
-    try settle(&booking, replacing: nil, asksForMore: true, given: facts)
+      borrowerRules.demandBreaches(of: booking, by: rules, given: facts), override: override,
+      on: booking)
+    try booking.settle(
+      changing: nil, asksForMore: true, by: caller.role, under: rulebook, given: facts)
+    try record(booking, isNew: true, given: facts)
   }
 
   /// A request that is confirmed has to fit still, and its borrower to be in good standing.
   func admitRequest(_ booking: BookingRecord, override: String?, given facts: BookingFacts) throws {
     try enforce(
       admission.admit(booking, replacing: nil, given: facts).breaches
-        + standingBreaches(of: booking, given: facts),
+        + borrowerRules.standingBreaches(of: booking, atDesk: false, given: facts),
       override: override, on: booking)
   }
 
-  /// Whether the borrower may borrow at all just now.
+  /// Whether the borrower may collect it just now.
   func requireGoodStanding(for booking: BookingRecord, override: String?, given facts: BookingFacts)
     throws
   {
-    try enforce(standingBreaches(of: booking, given: facts), override: override, on: booking)
+    try enforce(
+      borrowerRules.standingBreaches(of: booking, atDesk: true, given: facts), override: override,
+      on: booking)
   }
 
   /// For the units that a step at the desk has chosen or handed over.
@@ -82,50 +110,44 @@ struct BookingChecks {
     }
   }
 
-  private func settle(
-    _ booking: inout BookingRecord, replacing old: BookingRecord?, asksForMore: Bool,
-    given facts: BookingFacts
-  ) throws {
-    try booking.settle(changing: old, asksForMore: asksForMore, by: caller.role, given: facts)
+  private func record(_ booking: BookingRecord, isNew: Bool, given facts: BookingFacts) throws {
     let gear = booking.lines.filter { $0.partOf == nil }.map {
       "\($0.quantity) × \(facts.name(of: $0))"
     }
     try history?.record(
-      old == nil ? .created : .changed, on: booking,
+      isNew ? .created : .changed, on: booking,
       note: "\(booking.period.words(in: facts.room.zone)): \(gear.joined(separator: ", "))")
-  }
-
-  private func demandBreaches(
-    of booking: BookingRecord, by rules: RoomRules, given facts: BookingFacts
-  ) throws -> [Breach] {
-    try rules.demandBreaches(
-      others: others(than: booking, for: rules, in: facts.room),
-      restrictions: modelAccess.restrictions(on: booking, given: facts))
-  }
-
-  private func standingBreaches(of booking: BookingRecord, given facts: BookingFacts) throws
-    -> [Breach]
-  {
-    let rules = RoomRules(for: booking, changing: booking, atDesk: false, given: facts)
-    return try rules.standingBreaches(others: others(than: booking, for: rules, in: facts.room))
-  }
-
-  private func others(than booking: BookingRecord, for rules: RoomRules, in room: Room) throws
-    -> [BookingRecord]
-  {
-    guard rules.needsOtherBookings else { return [] }
-    let open = try bookingStore.openBookings(of: booking.person)
-    let known = Set(open.map(\.id))
-    let owing = try room.balanceLimit == nil ? [] : bookingStore.owing(by: booking.person)
-    return (open + owing.filter { !known.contains($0.id) }).filter { $0.id != booking.id }
   }
 
   /// Raises the breaches, or with a reason from staff records them.
   private func enforce(_ breaches: [Breach], override: String?, on booking: BookingRecord) throws {
-    try objections.raise(breaches, override: override, by: caller.role)
+    try raise(breaches, override: override)
+    try record(breaches, override: override, on: booking)
+  }
+
+  private func raise(_ breaches: [Breach], override: String?) throws {
+    try objections.raise(
+      breaches.filter { !waived.contains($0.rule) }, override: override, by: caller.role)
+  }
+
+  private func record(_ breaches: [Breach], override: String?, on booking: BookingRecord) throws {
     guard let override, !breaches.isEmpty else { return }
-    try history?.record(
-      .overridden, on: booking,
-      note: "\(breaches.map(\.rule).withoutRepeats.joined(separator: ", ")): \(override)")
+    try history?.record(.overridden, on: booking, note: breaches.note(overriddenFor: override))
+  }
+}
+
+extension [Breach] {
+  func note(overriddenFor reason: String) -> String {
+    "\(map(\.rule).withoutRepeats.joined(separator: ", ")): \(reason)"
+  }
+}
+
+extension ServiceError {
+  /// A booking's refusal for somebody who has no request before them, and so no use for its fields' names.
+  var plainMessage: String {
+    guard let field = details["field"]?.string else { return message }
+    return message.replacing(
+      "`\(field)` ", with: ["from": "The start ", "to": "The end "][field] ?? "", maxReplacements: 1
+    )
   }
 }

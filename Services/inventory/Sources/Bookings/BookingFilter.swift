@@ -4,7 +4,7 @@ import GearbusRules
 extension BookingStore {
   /// `atRisk` gives the room's bookings that are at risk, and is asked only if the request filters by that.
   func page(
-    _ request: ListBookings, in room: Room, for caller: RoomCaller,
+    _ request: ListBookings, in room: Room, for caller: RoomCaller, teaching: Teaching,
     atRisk: () throws -> [Booking.ID]
   ) throws -> Page<BookingRecord> {
     let order = try Order(
@@ -39,13 +39,22 @@ extension BookingStore {
       request.dueOn.map(room.period).map {
         among("ends >= \($0.start) AND ends < \($0.end) AND \(isOpen)")
       })
+    // An instructor's list has their own bookings, unless it asks for a class or names the booking.
+    let own: SQL? =
+      try request.ofClass != nil
+      ? nil
+      : caller.own("person").map { own in
+        let taught = try request.id == nil ? [] : teaching.taughtBookings(in: room)
+        return narrowed(
+          to: taught.reduce(
+            "SELECT id FROM bookings WHERE \(own) UNION SELECT booking FROM booking_crew WHERE account = \(caller.user?.id)"
+          ) {
+            "\($0) UNION SELECT id FROM bookings WHERE id = \(request.id) AND \($1)"
+          })
+      }
     let filter = try SQL.all(
-      caller.own("person").map {
-        narrowed(
-          to:
-            "SELECT id FROM bookings WHERE \($0) UNION SELECT booking FROM booking_crew WHERE account = \(caller.user?.id)"
-        )
-      }, request.id.map { "id = \($0)" }, request.ids.map { .oneOf("id", $0) },
+      own, request.ofClass.map { among(try teaching.bookings(of: $0, in: room)) },
+      request.id.map { "id = \($0)" }, request.ids.map { .oneOf("id", $0) },
       request.number.map { "number = \($0)" },
       request.person.map { among("person = \($0)") },
       request.series.map { among("series = \($0)") },

@@ -6,6 +6,7 @@ struct BookingList {
   let caller: RoomCaller
   let roomStore: RoomStore
   let personStore: PersonStore
+  let teaching: Teaching
   let bookingStore: BookingStore
   let presenter: BookingPresenter
   let risks: Risks
@@ -14,7 +15,7 @@ struct BookingList {
   func list(_ request: ListBookings) throws -> Page<Booking> {
     let include = try Inclusion(request.include, among: "person", "entries")
     let room = try roomStore.room(meantBy: request)
-    let page = try bookingStore.page(request, in: room, for: caller) {
+    let page = try bookingStore.page(request, in: room, for: caller, teaching: teaching) {
       try risks.bookings(in: room)
     }
     let records = page.items.filter { record in
@@ -24,7 +25,7 @@ struct BookingList {
     let items = try records.map { record in
       var booking = try presenter.present(record)
       let person = try personStore.person(record.person)
-      // A crew mate sees the booking, but not the borrower's details or payments.
+      // A crew mate or an instructor sees the booking, but not the borrower's details or payments.
       guard !include.isEmpty, caller.worksDesk || person.account == caller.user?.id else {
         return booking
       }

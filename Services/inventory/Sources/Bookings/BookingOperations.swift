@@ -2,7 +2,7 @@ import GearbusDatabase
 import GearbusRules
 
 extension Operations {
-  /// How soon an expiry is recorded, for the history and the feed, when no other write comes.
+  /// How soon an expiry is recorded, and the waiting list served, when no other write comes.
   private static let expiryInterval = Duration.seconds(5)
 
   func offerBookings() {
@@ -18,7 +18,7 @@ extension Operations {
     service.background("expiry") { [database] in
       while true {
         try await Task.sleep(for: Self.expiryInterval)
-        try await database.recordExpired()
+        try await database.catchUp()
       }
     }
   }
@@ -35,7 +35,10 @@ extension CancelBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] }
 extension ReleaseBooking: RoomWrite { var subjects: [Subject?] { [.booking(id)] } }
 extension ListBookings: RoomListRequest {
   var things: [Subject?] {
-    [.booking(id), .booking(series), .person(person), .model(model), .unit(unit)]
+    [
+      .booking(id), .booking(series), .person(person), .roomClass(ofClass), .model(model),
+      .unit(unit),
+    ]
   }
 }
 extension NameCrewMate: RoomRequest { var subjects: [Subject?] { [.booking(id)] } }
@@ -46,7 +49,7 @@ extension Wiring {
   }
   var bookingList: BookingList {
     BookingList(
-      now: now, caller: caller, roomStore: roomStore, personStore: personStore,
+      now: now, caller: caller, roomStore: roomStore, personStore: personStore, teaching: teaching,
       bookingStore: bookingStore,
       presenter: presenter, risks: risks, entryStore: entryStore)
   }
@@ -60,22 +63,28 @@ extension Wiring {
       now: now, gear: gear, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
       personStore: personStore)
   }
+  var borrowerRules: BorrowerRules {
+    BorrowerRules(
+      modelAccess: modelAccess, bookingStore: bookingStore, rulebookLoader: rulebookLoader)
+  }
   var checks: BookingChecks { checks(raising: .stopping) }
   func checks(raising objections: Objections) -> BookingChecks {
     BookingChecks(
-      caller: caller, objections: objections, modelAccess: modelAccess,
+      caller: caller, objections: objections, borrowerRules: borrowerRules, setAside: setAside,
       history: objections.goesOn ? nil : history,
       bookingStore: bookingStore,
       admission: Admission(clashes: clashes, scheduleStore: scheduleStore, objections: objections))
   }
   var bookingHandlers: BookingHandlers {
     BookingHandlers(
-      caller: caller, roomStore: roomStore, personStore: personStore, bookingStore: bookingStore,
+      caller: caller, roomStore: roomStore, personStore: personStore, teaching: teaching,
+      bookingStore: bookingStore,
       presenter: presenter, factLoader: factLoader, checks: checks, recorder: recorder)
   }
   var decisionHandlers: DecisionHandlers {
     DecisionHandlers(
-      now: now, caller: caller, history: history, bookingStore: bookingStore, presenter: presenter,
+      now: now, caller: caller, teaching: teaching, history: history, bookingStore: bookingStore,
+      presenter: presenter,
       factLoader: factLoader, checks: checks)
   }
   var crewHandlers: CrewHandlers {

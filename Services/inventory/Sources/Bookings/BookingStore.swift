@@ -15,7 +15,8 @@ struct BookingStore: RecordStore {
       "room": booking.room, "number": booking.number, "person": booking.person,
       "status": booking.status,
       "starts": booking.period.start, "ends": booking.period.end, "expires": booking.expiresAt,
-      "series": booking.series, "waiting": booking.has(\.isWaiting), "owing": booking.isOwing,
+      "series": booking.series, "lesson": booking.lesson, "waiting": booking.has(\.isWaiting),
+      "owing": booking.isOwing,
     ]
   }
 
@@ -84,6 +85,10 @@ struct BookingStore: RecordStore {
       + all(where: "person = \(person) AND ends > \(now) AND status IN ('requested', 'confirmed')")
   }
 
+  func returned(by person: Person.ID, dueAfter time: Timestamp) throws -> [BookingRecord] {
+    try all(where: "person = \(person) AND ends > \(time) AND status = 'returned'")
+  }
+
   /// Those of a room that are requested or confirmed, and not over.
   func upcoming(in room: Room.ID) throws -> [BookingRecord] {
     try all(
@@ -94,7 +99,7 @@ struct BookingStore: RecordStore {
   func laterRepeats(of booking: BookingRecord, for caller: RoomCaller) throws -> [BookingRecord] {
     let later: SQL =
       "series = \(booking.series) AND number > \(booking.number) AND status IN ('requested', 'confirmed')"
-    return try all(where: .all(later, caller.own("person")))
+    return try all(where: .all(later, caller.own("person"))).sorted { $0.number < $1.number }
   }
 
   /// Those whose time has run out, and which still stand as they were, in the rooms that this write
@@ -121,6 +126,7 @@ struct BookingStore: RecordStore {
       }
     }
     if booking.version > 1 {
+      try context.freed.note(booking, in: transaction)
       try transaction.send("DELETE FROM holds WHERE booking = \(booking.id)")
     }
     var position = 0

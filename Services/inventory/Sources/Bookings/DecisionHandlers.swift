@@ -5,6 +5,7 @@ import GearbusRules
 struct DecisionHandlers {
   let now: Timestamp
   let caller: RoomCaller
+  let teaching: Teaching
   let history: HistoryStore
   let bookingStore: BookingStore
   let presenter: BookingPresenter
@@ -12,7 +13,7 @@ struct DecisionHandlers {
   let checks: BookingChecks
 
   func confirm(_ request: ConfirmBooking) throws -> Booking {
-    var booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    var booking = try decidable(request.id, version: request.version)
     guard booking.status != .confirmed else { return try presenter.present(booking) }
     try booking.require(.requested, toBe: "confirmed")
     try checks.admitRequest(
@@ -24,7 +25,7 @@ struct DecisionHandlers {
   }
 
   func decline(_ request: DeclineBooking) throws -> Booking {
-    let booking = try bookingStore.booking(request.id, version: request.version, for: caller)
+    let booking = try decidable(request.id, version: request.version)
     guard booking.status != .declined else { return try presenter.present(booking) }
     try booking.require(.requested, toBe: "declined")
     return try end(booking, as: .declined, action: .declined, reason: request.reason)
@@ -51,6 +52,16 @@ struct DecisionHandlers {
     }
     return try end(
       booking, as: .cancelled, action: .released, reason: booking.hasCrossedDesk ? nil : "no-show")
+  }
+
+  private func decidable(_ id: Booking.ID, version: Int?) throws -> BookingRecord {
+    guard try caller.worksDesk || bookingStore.all(ids: [id]).contains(where: teaching.approves)
+    else {
+      throw ServiceError(
+        .forbidden,
+        "Only those at the desk decide on a request, and instructors where a rule says so.")
+    }
+    return try bookingStore.find(id, version: version)
   }
 
   private func end(

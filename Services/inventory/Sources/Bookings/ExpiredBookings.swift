@@ -26,7 +26,7 @@ struct ExpiredBookings {
     // One that expires is cancelled, unless some of it had gone out and is back.
     let returned = SQL.oneOf("id", records.values.filter { $0.status == .returned }.map(\.id))
     let owing = SQL.oneOf("id", records.values.filter(\.isOwing).map(\.id))
-    let unchanged: SQL = "id, room, number, person, starts, ends, series, record"
+    let unchanged: SQL = "id, room, number, person, starts, ends, series, lesson, record"
     // `NULLIF` and `* 0` give a null and a number that have their columns' types on PostgreSQL.
     bookingsTable = """
       (SELECT \(unchanged), status, expires, waiting, owing FROM bookings WHERE expires IS NULL OR expires > \(now)

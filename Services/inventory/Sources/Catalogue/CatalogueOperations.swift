@@ -18,6 +18,8 @@ extension Operations {
     offer { $0.repairHandlers.update }
     offer { $0.repairHandlers.delete }
     offer { $0.repairHandlers.list }
+    offer { $0.repairHandlers.finish }
+    offer { $0.serviceList.list }
     service.handle(AddPhoto.self) { [database] request, call in
       try await database.perform(request, for: call) {
         try $0.photoHandlers.add(request, attachments: call.attachments)
@@ -49,6 +51,8 @@ extension CreateRepair: RoomRequest { var subjects: [Subject?] { [.tag(tag)] } }
 extension UpdateRepair: RoomRequest { var subjects: [Subject?] { [.repair(id)] } }
 extension DeleteRepair: RoomRequest { var subjects: [Subject?] { [.repair(id)] } }
 extension ListRepairs: RoomListRequest { var things: [Subject?] { [.unit(unit)] } }
+extension FinishRepair: RoomRequest { var subjects: [Subject?] { [.repair(id)] } }
+extension ListServiceDue: RoomRequest { var subjects: [Subject?] { [.room(room)] } }
 extension AddPhoto: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
 extension GetPhoto: RoomRequest { var subjects: [Subject?] { [.model(model)] } }
 extension GetUnitPhoto: RoomRequest { var subjects: [Subject?] { [.unit(unit)] } }
@@ -66,7 +70,7 @@ extension Wiring {
     ModelHandlers(
       caller: caller, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
       photoStore: photoStore, modelEdits: modelEdits, unitHandlers: unitHandlers,
-      classStore: classStore, modelAccess: modelAccess, history: history,
+      references: references, modelAccess: modelAccess, history: history,
       bookingStore: bookingStore,
       presenter: ModelPresenter(
         caller: caller, gear: gear, roomStore: roomStore, personStore: personStore,
@@ -85,7 +89,7 @@ extension Wiring {
   }
   var modelMerge: ModelMerge {
     ModelMerge(
-      modelStore: modelStore, unitStore: unitStore, classStore: classStore, history: history,
+      modelStore: modelStore, unitStore: unitStore, references: references, history: history,
       bookingStore: bookingStore)
   }
   var unitHandlers: UnitHandlers {
@@ -93,6 +97,11 @@ extension Wiring {
       caller: caller, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
       repairStore: repairStore, photoStore: photoStore, history: history,
       bookingStore: bookingStore, presenter: presenter)
+  }
+  var serviceList: ServiceList {
+    ServiceList(
+      transaction: transaction, now: now, roomStore: roomStore, modelStore: modelStore,
+      unitStore: unitStore, repairStore: repairStore)
   }
   var repairHandlers: RepairHandlers {
     RepairHandlers(

@@ -24,6 +24,8 @@ struct ModelEdits {
     try model.custom.edit(request.custom)
     try Edit.apply(clearing: cleared) { edit in
       edit.set("reorderLevel", &model.reorderLevel, to: request.reorderLevel)
+      edit.set("serviceDays", &model.serviceDays, to: request.serviceDays)
+      edit.set("serviceLoans", &model.serviceLoans, to: request.serviceLoans)
       for field in GearModel.amountFields {
         edit.set(field.name, &model[keyPath: field.path], to: request[keyPath: field.requested])
       }
@@ -38,7 +40,10 @@ struct ModelEdits {
     let wrongField =
       model.kind.hasUnits
       ? (request.stock != nil ? "stock" : request.reorderLevel != nil ? "reorderLevel" : nil)
-      : (request.tags?.isEmpty == false ? "tags" : nil)
+      : (request.tags?.isEmpty == false
+        ? "tags"
+        : request.serviceDays != nil
+          ? "serviceDays" : request.serviceLoans != nil ? "serviceLoans" : nil)
     if let field = wrongField ?? (request.contents != nil && model.kind != .kit ? "contents" : nil)
     {
       throw ServiceError(

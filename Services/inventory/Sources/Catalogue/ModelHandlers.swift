@@ -8,7 +8,7 @@ struct ModelHandlers {
   let photoStore: PhotoStore
   let modelEdits: ModelEdits
   let unitHandlers: UnitHandlers
-  let classStore: ClassStore
+  let references: References
   let modelAccess: ModelAccess
   let history: HistoryStore
   let bookingStore: BookingStore
@@ -50,6 +50,7 @@ struct ModelHandlers {
     }
     model = try presenter.present(
       addUnits(request.tags ?? [], to: modelStore.save(model, replacing: before)))
+    if model.contents != before.contents { try references.noteNewContents(of: model) }
     if model.contents != before.contents, case let ids = try presenter.outdatedBookings(of: model),
       !ids.isEmpty
     {
@@ -81,7 +82,7 @@ struct ModelHandlers {
     for unit in try unitStore.all(of: model.id) {
       _ = try unitHandlers.delete(DeleteUnit(id: unit.id))
     }
-    try classStore.replace(model, with: nil)
+    try references.replace(model, with: nil)
     model.photos = try photoStore.keeping([], of: model.photos, on: model.name.quoted)
     try history.record(.deleted, in: model.room, model: model.id, note: model.name)
     try modelStore.delete(model)

@@ -3,7 +3,7 @@ import GearbusDatabase
 struct ModelMerge {
   let modelStore: ModelStore
   let unitStore: UnitStore
-  let classStore: ClassStore
+  let references: References
   let history: HistoryStore
   let bookingStore: BookingStore
 
@@ -43,7 +43,7 @@ struct ModelMerge {
         }.summed
       try modelStore.save(kit, replacing: old)
     }
-    try classStore.replace(double, with: model.id)
+    try references.replace(double, with: model.id)
     try history.recordMerge(of: double.id, into: model.id)
     try history.record(.merged, in: model.room, model: model.id, note: double.name)
     try modelStore.delete(double)
@@ -69,6 +69,8 @@ extension GearModel {
       !classRates.contains { $0.priceClass == rate.priceClass }
     }
     reorderLevel = reorderLevel ?? other.reorderLevel
+    serviceDays = serviceDays ?? other.serviceDays
+    serviceLoans = serviceLoans ?? other.serviceLoans
     custom.merge(other.custom) { own, _ in own }
     photos += other.photos
     archived = archived && other.archived

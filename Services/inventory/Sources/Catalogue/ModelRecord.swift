@@ -11,6 +11,8 @@ struct ModelRecord: StoredRecord {
   var description: String?
   var stock: Int?
   var reorderLevel: Int?
+  var serviceDays: Int?
+  var serviceLoans: Int?
   /// As it was at the last edit. The column `lendable_units` is what counts.
   var units: Int
   var contents: [GearModel.Content]
@@ -37,6 +39,8 @@ struct ModelRecord: StoredRecord {
     description = model.description
     stock = model.stock
     reorderLevel = model.reorderLevel
+    serviceDays = model.serviceDays
+    serviceLoans = model.serviceLoans
     units = model.units
     contents = model.contents
     dayRate = model.dayRate
@@ -56,7 +60,8 @@ struct ModelRecord: StoredRecord {
   var value: GearModel {
     GearModel(
       id: id, room: room, name: name, kind: kind, category: category, manufacturer: manufacturer,
-      description: description, stock: stock, reorderLevel: reorderLevel, units: units,
+      description: description, stock: stock, reorderLevel: reorderLevel, serviceDays: serviceDays,
+      serviceLoans: serviceLoans, units: units,
       contents: contents, dayRate: dayRate,
       weekRate: weekRate, price: price, classRates: classRates, deposit: deposit, lateFee: lateFee,
       replacementValue: replacementValue, renterTypes: renterTypes, custom: custom, photos: photos,

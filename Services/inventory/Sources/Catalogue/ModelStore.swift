@@ -16,6 +16,7 @@ struct ModelStore: RecordStore {
       "category_key": model.category?.matchKey ?? "",
       "renter_types": model.renterTypes.map(renterTypeKey).joined(), "archived": model.archived,
       "stock": model.stock, "reorder_level": model.reorderLevel,
+      "is_serviced": model.serviceDays != nil || model.serviceLoans != nil,
     ]
   }
 

@@ -10,6 +10,10 @@ struct RepairRecord: StoredRecord {
   var from: Timestamp
   var to: Timestamp?
   var note: String?
+  var vendor: String?
+  var cost: Money?
+  var due: CalendarDay?
+  var isService: Bool?
   var version: Int
 
   init(_ repair: Repair) {
@@ -20,12 +24,17 @@ struct RepairRecord: StoredRecord {
     from = repair.from
     to = repair.to
     note = repair.note
+    vendor = repair.vendor
+    cost = repair.cost
+    due = repair.due
+    isService = repair.isService
     version = repair.version
   }
 
   var value: Repair {
     Repair(
-      id: id, room: room, unit: unit, tag: tag, from: from, to: to, note: note, version: version)
+      id: id, room: room, unit: unit, tag: tag, from: from, to: to, note: note, vendor: vendor,
+      cost: cost, due: due, isService: isService, version: version)
   }
 }
 

@@ -9,7 +9,10 @@ struct RepairStore: RecordStore {
   let unitStore: UnitStore
 
   static func columns(of repair: Repair) -> Columns {
-    ["room": repair.room, "unit": repair.unit, "starts": repair.from, "ends": repair.period.end]
+    [
+      "room": repair.room, "unit": repair.unit, "starts": repair.from, "ends": repair.period.end,
+      "due": repair.due,
+    ]
   }
 
   func complete(_ repair: inout Repair, from row: Row) throws {
@@ -61,7 +64,9 @@ struct RepairStore: RecordStore {
     let filter = SQL.all(
       .inRoom(room), request.unit.map { "unit = \($0)" }, .flag(request.over, "ends <= \(now)"))
     return try page(
-      request, where: filter, by: Order(request.sort, among: ["from": "starts", "to": "ends"])
+      request, where: filter,
+      by: Order(
+        request.sort, among: ["from": "starts", "to": "ends", "due": "COALESCE(due, '9999')"])
     ) { $0 }
   }
 }

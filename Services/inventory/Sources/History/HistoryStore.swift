@@ -76,7 +76,7 @@ struct HistoryStore: Store {
       """
       UPDATE history SET note = NULL WHERE person = \(person)
         OR person IN (SELECT id FROM merges WHERE survivor = \(person))
-        OR (\(BookingStore.belongs(to: person)) AND action IN ('cancelled', 'declined', 'overridden', 'money', 'voided', 'unused'))
+        OR (\(BookingStore.belongs(to: person)) AND action IN ('cancelled', 'declined', 'overridden', 'money', 'voided', 'unused', 'problem'))
       """)
   }
 

@@ -60,26 +60,12 @@ struct Importer: Sendable {
       "job", "names no import that is running here")
   }
 
-  /// What a dry run's copy leaves out: the tables that no import reads, and for a file without loans,
-  /// bookings or payments also the bookings that are over, but for those on which a unit was lost.
+  /// A file without loans, bookings or payments needs no bookings that are over.
   private static func rows(for file: ImportedFile, at now: Timestamp) -> [String: SQL] {
-    let unread = [
-      "history", "hand_overs", "occasions", "refusals", "stock_takes", "stock_scans",
-      "stock_findings", "step_problems",
-    ]
-    var rows = Dictionary(uniqueKeysWithValues: unread.map { ($0, "1 = 0" as SQL) })
     let namesBookings = file.tables.contains {
       [.bookings, .payments].contains($0.content) || $0.gear.contains { !$0.loans.isEmpty }
     }
-    guard !namesBookings else { return rows }
-    let needed: SQL = """
-      SELECT id FROM bookings WHERE status = 'out' UNION SELECT id FROM bookings WHERE expires IS NOT NULL
-      UNION SELECT id FROM bookings WHERE ends > \(now - .days(1))
-      UNION SELECT booking FROM holds WHERE stage = 'lost' AND unit IN (SELECT id FROM units WHERE condition <> 'ok')
-      """
-    rows["bookings"] = "id IN (\(needed))"
-    for table in ["holds", "entries", "booking_crew"] { rows[table] = "booking IN (\(needed))" }
-    return rows
+    return Rehearsal.rows(withBookingsSince: namesBookings ? nil : now - .days(1))
   }
 
   private func read(_ request: ImportFile, _ call: Call) async throws -> ImportedFile {

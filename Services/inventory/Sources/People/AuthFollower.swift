@@ -7,7 +7,10 @@ struct AuthFollower: Sendable {
 
   @Sendable func apply(_ change: Change, in transaction: Transaction) throws {
     guard [RemoveCrew.changeKind, EraseAccount.changeKind].contains(change.kind) else { return }
-    let wiring = try database.beginWrite(transaction, as: .service)
+    try database.write(in: transaction, as: .service) { try apply(change, with: $0) }
+  }
+
+  private func apply(_ change: Change, with wiring: Wiring) throws {
     if change.kind == RemoveCrew.changeKind {
       let pair = change.id.split(separator: " ").map { Account.ID(String($0)) }
       for (borrower, mate) in zip(pair, pair.reversed()) {

@@ -7,6 +7,7 @@ struct ClassHandlers {
   let modelStore: ModelStore
   let personStore: PersonStore
   let classStore: ClassStore
+  let references: References
 
   func create(_ request: CreateClass) throws -> RoomClass {
     let new = RoomClass(
@@ -34,6 +35,7 @@ struct ClassHandlers {
         .conflict, "\(group.name.quoted) has students, so it cannot be deleted. Archive it instead."
       )
     }
+    try references.remove(group)
     try classStore.delete(group)
     return NoReply()
   }

@@ -7,12 +7,13 @@ struct Erasure {
   let transaction: Transaction
   let now: Timestamp
   let personStore: PersonStore
-  let classStore: ClassStore
+  let references: References
   let history: HistoryStore
   let bookingStore: BookingStore
   let handOverStore: HandOverStore
   let entryStore: EntryStore
   let stepProblemStore: StepProblemStore
+  let problemStore: ProblemStore
 
   /// The person in every room. Throws `conflict` while any has gear or money outstanding.
   func erasable(_ id: Person.ID) throws -> [Person] {
@@ -36,7 +37,7 @@ struct Erasure {
       id: person.id, room: person.room, name: Self.erasedName, renterType: person.renterType,
       archived: true, erasedAt: now, version: person.version)
     try personStore.save(blank, replacing: person)
-    try classStore.replace(person, with: nil)
+    try references.replace(person, with: nil)
     var mentions = [person.id.description]
     for var booking in try bookingStore.all(of: person.id) {
       booking.forgetFreeText()
@@ -45,6 +46,7 @@ struct Erasure {
     }
     try handOverStore.erase(as: blank)
     try stepProblemStore.erase(person, as: blank.name)
+    try problemStore.erase(of: person.id)
     try entryStore.eraseNotes(of: person.id)
     try history.eraseNotes(of: person.id)
     if let account = person.account { try forget(account) }
@@ -61,7 +63,8 @@ struct Erasure {
         ("bookings", "record", "by"), ("entries", "record", "by"), ("stock_takes", "record", "by"),
         ("hand_overs", "record", "by"), ("hand_overs", "record", "staff"),
         ("step_problems", "record", "by"),
-        ("step_problems", "request", "username"),
+        ("step_problems", "request", "username"), ("problems", "record", "by"),
+        ("trainings", "record", "grantedBy"),
       ] {
         let old = "\"\(field)\":\(name)"
         let new = "\"\(field)\":\"erased\""

@@ -55,7 +55,10 @@ extension Wiring {
   var classHandlers: ClassHandlers {
     ClassHandlers(
       caller: caller, roomStore: roomStore, modelStore: modelStore, personStore: personStore,
-      classStore: classStore)
+      classStore: classStore, references: references)
+  }
+  var teaching: Teaching {
+    Teaching(caller: caller, personStore: personStore, classStore: classStore)
   }
   var modelAccess: ModelAccess {
     ModelAccess(now: now, modelStore: modelStore, personStore: personStore, classStore: classStore)
@@ -63,7 +66,7 @@ extension Wiring {
   var personHandlers: PersonHandlers {
     PersonHandlers(
       caller: caller, roomStore: roomStore, groupStore: groupStore, personStore: personStore,
-      classStore: classStore, history: history, bookingStore: bookingStore,
+      classStore: classStore, references: references, history: history, bookingStore: bookingStore,
       stepProblemStore: stepProblemStore)
   }
   var accountCandidates: AccountCandidates {
@@ -74,12 +77,14 @@ extension Wiring {
     PersonExport(
       personStore: personStore, classStore: classStore, historyList: historyList,
       bookingList: bookingList, handOverList: handOverList, entryStore: entryStore,
-      stepProblemStore: stepProblemStore)
+      stepProblemStore: stepProblemStore, trainingStore: trainingStore,
+      waitlistHandlers: waitlistHandlers, drawEntryHandlers: drawEntryHandlers,
+      problemStore: problemStore)
   }
   var erasure: Erasure {
     Erasure(
-      transaction: transaction, now: now, personStore: personStore, classStore: classStore,
+      transaction: transaction, now: now, personStore: personStore, references: references,
       history: history, bookingStore: bookingStore, handOverStore: handOverStore,
-      entryStore: entryStore, stepProblemStore: stepProblemStore)
+      entryStore: entryStore, stepProblemStore: stepProblemStore, problemStore: problemStore)
   }
 }

@@ -9,6 +9,10 @@ struct PersonExport {
   let handOverList: HandOverList
   let entryStore: EntryStore
   let stepProblemStore: StepProblemStore
+  let trainingStore: TrainingStore
+  let waitlistHandlers: WaitlistHandlers
+  let drawEntryHandlers: DrawEntryHandlers
+  let problemStore: ProblemStore
 
   func dossier(of id: Person.ID) throws -> ExportPerson.Dossier {
     let people = try personStore.inEveryRoom(id)
@@ -27,7 +31,13 @@ struct PersonExport {
         try handOverList.list(ListHandOvers(booking: $0.booking.id, id: $0.id)).items
       },
       history: people.flatMap { try everything(ListHistory(person: $0.id), historyList.list) },
-      stepProblems: people.flatMap { try stepProblemStore.all(of: $0.id) })
+      stepProblems: people.flatMap { try stepProblemStore.all(of: $0.id) },
+      trainingRecords: people.flatMap { try trainingStore.all(of: $0.id) },
+      waitlistEntries: people.flatMap {
+        try everything(ListWaitlist(person: $0.id), waitlistHandlers.list)
+      },
+      drawEntries: people.flatMap { try drawEntryHandlers.entries(of: $0.id) },
+      problems: people.flatMap { try problemStore.all(of: $0.id) })
   }
 
   private func everything<Request: ListRequest>(

@@ -7,6 +7,7 @@ struct PersonHandlers {
   let groupStore: GroupStore
   let personStore: PersonStore
   let classStore: ClassStore
+  let references: References
   let history: HistoryStore
   let bookingStore: BookingStore
   let stepProblemStore: StepProblemStore
@@ -73,7 +74,7 @@ struct PersonHandlers {
       booking.person = person.id
       try bookingStore.save(&booking)
     }
-    try classStore.replace(double, with: person.id)
+    try references.replace(double, with: person.id)
     try history.recordMerge(of: double.id, into: person.id)
     try history.record(.merged, in: person.room, person: person.id, note: double.id.description)
     try personStore.delete(double)
@@ -87,7 +88,7 @@ struct PersonHandlers {
         .conflict,
         "\(person.name) has had bookings, and so cannot be deleted. Archive them instead.")
     }
-    try classStore.replace(person, with: nil)
+    try references.replace(person, with: nil)
     try stepProblemStore.erase(person, as: "a deleted person")
     try history.record(.deleted, in: person.room, person: person.id)
     try personStore.delete(person)

@@ -5,6 +5,7 @@ struct GroupHandlers {
   let groupStore: GroupStore
   let modelStore: ModelStore
   let personStore: PersonStore
+  let references: References
 
   func create(_ request: CreateGroup) throws -> RoomGroup {
     try groupStore.add(request.kind, request.name, in: roomStore.room(request.room).id)
@@ -16,6 +17,7 @@ struct GroupHandlers {
     group.name = request.name?.trimmed ?? group.name
     guard group != before else { return group }
     try groupStore.save(&group)
+    try references.rename(before, to: group.name)
     for (old, new) in try models(in: before, renamed: group.name) {
       try modelStore.save(new, replacing: old)
     }
@@ -35,6 +37,10 @@ struct GroupHandlers {
         .conflict,
         "\(group.name.quoted) is in use, by \(counted(uses.models, "model")) and \(counted(uses.people, "person", plural: "people"))."
       )
+    }
+    if let rule = try references.rules(naming: group).first {
+      throw ServiceError(
+        .conflict, "\(group.name.quoted) is in use, by the rule for \(rule.subject).")
     }
     try groupStore.remove(group)
     return NoReply()

@@ -73,6 +73,7 @@ extension Room {
     try Edit.apply(clearing: request.clear) { edit in
       edit.set("longestLoanHours", &longestLoanHours, to: request.longestLoanHours)
       edit.set("horizonDays", &horizonDays, to: request.horizonDays)
+      edit.set("offerHours", &offerHours, to: request.offerHours)
       edit.set("bookingsPerPerson", &bookingsPerPerson, to: request.bookingsPerPerson)
       edit.set("piecesPerPerson", &piecesPerPerson, to: request.piecesPerPerson)
       edit.set("noShowMinutes", &noShowMinutes, to: request.noShowMinutes)

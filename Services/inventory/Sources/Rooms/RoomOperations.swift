@@ -26,7 +26,8 @@ extension Wiring {
   }
   var groupHandlers: GroupHandlers {
     GroupHandlers(
-      roomStore: roomStore, groupStore: groupStore, modelStore: modelStore, personStore: personStore
+      roomStore: roomStore, groupStore: groupStore, modelStore: modelStore,
+      personStore: personStore, references: references
     )
   }
 }

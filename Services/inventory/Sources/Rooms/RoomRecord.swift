@@ -19,6 +19,7 @@ struct RoomRecord: StoredRecord {
   var autoConfirm: Bool
   var blocksOverdue: Bool
   var requestHours: Int
+  var offerHours: Int?
   var noShowMinutes: Int?
   var graceMinutes: Int
   var lateDays: Int
@@ -50,6 +51,7 @@ struct RoomRecord: StoredRecord {
     autoConfirm = room.autoConfirm
     blocksOverdue = room.blocksOverdue
     requestHours = room.requestHours
+    offerHours = room.offerHours
     noShowMinutes = room.noShowMinutes
     graceMinutes = room.graceMinutes
     lateDays = room.lateDays
@@ -72,6 +74,7 @@ struct RoomRecord: StoredRecord {
       longestLoanHours: longestLoanHours, horizonDays: horizonDays,
       bookingsPerPerson: bookingsPerPerson, piecesPerPerson: piecesPerPerson,
       autoConfirm: autoConfirm, blocksOverdue: blocksOverdue, requestHours: requestHours,
+      offerHours: offerHours,
       noShowMinutes: noShowMinutes, graceMinutes: graceMinutes, lateDays: lateDays,
       taxPercent: taxPercent, depositCap: depositCap, lateFeePercent: lateFeePercent,
       lateFeeSkipsClosedDays: lateFeeSkipsClosedDays, lateFeeCap: lateFeeCap,

@@ -4,6 +4,7 @@ import GearbusRules
 /// The transaction that stores work in, and the time and name that go on what they write.
 struct CallContext {
   let transaction: Transaction
+  let freed: Freed
   /// For a step that waited in a queue, when it happened.
   private(set) var now: Timestamp
   /// Nil for what the service does by itself.
@@ -16,7 +17,8 @@ struct CallContext {
   private(set) var isBackdated = false
   private(set) var isImport = false
 
-  init(_ transaction: Transaction, by user: Identity?) {
+  init(_ transaction: Transaction, by user: Identity?, freed: Freed = Freed()) {
+    self.freed = freed
     self.transaction = transaction
     now = transaction.now
     author = user.map { .init(id: $0.id, username: $0.username) }

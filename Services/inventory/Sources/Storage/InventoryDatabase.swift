@@ -4,7 +4,8 @@ import GearbusRules
 /// Runs a handler in a transaction, once its caller's role is settled.
 ///
 /// A write first records the bookings that have expired, and a read works them out without writing.
-/// So no handler sees a booking that holds gear past its time.
+/// So no handler sees a booking that holds gear past its time. What has been freed goes to the waiting list
+/// before the handler runs and again after it, so no newcomer gets in between.
 struct InventoryDatabase: Sendable {
   typealias Work<Value> = @Sendable (Wiring) throws -> Value
 
@@ -27,7 +28,7 @@ struct InventoryDatabase: Sendable {
     do {
       return try await base.write(for: call, in: turn) { transaction in
         let caller = try RoomCaller(of: call, about: request, in: transaction)
-        return try work(beginWrite(transaction, as: caller, refusals: refusals))
+        return try write(in: transaction, as: caller, refusals: refusals, work)
       }
     } catch let error as ServiceError where error.status == .conflict {
       // The caller is owed the clash, whatever becomes of this note of it.
@@ -54,7 +55,7 @@ struct InventoryDatabase: Sendable {
   func write(_ request: some RoomRequest, for call: Call, _ work: @escaping Work<Void>) async throws
   {
     try await base.write {
-      try work(beginWrite($0, as: RoomCaller(of: call, about: request, in: $0)))
+      try write(in: $0, as: RoomCaller(of: call, about: request, in: $0), work)
     }
   }
 
@@ -64,7 +65,7 @@ struct InventoryDatabase: Sendable {
     _ work: @escaping Work<Value>
   ) async throws -> Value {
     try await base.rehearse(copying: rows) {
-      try work(beginWrite($0, as: RoomCaller(of: call, about: request, in: $0)))
+      try write(in: $0, as: RoomCaller(of: call, about: request, in: $0), work)
     }
   }
 
@@ -73,30 +74,36 @@ struct InventoryDatabase: Sendable {
     try await base.read { try work(beginRead($0, as: .service)) }
   }
 
-  /// Records the bookings that have expired, which every write begins by doing for its room.
-  func recordExpired() async throws {
-    for room in try await read({ $0.expired.rooms }) {
+  /// Does what time has made due, which every write begins by doing for its room.
+  func catchUp() async throws {
+    for room in try await read({ try $0.expired.rooms.union($0.waitlistStore.roomsThatAreDue()) }) {
       try await base.write(in: Turn(room: room.description)) {
-        _ = try beginWrite($0, as: .service)
+        try write(in: $0, as: .service) { _ in }
       }
     }
   }
 
   /// Writes in the service's own name.
   func write(_ work: @escaping Work<Void>) async throws {
-    try await base.write { try work(beginWrite($0, as: .service)) }
+    try await base.write { try write(in: $0, as: .service, work) }
   }
 
-  func beginWrite(
-    _ transaction: Transaction, as caller: RoomCaller, refusals: RefusalLog = RefusalLog()
-  ) throws -> Wiring {
+  func write<Value>(
+    in transaction: Transaction, as caller: RoomCaller, refusals: RefusalLog = RefusalLog(),
+    _ work: (Wiring) throws -> Value
+  ) throws -> Value {
+    let freed = try Freed(watching: transaction)
     func wiring(as caller: RoomCaller) -> Wiring {
       Wiring(
-        CallContext(transaction, by: caller.user), caller: caller, expired: .none,
-        refusals: refusals, schedules: schedules)
+        CallContext(transaction, by: caller.user, freed: freed), caller: caller, expired: .none,
+        refusals: refusals,
+        schedules: schedules)
     }
     try wiring(as: .service).expiry.recordExpired()
-    return wiring(as: caller)
+    if freed.isWatched { try wiring(as: .service).offers.serve() }
+    let value = try work(wiring(as: caller))
+    if freed.isWatched { try wiring(as: .service).offers.serve() }
+    return value
   }
 
   private func beginRead(_ transaction: Transaction, as caller: RoomCaller) throws -> Wiring {

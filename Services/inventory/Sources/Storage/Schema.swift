@@ -156,5 +156,49 @@ extension [Migration] {
         try transaction.send("UPDATE units SET serial_key = \(key) WHERE id = \(id)")
       }
     },
+    Migration(
+      "rules, training, the waiting list, draws and problems",
+      sql: """
+        -- `gear_key` is a model's id, or stands for a category.
+        CREATE TABLE rules (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, gear_key TEXT NOT NULL,
+          kept_until BIGINT, record TEXT NOT NULL);
+        CREATE INDEX rules_by_gear ON rules (room, gear_key);
+        CREATE INDEX rules_that_keep ON rules (room, kept_until) WHERE kept_until IS NOT NULL;
+
+        CREATE TABLE trainings (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, person TEXT NOT NULL REFERENCES people,
+          name_key TEXT NOT NULL, ends BIGINT NOT NULL, record TEXT NOT NULL, UNIQUE (person, name_key));
+        CREATE INDEX trainings_by_name ON trainings (room, name_key, id);
+
+        -- While an entry waits, `due` is when time alone may help it, and `short_model` what it lacks.
+        CREATE TABLE waitlist (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, sequence BIGINT NOT NULL,
+          person TEXT NOT NULL REFERENCES people, starts BIGINT NOT NULL, ends BIGINT NOT NULL,
+          models TEXT NOT NULL, due BIGINT, short_model TEXT, short_quantity BIGINT, booking TEXT,
+          record TEXT NOT NULL, UNIQUE (room, sequence));
+        CREATE INDEX waitlist_by_person ON waitlist (person);
+        CREATE INDEX waitlist_by_due ON waitlist (due) WHERE due IS NOT NULL;
+        CREATE INDEX waitlist_by_model ON waitlist (short_model) WHERE short_model IS NOT NULL;
+
+        CREATE TABLE draws (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms, starts BIGINT NOT NULL,
+          ends BIGINT NOT NULL, outcome TEXT, record TEXT NOT NULL);
+        CREATE TABLE draw_entries (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL, draw TEXT NOT NULL REFERENCES draws,
+          person TEXT NOT NULL REFERENCES people, ticket TEXT NOT NULL, record TEXT NOT NULL,
+          UNIQUE (draw, person));
+        CREATE INDEX draw_entries_by_person ON draw_entries (person);
+
+        CREATE TABLE problems (
+          id TEXT PRIMARY KEY, room TEXT NOT NULL, booking TEXT NOT NULL, at BIGINT NOT NULL,
+          settled BIGINT NOT NULL, record TEXT NOT NULL);
+        CREATE INDEX problems_by_booking ON problems (booking);
+        CREATE INDEX problems_by_room ON problems (room, settled, at);
+
+        ALTER TABLE bookings ADD COLUMN lesson TEXT;
+        ALTER TABLE models ADD COLUMN is_serviced BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE repairs ADD COLUMN due TEXT;
+        """),
   ]
 }

@@ -8,7 +8,8 @@ public struct Webhook: Codable, Hashable, Sendable {
   /// The kinds of change in the inventory's feed that a webhook can ask for.
   public static let knownKinds = [
     "booking", "handOver", "entry", "person", "personErased", "class", "model", "unit", "repair",
-    "group", "room", "stock-take",
+    "group", "room", "stock-take", "rule", "training", "waitlistEntry", "draw", "drawEntry",
+    "problem",
   ]
 
   /// Stays the same when the name or the address changes.

@@ -66,6 +66,12 @@ package struct BookingRecord: Codable, Equatable, Sendable {
   package var period: Period
   package var expiresAt: Timestamp?
   package var series: Booking.ID?
+  package var lesson: RoomClass.ID?
+  /// The instructors who could decide on it when it was last requested.
+  package var approvers: [Person.ID]?
+  package var offeredUntil: Timestamp?
+  package var extensions: Int?
+  package var trainings: [String]?
   package var notes: String?
   package var crew: [Booking.Mate]?
   package var importedAt: Timestamp?
@@ -114,6 +120,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
       self.status = status
       since = now
       statusReason = reason
+      if !status.isOpen { offeredUntil = nil }
     }
   }
 
@@ -121,7 +128,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
   package mutating func forgetFreeText() {
     notes = nil
     crew = crew.map { _ in [] }
-    if statusReason != "expired", statusReason != "no-show" { statusReason = nil }
+    if !["expired", "no-show", Self.offerLapsed].contains(statusReason) { statusReason = nil }
   }
 
   /// Frees whatever has not been collected. If nothing was, the booking ends with this status.
@@ -140,6 +147,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
 
   /// Sets the status from where the gear is. What was not collected stays held until the end.
   package mutating func settleStatus(at now: Timestamp) {
+    if offeredUntil != nil, hasCrossedDesk { offeredUntil = nil }
     if has({ $0 == .out }) {
       become(.out, at: now)
     } else if !has(\.isWaiting) {
@@ -162,7 +170,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
 }
 
 extension BookingRecord {
-  /// A new booking that has no lines yet. A member's waits for staff, unless the room confirms all.
+  /// A new booking that has no lines yet. A member's is a request until it is settled.
   package init(
     id: Booking.ID, number: Int, during period: Period, notes: String?, madeBy role: Role,
     given facts: BookingFacts
@@ -170,7 +178,7 @@ extension BookingRecord {
     let room = facts.room
     self.init(
       id: id, room: room.id, number: number, person: facts.person.id,
-      status: role.worksDesk || room.autoConfirm ? .confirmed : .requested, since: facts.now,
+      status: role.worksDesk ? .confirmed : .requested, since: facts.now,
       period: period,
       bill: Bill(currency: room.currency, taxPercent: room.taxPercent, depositCap: room.depositCap))
     self.notes.edit(notes)
@@ -182,7 +190,9 @@ extension BookingRecord {
       id: booking.id, room: booking.room, number: booking.number, person: booking.person,
       status: booking.status, since: .placeholder, statusReason: booking.statusReason,
       period: Period(start: booking.from, end: booking.to ?? Period.never),
-      expiresAt: booking.expiresAt, series: booking.series, notes: booking.notes,
+      expiresAt: booking.expiresAt, series: booking.series, lesson: booking.lesson,
+      approvers: booking.approvers, offeredUntil: booking.offeredUntil,
+      extensions: booking.extensions, trainings: booking.trainings, notes: booking.notes,
       crew: booking.crew, importedAt: booking.importedAt, lines: booking.lines.map(Line.init),
       lastLineID: booking.lines.map(\.id).max() ?? 0, bill: Bill(of: booking),
       version: booking.version)

@@ -18,18 +18,26 @@ extension BookingRecord {
   }
 
   /// Prices a new or changed booking, and sets its status. When anybody but staff asks for more, the
-  /// prices that staff set give way to the rates, and a member's booking waits for staff again.
+  /// prices that staff set give way to the rates, and a member's booking needs approval again.
   package mutating func settle(
-    changing old: BookingRecord?, asksForMore: Bool, by role: Role, given facts: BookingFacts
+    changing old: BookingRecord?, asksForMore: Bool, by role: Role,
+    under rulebook: Rulebook = .empty, given facts: BookingFacts
   ) throws {
     if !role.isStaff, old != nil, asksForMore {
       for index in lines.indices where lines[index].model != nil {
         lines[index].amountOverride = nil
       }
-      if status == .confirmed, !role.worksDesk, !facts.room.autoConfirm {
-        become(.requested, at: facts.now)
-      }
     }
+    if !role.worksDesk, status == .requested || (status == .confirmed && asksForMore) {
+      let approval = Approval(of: self, changing: old, under: rulebook, given: facts)
+      become(approval.isNeeded ? .requested : .confirmed, at: facts.now)
+      approvers = approval.instructors.isEmpty ? nil : approval.instructors
+    }
+    let relied = try ModelRules(booking: self, old: old, rulebook: rulebook, facts: facts)
+      .trainingsReliedOn()
+    if !relied.isEmpty { trainings = ((trainings ?? []) + relied).withoutRepeats }
+    if extends(old) { extensions = (extensions ?? 0) + 1 }
+    offeredUntil = nil
     if period != old?.period { recountDays(in: facts.room) }
     try price()
     settleStatus(at: facts.now)

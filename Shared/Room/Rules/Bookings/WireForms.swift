@@ -15,7 +15,10 @@ extension Booking {
       personName: person.name, renterType: person.renterType, status: record.status,
       statusReason: record.statusReason, from: record.period.start.in(zone),
       to: record.period.closedEnd?.in(zone), overdue: record.isOverdue(at: now), atRisk: atRisk,
-      expiresAt: record.expiresAt?.in(zone), series: record.series, notes: record.notes,
+      expiresAt: record.expiresAt?.in(zone), series: record.series, lesson: record.lesson,
+      approvers: record.status == .requested ? record.approvers : nil,
+      offeredUntil: record.offeredUntil?.in(zone), extensions: record.extensions,
+      trainings: record.trainings, notes: record.notes,
       crew: record.crew?.isEmpty == false ? record.crew : nil, importedAt: record.importedAt,
       lines: try record.lines.map {
         Line($0, named: try $0.model.flatMap(gear.model)?.name ?? $0.text ?? "")

@@ -32,9 +32,7 @@ extension RoomRules.Restrictions {
   /// asks its database the same, and `OfflineCopyTests` holds the two together.
   package init(on booking: BookingRecord, classes: [RoomClass], given facts: BookingFacts) {
     let person = facts.person
-    let own = classes.filter {
-      ($0.instructors + ($0.included?.students ?? [])).contains(person.id)
-    }
+    let own = classes.filter { $0.has(person.id) }
     let access = ClassAccess(
       of: person.id, classes: own, during: booking.period, in: facts.room, at: facts.now)
     let granted = Set(own.filter { access.granting.contains($0.id) }.flatMap(\.models))
@@ -46,5 +44,19 @@ extension RoomRules.Restrictions {
         !restricted.contains(model.id) || model.renterTypes.contains { $0 == person.renterType }
       if !granted.contains(model.id), access.isConfined || !isOpen { closed.insert(model.id) }
     }
+  }
+}
+
+extension RoomClass {
+  /// Whether they take or teach it, for a class that was listed with its students.
+  func has(_ person: Person.ID) -> Bool {
+    instructors.contains(person) || included?.students?.contains(person) == true
+  }
+
+  /// From the start of its first day to the end of its last.
+  package func period(in room: Room) -> Period {
+    Period(
+      start: firstDay.map { room.period(of: $0).start } ?? Timestamp(millisecondsSince1970: 0),
+      end: lastDay.map { room.period(of: $0).end } ?? Period.never)
   }
 }

@@ -21,16 +21,18 @@ package struct RoomRules {
   private let old: BookingRecord?
   private let facts: BookingFacts
   private let atDesk: Bool
+  private let modelRules: ModelRules
 
   /// With `atDesk` the borrower stands at the desk, which is therefore open and needs no notice.
   package init(
     for booking: BookingRecord, changing old: BookingRecord?, atDesk: Bool,
-    given facts: BookingFacts
+    under rulebook: Rulebook = .empty, given facts: BookingFacts
   ) {
     self.booking = booking
     self.old = old
     self.facts = facts
     self.atDesk = atDesk
+    modelRules = ModelRules(booking: booking, old: old, rulebook: rulebook, facts: facts)
   }
 
   private var room: Room { facts.room }
@@ -39,7 +41,15 @@ package struct RoomRules {
   /// Whether any rule of this room looks at the borrower's other bookings.
   package var needsOtherBookings: Bool {
     room.blocksOverdue || room.bookingsPerPerson != nil || room.piecesPerPerson != nil
-      || room.balanceLimit != nil
+      || room.balanceLimit != nil || pastThatCounts != nil
+  }
+
+  /// For how long before the booking, or before now, loans that have ended still count. Nil if none do.
+  package var pastThatCounts: Duration? {
+    let hours =
+      modelRules.rulebook.rules.map { max($0.longestLoanHours ?? 0, 7 * 24) }
+      + [room.longestLoanHours].compactMap(\.self)
+    return hours.max().map { .hours($0 + 1) + .minutes(room.bufferMinutes) }
   }
 
   /// Opening hours, closed days, the horizon and the longest loan.
@@ -63,7 +73,7 @@ package struct RoomRules {
     if let hours = room.longestLoanHours,
       period.clockLength(in: zone) > max(.hours(hours), old?.period.clockLength(in: zone) ?? .zero)
     {
-      let limit = hours % 24 == 0 ? counted(hours / 24, "day") : counted(hours, "hour")
+      let limit = lengthInWords(hours: hours)
       breaches.append(
         Breach(
           "longest-loan", field: "to",
@@ -73,27 +83,30 @@ package struct RoomRules {
   }
 
   /// For a booking that asks for more than it had: notice, who may take what, and how much.
-  /// `others` are the borrower's other bookings that are open or have a balance.
-  package func demandBreaches(others: [BookingRecord], restrictions: Restrictions) -> [Breach] {
+  /// `others` are the borrower's other bookings that are open, have a balance, or have just ended.
+  package func demandBreaches(others: [BookingRecord], restrictions: Restrictions) throws
+    -> [Breach]
+  {
+    let counted = countedAlong(others)
     var breaches =
-      standingBreaches(others: others) + accessBreaches(restrictions)
-      + limitBreaches(others: others.filter { $0.holdsGear(at: facts.now) })
+      try standingBreaches(others: others) + accessBreaches(restrictions)
+      + limitBreaches(others: counted.filter { $0.holdsGear(at: facts.now) })
+      + joinedLoanBreaches(others: counted)
     let isOnlyExtended =
       old.map { $0.period.start == booking.period.start && $0.lines == booking.lines } ?? false
-    if room.noticeMinutes > 0, !atDesk, !isOnlyExtended, !booking.hasCrossedDesk,
+    let needsNotice = !atDesk && !isOnlyExtended && !booking.hasCrossedDesk
+    if room.noticeMinutes > 0, needsNotice,
       booking.period.start < facts.now + .minutes(room.noticeMinutes)
     {
-      let notice =
-        room.noticeMinutes % 60 == 0
-        ? counted(room.noticeMinutes / 60, "hour") : counted(room.noticeMinutes, "minute")
+      let notice = lengthInWords(minutes: room.noticeMinutes)
       breaches.append(
         Breach("notice", field: "from", "is too soon: this room needs \(notice) of notice"))
     }
-    return breaches
+    return try breaches + modelRules.demandBreaches(others: counted, needsNotice: needsNotice)
   }
 
   /// Whether the person may borrow at all just now.
-  package func standingBreaches(others: [BookingRecord]) -> [Breach] {
+  package func standingBreaches(others: [BookingRecord]) throws -> [Breach] {
     var breaches =
       person.block.map {
         [Breach("block", ServiceError(.conflict, "\(person.name) may not borrow: \($0)"))]
@@ -119,7 +132,41 @@ package struct RoomRules {
             "\(person.name) owes \(format(owed)), and may not borrow while that is more than \(format(limit))."
           )))
     }
-    return breaches
+    return try breaches + modelRules.standingBreaches(others: countedAlong(others), atDesk: atDesk)
+  }
+
+  static func joinedLoan(_ loan: Period, in room: Room) -> String {
+    "Bookings that follow one another count as one loan, which would run \(loan.words(in: room.zone))."
+  }
+
+  /// An instructor's own loans, and the lessons of each class, count apart.
+  private func countedAlong(_ others: [BookingRecord]) -> [BookingRecord] {
+    others.filter { $0.lesson == booking.lesson }
+  }
+
+  /// The longest loan, for a model that the borrower also has just before or after.
+  private func joinedLoanBreaches(others: [BookingRecord]) -> [Breach] {
+    guard let hours = room.longestLoanHours,
+      booking.period.clockLength(in: room.zone) <= .hours(hours)
+    else { return [] }
+    for model in booking.models.withoutRepeats {
+      func lines(on booking: BookingRecord) -> [BookingRecord.Line] {
+        booking.lines.filter { $0.model == model && $0.kind != .consumable }
+      }
+      let loan = Holdings(on: others, at: facts.now, lines: lines).loan(
+        around: booking.period, in: room)
+      guard loan.clockLength(in: room.zone) > .hours(hours),
+        !booking.growth(over: old, lines: lines).isEmpty
+      else { continue }
+      let message =
+        "\(person.name) would have \((facts.models[model]?.name ?? "").quoted) for longer than the \(lengthInWords(hours: hours)) that this room allows. \(Self.joinedLoan(loan, in: room))"
+      return [
+        Breach(
+          "longest-loan",
+          ServiceError(.conflict, message, details: ["model": .string(model.description)]))
+      ]
+    }
+    return []
   }
 
   private func closure(at moment: Timestamp, field: String) -> Breach? {
@@ -165,6 +212,7 @@ package struct RoomRules {
   }
 
   private func limitBreaches(others: [BookingRecord]) -> [Breach] {
+    guard booking.lesson == nil else { return [] }
     let name = person.name
     var breaches: [Breach] = []
     if old == nil, let limit = room.bookingsPerPerson, others.count >= limit {

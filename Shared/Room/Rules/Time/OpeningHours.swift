@@ -71,6 +71,14 @@ extension Room {
     return moment
   }
 
+  /// The same for an end, which a day has at its midnight.
+  package func moment(ending end: DayOrTime, field: String) throws -> Timestamp {
+    switch end {
+    case .time(let time): try moment(time, field: field)
+    case .day(let day): period(of: try moment(RoomTime(day, hour: 12), field: field).day).end
+    }
+  }
+
   /// What the room's clock shows so much later, so that 10:00 stays 10:00 across a clock change.
   package func moment(_ moment: Timestamp, movedOnClockBy span: Duration, field: String) throws
     -> Timestamp
@@ -82,6 +90,18 @@ extension Room {
     try Period(
       start: moment(period.start, movedOnClockBy: span, field: "from"),
       end: moment(period.end, movedOnClockBy: span, field: "to"))
+  }
+
+  /// A period whose ends have moved on the clock by as much as another's.
+  package func period(_ period: Period, movedAs old: Period, isTo new: Period) throws -> Period {
+    func moved(_ end: KeyPath<Period, Timestamp>, field: String) throws -> RoomTime? {
+      let shift = Period(start: old[keyPath: end], end: new[keyPath: end]).clockLength(in: zone)
+      return shift == .zero
+        ? nil : RoomTime(try moment(period[keyPath: end], movedOnClockBy: shift, field: field))
+    }
+    return try Period(
+      from: moved(\.start, field: "from"), to: moved(\.end, field: "to").map(PeriodEnd.at),
+      in: self, changing: period)
   }
 
   /// From midnight to midnight.

@@ -62,3 +62,9 @@ extension Period {
     return max(1, Int(((clockLength(in: zone) - free) / .days(1)).rounded(.up)))
   }
 }
+
+extension Timestamp {
+  package var roundedUpToMinute: Timestamp {
+    Timestamp(millisecondsSince1970: (millisecondsSince1970 + 59_999) / 60_000 * 60_000)
+  }
+}

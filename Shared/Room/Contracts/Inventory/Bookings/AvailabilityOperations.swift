@@ -10,7 +10,7 @@ extension RoomTime {
 }
 
 /// Says how many of each model could be booked for a period. A member gets the models that they
-/// may book.
+/// may book, without what is kept for other classes or waits for a draw.
 public struct GetAvailability: InventoryRequest {
   /// What is free in the period.
   public struct Reply: Codable, Sendable {

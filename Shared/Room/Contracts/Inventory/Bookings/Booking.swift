@@ -41,11 +41,15 @@ public struct Booking: Codable, Hashable, Sendable {
     public var person: Person?
     /// Its payments, deposits and charges, oldest first.
     public var entries: [LedgerEntry]?
+    /// In the reply to a call with `skipRefused`, the weeks that were left out.
+    public var skipped: [SkippedWeek]?
 
     /// Builds one from its fields, as the service or a test's stub does.
-    public init(person: Person? = nil, entries: [LedgerEntry]? = nil) {
+    public init(person: Person? = nil, entries: [LedgerEntry]? = nil, skipped: [SkippedWeek]? = nil)
+    {
       self.person = person
       self.entries = entries
+      self.skipped = skipped
     }
   }
 
@@ -63,7 +67,8 @@ public struct Booking: Codable, Hashable, Sendable {
   public var renterType: String?
   /// How far it has got.
   public var status: State
-  /// Why it was declined or cancelled: `expired`, `no-show`, or the words of whoever did it.
+  /// Why it was declined or cancelled: `expired`, `no-show`, `offer lapsed`, or the words of
+  /// whoever did it.
   public var statusReason: String?
   /// When the loan starts, on the room's clock.
   public var from: Timestamp
@@ -77,6 +82,16 @@ public struct Booking: Codable, Hashable, Sendable {
   public var expiresAt: Timestamp?
   /// The first booking of its weekly series. Nil if it is not in one.
   public var series: ID?
+  /// The class for whose lesson it is.
+  public var lesson: RoomClass.ID?
+  /// While it is requested, the instructors who may confirm or decline it.
+  public var approvers: [Person.ID]?
+  /// When it lapses unless it is accepted. Nil unless it is an open offer of the waiting list.
+  public var offeredUntil: Timestamp?
+  /// How often it has been made longer since it went out. Nil means never.
+  public var extensions: Int?
+  /// The trainings on which it was granted, which the borrower still needs at the desk.
+  public var trainings: [String]?
   /// Free text about the booking, which the borrower can read.
   public var notes: String?
   /// The borrower's crew mates who may see or collect it.
@@ -123,7 +138,9 @@ public struct Booking: Codable, Hashable, Sendable {
     id: ID, room: Room.ID, number: Int, person: Person.ID, personName: String,
     renterType: String? = nil, status: State, statusReason: String? = nil, from: Timestamp,
     to: Timestamp? = nil, overdue: Bool = false, atRisk: Bool = false, expiresAt: Timestamp? = nil,
-    series: ID? = nil, notes: String? = nil, crew: [Mate]? = nil, importedAt: Timestamp? = nil,
+    series: ID? = nil, lesson: RoomClass.ID? = nil, approvers: [Person.ID]? = nil,
+    offeredUntil: Timestamp? = nil, extensions: Int? = nil, trainings: [String]? = nil,
+    notes: String? = nil, crew: [Mate]? = nil, importedAt: Timestamp? = nil,
     lines: [Line], chargedDays: Int, currency: Currency,
     subtotal: Money = 0, discount: Money = 0, taxPercent: Double = 0, tax: Money = 0, total: Money,
     deposit: Money = 0, depositHeld: Money = 0, fees: Money = 0, accruingFee: Money = 0,
@@ -144,6 +161,11 @@ public struct Booking: Codable, Hashable, Sendable {
     self.atRisk = atRisk
     self.expiresAt = expiresAt
     self.series = series
+    self.lesson = lesson
+    self.approvers = approvers
+    self.offeredUntil = offeredUntil
+    self.extensions = extensions
+    self.trainings = trainings
     self.notes = notes
     self.crew = crew
     self.importedAt = importedAt

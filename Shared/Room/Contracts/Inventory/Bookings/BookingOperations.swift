@@ -1,7 +1,8 @@
 import GearbusMessaging
 
 /// Books gear. A booking made by a desk worker or staff is confirmed at once. A member's is a
-/// request, unless the room has `autoConfirm`. Only staff may give times in the past.
+/// request, unless the room's `autoConfirm` or a rule says otherwise. Only staff may give times in
+/// the past.
 ///
 /// If the gear is not free the call is a `conflict`, whose details have `clashes` and, if a later
 /// time fits, `nextFit`. If it breaks one of the room's rules they have `rule`.
@@ -22,6 +23,8 @@ public struct CreateBooking: InventoryRequest {
       "room": "the person's room if left out", "to": "null for open-ended",
       "weeks":
         "books the same time in this many weeks running, all or none; the reply is the first",
+      "skipRefused": "books the weeks that can be booked, and names the others",
+      "lesson": "a class that the borrower teaches, for whose lesson the gear is",
     ]
 
   /// The room to book in, which must be the person's. Nil means the person's room.
@@ -37,6 +40,12 @@ public struct CreateBooking: InventoryRequest {
   public var lines: [LineRequest]
   /// Books the same time in this many weeks running, all or none, up to 104. Nil means 1.
   public var weeks: Int?
+  /// True leaves out the weeks that fall on closed days, clash or break a rule, and books the
+  /// others. The reply's `included.skipped` names them.
+  public var skipRefused: Bool?
+  /// A class that the borrower teaches. The gear is for its lesson, so a rule's `mostAtOnce` counts
+  /// for each student, and it does not count against the instructor's own loans.
+  public var lesson: RoomClass.ID?
   /// Free text about the booking, which the borrower can read.
   public var notes: String?
   /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
@@ -45,7 +54,8 @@ public struct CreateBooking: InventoryRequest {
   /// Asks to book gear for one person and period.
   public init(
     room: Room.ID? = nil, person: Person.ID, from: RoomTime, to: PeriodEnd, lines: [LineRequest],
-    weeks: Int? = nil, notes: String? = nil, override: String? = nil
+    weeks: Int? = nil, skipRefused: Bool? = nil, lesson: RoomClass.ID? = nil, notes: String? = nil,
+    override: String? = nil
   ) {
     self.room = room
     self.person = person
@@ -53,6 +63,8 @@ public struct CreateBooking: InventoryRequest {
     self.to = to
     self.lines = lines
     self.weeks = weeks
+    self.skipRefused = skipRefused
+    self.lesson = lesson
     self.notes = notes
     self.override = override
   }
@@ -124,6 +136,8 @@ public struct ChangeBooking: InventoryRequest {
   public static let notes: [String: String] =
     .editing + .overriding + [
       "to": "null for open-ended", "lines": "replaces all lines; name a kit, not its parts",
+      "andLater": "also the later bookings of its weekly repeats",
+      "skipRefused": "leaves the weeks that cannot be changed, and names them",
       "updateKits": "gives its kits the parts that they hold now",
       "waiveLateFee": "for staff: why the late fee so far is not to be paid",
     ]
@@ -140,6 +154,12 @@ public struct ChangeBooking: InventoryRequest {
   public var updateKits: Bool?
   /// New notes. Empty text removes them.
   public var notes: String?
+  /// True makes the same change to the later bookings of its weekly series, all or none. Their
+  /// times move by as much as this one's.
+  public var andLater: Bool?
+  /// With `andLater`, true leaves the weeks that cannot be changed as they are. The reply's
+  /// `included.skipped` names them.
+  public var skipRefused: Bool?
   /// For staff: the reason for waiving the late fee that a later end would otherwise charge.
   public var waiveLateFee: String?
   /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
@@ -151,7 +171,8 @@ public struct ChangeBooking: InventoryRequest {
   public init(
     id: Booking.ID, from: RoomTime? = nil, to: PeriodEnd? = nil, lines: [LineRequest]? = nil,
     updateKits: Bool? = nil,
-    notes: String? = nil, waiveLateFee: String? = nil, override: String? = nil, version: Int? = nil
+    notes: String? = nil, andLater: Bool? = nil, skipRefused: Bool? = nil,
+    waiveLateFee: String? = nil, override: String? = nil, version: Int? = nil
   ) {
     self.id = id
     self.from = from
@@ -159,6 +180,8 @@ public struct ChangeBooking: InventoryRequest {
     self.lines = lines
     self.updateKits = updateKits
     self.notes = notes
+    self.andLater = andLater
+    self.skipRefused = skipRefused
     self.waiveLateFee = waiveLateFee
     self.override = override
     self.version = version
@@ -173,13 +196,14 @@ public struct ChangeBooking: InventoryRequest {
   }
 }
 
-/// Accepts a member's request, if its gear is still there and they may still borrow.
+/// Accepts a member's request, if its gear is still there and they may still borrow. It is for
+/// those at the desk, and for the booking's `approvers`.
 public struct ConfirmBooking: InventoryRequest {
   /// The booking, now confirmed.
   public typealias Reply = Booking
   /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
-    "inventory.confirmBooking", access: .desk, effect: .write,
+    "inventory.confirmBooking", access: .member, effect: .write,
     summary: "Accepts a member's request.")
   /// A valid request, which `gear describe` shows.
   public static let example = ConfirmBooking(id: "bkg_1")
@@ -204,13 +228,13 @@ public struct ConfirmBooking: InventoryRequest {
   public func validate() throws { try Check.reason(override, field: "override") }
 }
 
-/// Turns a member's request down, and frees its gear.
+/// Turns a member's request down, and frees its gear. It is for those who could confirm it.
 public struct DeclineBooking: InventoryRequest {
   /// The booking, now declined.
   public typealias Reply = Booking
   /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
-    "inventory.declineBooking", access: .desk, effect: .write,
+    "inventory.declineBooking", access: .member, effect: .write,
     summary: "Turns a member's request down.")
   /// A valid request, which `gear describe` shows.
   public static let example = DeclineBooking(id: "bkg_1", reason: "Needed for a class")
@@ -310,7 +334,9 @@ public struct ListBookings: InventoryRequest, ListRequest {
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
     .listing(sort: "number, from or to", include: "person, entries") + [
-      "ids": "any of these, up to 1,000", "from": "those that end after this",
+      "ids": "any of these, up to 1,000",
+      "ofClass": "its lessons and its students' bookings, also for its instructors",
+      "from": "those that end after this",
       "to": "those that start before this",
       "goingOn":
         "open ones with gear to collect that start on this day, or began before it and are not over",
@@ -329,6 +355,9 @@ public struct ListBookings: InventoryRequest, ListRequest {
   public var number: Int?
   /// Only this borrower's bookings.
   public var person: Person.ID?
+  /// Only this class's lessons, and its students' bookings in its term. Its instructors may ask
+  /// too.
+  public var ofClass: RoomClass.ID?
   /// Only bookings with this status.
   public var status: Booking.State?
   /// Only bookings that have this model on a line, also as a part of a kit.
@@ -366,7 +395,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
   /// Asks for the bookings that match every filter given.
   public init(
     room: Room.ID? = nil, id: Booking.ID? = nil, ids: [Booking.ID]? = nil, number: Int? = nil,
-    person: Person.ID? = nil,
+    person: Person.ID? = nil, ofClass: RoomClass.ID? = nil,
     status: Booking.State? = nil, model: GearModel.ID? = nil, unit: GearUnit.ID? = nil,
     series: Booking.ID? = nil, from: RoomTime? = nil, to: RoomTime? = nil,
     goingOn: CalendarDay? = nil, dueOn: CalendarDay? = nil, overdue: Bool? = nil,
@@ -379,6 +408,7 @@ public struct ListBookings: InventoryRequest, ListRequest {
     self.ids = ids
     self.number = number
     self.person = person
+    self.ofClass = ofClass
     self.status = status
     self.model = model
     self.unit = unit

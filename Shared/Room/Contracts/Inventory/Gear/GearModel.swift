@@ -27,6 +27,10 @@ public struct GearModel: Codable, Hashable, Sendable {
   public var stock: Int?
   /// With this many in stock or fewer, it is listed as to be reordered. Nil means never.
   public var reorderLevel: Int?
+  /// After how many days each unit is due for service.
+  public var serviceDays: Int?
+  /// After how many loans each unit is due for service.
+  public var serviceLoans: Int?
   /// How many of its units are in a condition to be lent, including those that are out.
   public var units: Int
   /// What one kit holds. Empty for every other kind.
@@ -64,7 +68,7 @@ public struct GearModel: Codable, Hashable, Sendable {
   public init(
     id: ID, room: Room.ID, name: String, kind: Kind = .tagged, category: String? = nil,
     manufacturer: String? = nil, description: String? = nil, stock: Int? = nil,
-    reorderLevel: Int? = nil, units: Int = 0,
+    reorderLevel: Int? = nil, serviceDays: Int? = nil, serviceLoans: Int? = nil, units: Int = 0,
     contents: [Content] = [], dayRate: Money? = nil, weekRate: Money? = nil, price: Money? = nil,
     classRates: [ClassRate] = [], partRates: PartRates? = nil, deposit: Money? = nil,
     lateFee: Money? = nil,
@@ -80,6 +84,8 @@ public struct GearModel: Codable, Hashable, Sendable {
     self.description = description
     self.stock = stock
     self.reorderLevel = reorderLevel
+    self.serviceDays = serviceDays
+    self.serviceLoans = serviceLoans
     self.units = units
     self.contents = contents
     self.dayRate = dayRate
@@ -107,6 +113,8 @@ package protocol ModelFields {
   var tags: [String]? { get }
   var stock: Int? { get }
   var reorderLevel: Int? { get }
+  var serviceDays: Int? { get }
+  var serviceLoans: Int? { get }
   var contents: [GearModel.Content]? { get }
   var dayRate: Money? { get }
   var weekRate: Money? { get }
@@ -127,6 +135,8 @@ extension ModelFields {
     try Check.tags(tags, field: "tags")
     try Check.range(stock, 0...GearModel.quantityLimit, field: "stock")
     try Check.range(reorderLevel, 0...GearModel.quantityLimit, field: "reorderLevel")
+    try Check.range(serviceDays, 1...36_500, field: "serviceDays")
+    try Check.range(serviceLoans, 1...100_000, field: "serviceLoans")
     try Check.count(contents, 1...200, field: "contents")
     for (index, content) in (contents ?? []).enumerated() {
       try Check.range(content.quantity, 1...1000, field: "contents[\(index)].quantity")
@@ -188,6 +198,10 @@ public struct CreateModel: InventoryRequest, ModelFields {
   public var stock: Int?
   /// With this many in stock or fewer, it is listed as to be reordered.
   public var reorderLevel: Int?
+  /// After how many days each unit is due for service.
+  public var serviceDays: Int?
+  /// After how many loans each unit is due for service.
+  public var serviceLoans: Int?
   /// What one kit holds: 1 to 200 parts. Only a kit has this, and it must.
   public var contents: [GearModel.Content]?
   /// The price of one piece for each started day.
@@ -213,7 +227,8 @@ public struct CreateModel: InventoryRequest, ModelFields {
   public init(
     room: Room.ID? = nil, name: String, kind: GearModel.Kind? = nil, category: String? = nil,
     manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
-    stock: Int? = nil, reorderLevel: Int? = nil, contents: [GearModel.Content]? = nil,
+    stock: Int? = nil, reorderLevel: Int? = nil, serviceDays: Int? = nil, serviceLoans: Int? = nil,
+    contents: [GearModel.Content]? = nil,
     dayRate: Money? = nil,
     weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
     deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
@@ -228,6 +243,8 @@ public struct CreateModel: InventoryRequest, ModelFields {
     self.tags = tags
     self.stock = stock
     self.reorderLevel = reorderLevel
+    self.serviceDays = serviceDays
+    self.serviceLoans = serviceLoans
     self.contents = contents
     self.dayRate = dayRate
     self.weekRate = weekRate
@@ -288,6 +305,10 @@ public struct UpdateModel: InventoryRequest, ModelFields {
   public var stockChange: Int?
   /// A new stock at or below which it is listed as to be reordered.
   public var reorderLevel: Int?
+  /// After how many days each unit is due for service.
+  public var serviceDays: Int?
+  /// After how many loans each unit is due for service.
+  public var serviceLoans: Int?
   /// Replaces all that the kit holds.
   public var contents: [GearModel.Content]?
   /// A new price for one piece and started day.
@@ -321,7 +342,8 @@ public struct UpdateModel: InventoryRequest, ModelFields {
   public init(
     id: GearModel.ID, name: String? = nil, kind: GearModel.Kind? = nil, category: String? = nil,
     manufacturer: String? = nil, description: String? = nil, tags: [String]? = nil,
-    stock: Int? = nil, stockChange: Int? = nil, reorderLevel: Int? = nil,
+    stock: Int? = nil, stockChange: Int? = nil, reorderLevel: Int? = nil, serviceDays: Int? = nil,
+    serviceLoans: Int? = nil,
     contents: [GearModel.Content]? = nil, dayRate: Money? = nil,
     weekRate: Money? = nil, price: Money? = nil, classRates: [GearModel.ClassRate]? = nil,
     deposit: Money? = nil, lateFee: Money? = nil, replacementValue: Money? = nil,
@@ -338,6 +360,8 @@ public struct UpdateModel: InventoryRequest, ModelFields {
     self.stock = stock
     self.stockChange = stockChange
     self.reorderLevel = reorderLevel
+    self.serviceDays = serviceDays
+    self.serviceLoans = serviceLoans
     self.contents = contents
     self.dayRate = dayRate
     self.weekRate = weekRate

@@ -19,13 +19,22 @@ public struct Repair: Codable, Hashable, Sendable {
   public var to: Timestamp?
   /// What is being done, in free text.
   public var note: String?
+  /// Who does the work.
+  public var vendor: String?
+  /// What it costs, in the room's currency.
+  public var cost: Money?
+  /// The day by which it should be done. That alone does not free the unit.
+  public var due: CalendarDay?
+  /// True for a regular service, from whose end the next one is counted.
+  public var isService: Bool?
   /// Goes up with each change. Send it with an edit to detect somebody else's change.
   public var version: Int
 
   /// Builds one from its fields, as the service or a test's stub does.
   public init(
     id: ID, room: Room.ID, unit: GearUnit.ID, tag: String, from: Timestamp, to: Timestamp? = nil,
-    note: String? = nil, version: Int
+    note: String? = nil, vendor: String? = nil, cost: Money? = nil, due: CalendarDay? = nil,
+    isService: Bool? = nil, version: Int
   ) {
     self.id = id
     self.room = room
@@ -34,12 +43,35 @@ public struct Repair: Codable, Hashable, Sendable {
     self.from = from
     self.to = to
     self.note = note
+    self.vendor = vendor
+    self.cost = cost
+    self.due = due
+    self.isService = isService
     self.version = version
   }
 }
 
+/// The fields that adding and changing a repair share.
+package protocol RepairFields {
+  var from: RoomTime? { get }
+  var to: PeriodEnd? { get }
+  var note: String? { get }
+  var vendor: String? { get }
+  var cost: Money? { get }
+  var due: CalendarDay? { get }
+  var isService: Bool? { get }
+}
+
+extension RepairFields {
+  fileprivate func checkWork() throws {
+    try Check.note(note, field: "note")
+    try Check.line(vendor, field: "vendor")
+    try Check.amount(cost, field: "cost")
+  }
+}
+
 /// Makes a unit unavailable for a period. Bookings that this leaves short become `atRisk`.
-public struct CreateRepair: InventoryRequest {
+public struct CreateRepair: InventoryRequest, RepairFields {
   /// The new repair, with its id.
   public typealias Reply = Repair
   /// The operation's name, who may call it, and whether it writes.
@@ -60,21 +92,36 @@ public struct CreateRepair: InventoryRequest {
   public var to: PeriodEnd?
   /// What is to be done, in free text.
   public var note: String?
+  /// Who does the work.
+  public var vendor: String?
+  /// What it costs, in the room's currency.
+  public var cost: Money?
+  /// The day by which it should be done. That alone does not free the unit.
+  public var due: CalendarDay?
+  /// True for a regular service, from whose end the next one is counted.
+  public var isService: Bool?
 
   /// Asks to schedule a repair of one unit.
-  public init(tag: String, from: RoomTime? = nil, to: PeriodEnd? = nil, note: String? = nil) {
+  public init(
+    tag: String, from: RoomTime? = nil, to: PeriodEnd? = nil, note: String? = nil,
+    vendor: String? = nil, cost: Money? = nil, due: CalendarDay? = nil, isService: Bool? = nil
+  ) {
     self.tag = tag
     self.from = from
     self.to = to
     self.note = note
+    self.vendor = vendor
+    self.cost = cost
+    self.due = due
+    self.isService = isService
   }
 
-  /// Throws `invalid` for a note that is too long or holds control characters.
-  public func validate() throws { try Check.note(note, field: "note") }
+  /// Throws `invalid`, naming the field, for a text or a cost outside its limits.
+  public func validate() throws { try checkWork() }
 }
 
 /// Moves or ends a repair.
-public struct UpdateRepair: InventoryRequest {
+public struct UpdateRepair: InventoryRequest, RepairFields {
   /// The repair as it is afterwards.
   public typealias Reply = Repair
   /// The operation's name, who may call it, and whether it writes.
@@ -93,23 +140,40 @@ public struct UpdateRepair: InventoryRequest {
   public var to: PeriodEnd?
   /// A new note. Empty text removes it.
   public var note: String?
+  /// Who does the work. Empty text removes it.
+  public var vendor: String?
+  /// What it costs, in the room's currency.
+  public var cost: Money?
+  /// The day by which it should be done. That alone does not free the unit.
+  public var due: CalendarDay?
+  /// True for a regular service, from whose end the next one is counted.
+  public var isService: Bool?
+  /// The names of optional numbers and dates to remove. A field cannot be both set and cleared.
+  public var clear: [String]?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
   /// Asks to change only the fields that are given.
   public init(
     id: Repair.ID, from: RoomTime? = nil, to: PeriodEnd? = nil, note: String? = nil,
+    vendor: String? = nil, cost: Money? = nil, due: CalendarDay? = nil, isService: Bool? = nil,
+    clear: [String]? = nil,
     version: Int? = nil
   ) {
     self.id = id
     self.from = from
     self.to = to
     self.note = note
+    self.vendor = vendor
+    self.cost = cost
+    self.due = due
+    self.isService = isService
+    self.clear = clear
     self.version = version
   }
 
-  /// Throws `invalid` for a note that is too long or holds control characters.
-  public func validate() throws { try Check.note(note, field: "note") }
+  /// Throws `invalid`, naming the field, for a text or a cost outside its limits.
+  public func validate() throws { try checkWork() }
 }
 
 /// Calls a repair off. The unit's history keeps a record of it.
@@ -144,7 +208,9 @@ public struct ListRepairs: InventoryRequest, ListRequest {
   public static let example = ListRepairs(over: false)
   /// What `gear describe` says about the fields, by field name.
   public static let notes: [String: String] =
-    .listing(sort: "from or to") + ["over": "true for those that have ended, false for the others"]
+    .listing(sort: "from, to or due") + [
+      "over": "true for those that have ended, false for the others"
+    ]
 
   /// The room to look in. Nil means the room of `unit`, or else the oldest.
   public var room: Room.ID?
@@ -152,7 +218,7 @@ public struct ListRepairs: InventoryRequest, ListRequest {
   public var unit: GearUnit.ID?
   /// True lists those that have ended, false the others, and nil both.
   public var over: Bool?
-  /// The order: `from` (the default) or `to`. A leading `-` reverses it.
+  /// The order: `from` (the default), `to` or `due`. A leading `-` reverses it.
   public var sort: String?
   /// The most items on one page, from 1 to 1,000. Nil means 100.
   public var limit: Int?

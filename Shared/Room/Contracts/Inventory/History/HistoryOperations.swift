@@ -67,11 +67,22 @@ public struct HistoryEvent: Codable, Hashable, Sendable {
     public static let writtenOff = Action(name: "written-off")
     /// Consumables came back unused.
     public static let unused = Action(name: "unused")
+    /// A rule was added, changed or removed.
+    public static let rule = Action(name: "rule")
+    /// A training was granted or taken back.
+    public static let training = Action(name: "training")
+    /// Somebody joined or left the waiting list, or was offered or accepted its gear.
+    public static let waitlist = Action(name: "waitlist")
+    /// A draw was announced, entered, adjusted, confirmed or called off.
+    public static let draw = Action(name: "draw")
+    /// A borrower reported a problem, or it was dealt with.
+    public static let problem = Action(name: "problem")
     /// The values that this release knows. A later release may send others.
     public static let known = [
       created, changed, deleted, merged, confirmed, declined, cancelled, released, overridden,
       priced, prepped, out, `in`, shelved, swapped, lost, found, damaged, repair, undone, voided,
-      synced, money, backdated, passed, moved, delivered, writtenOff, unused,
+      synced, money, backdated, passed, moved, delivered, writtenOff, unused, rule, training,
+      waitlist, draw, problem,
     ]
 
     /// The value as it is written in JSON.

@@ -250,7 +250,7 @@ public struct ListClasses: InventoryRequest, ListRequest {
   public typealias Reply = Page<RoomClass>
   /// The operation's name, who may call it, and whether it writes.
   public static let route = Route(
-    "inventory.listClasses", access: .member, effect: .read,
+    "inventory.listClasses", access: .member.or(.services("sharing")), effect: .read,
     summary: "Lists classes; a member sees their own.")
   /// A valid request, which `gear describe` shows.
   public static let example = ListClasses(search: "spring")

@@ -138,12 +138,22 @@ public struct ExportPerson: InventoryRequest {
     public var history: [HistoryEvent]
     /// The steps for them that were done offline, and that staff had to look at.
     public var stepProblems: [StepProblem]?
+    /// Their training records.
+    public var trainingRecords: [TrainingRecord]?
+    /// Their places on the waiting list, past and present.
+    public var waitlistEntries: [WaitlistEntry]?
+    /// Their wishes in draws.
+    public var drawEntries: [DrawEntry]?
+    /// The problems that were reported on their loans.
+    public var problems: [ProblemReport]?
 
     /// Builds one from its fields, as the service or a test's stub does.
     public init(
       people: [Person], account: ExportAccount.Reply? = nil, classes: [RoomClass],
       bookings: [Booking], entries: [LedgerEntry], handOvers: [HandOver], history: [HistoryEvent],
-      stepProblems: [StepProblem]? = nil
+      stepProblems: [StepProblem]? = nil, trainingRecords: [TrainingRecord]? = nil,
+      waitlistEntries: [WaitlistEntry]? = nil, drawEntries: [DrawEntry]? = nil,
+      problems: [ProblemReport]? = nil
     ) {
       self.people = people
       self.account = account
@@ -153,6 +163,10 @@ public struct ExportPerson: InventoryRequest {
       self.handOvers = handOvers
       self.history = history
       self.stepProblems = stepProblems
+      self.trainingRecords = trainingRecords
+      self.waitlistEntries = waitlistEntries
+      self.drawEntries = drawEntries
+      self.problems = problems
     }
   }
 

@@ -40,6 +40,8 @@ public struct Room: Codable, Hashable, Sendable {
   public var blocksOverdue: Bool
   /// How long a member's request holds its gear before it expires unanswered.
   public var requestHours: Int
+  /// For how long the waiting list holds an offer. Nil means 24.
+  public var offerHours: Int?
   /// How long after its start an uncollected booking is cancelled. Nil leaves that to staff.
   public var noShowMinutes: Int?
   /// The grace period: for this long, late gear costs no fee and blocks only an immediate pick-up.
@@ -74,6 +76,7 @@ public struct Room: Codable, Hashable, Sendable {
     bufferMinutes: Int = 0, noticeMinutes: Int = 0, longestLoanHours: Int? = nil,
     horizonDays: Int? = nil, bookingsPerPerson: Int? = nil, piecesPerPerson: Int? = nil,
     autoConfirm: Bool = false, blocksOverdue: Bool = false, requestHours: Int = 72,
+    offerHours: Int? = nil,
     noShowMinutes: Int? = nil, graceMinutes: Int = 120, lateDays: Int = 7, taxPercent: Double = 0,
     depositCap: Money? = nil, lateFeePercent: Double = 0, lateFeeSkipsClosedDays: Bool? = nil,
     lateFeeCap: Money? = nil, lateFeeCapPercent: Double? = nil, balanceLimit: Money? = nil,
@@ -96,6 +99,7 @@ public struct Room: Codable, Hashable, Sendable {
     self.autoConfirm = autoConfirm
     self.blocksOverdue = blocksOverdue
     self.requestHours = requestHours
+    self.offerHours = offerHours
     self.noShowMinutes = noShowMinutes
     self.graceMinutes = graceMinutes
     self.lateDays = lateDays

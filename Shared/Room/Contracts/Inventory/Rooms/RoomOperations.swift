@@ -54,6 +54,7 @@ public struct UpdateRoom: InventoryRequest {
       "bufferMinutes": "the turnaround between two loans",
       "horizonDays": "how far ahead a booking may start",
       "requestHours": "how long a member's request holds its gear",
+      "offerHours": "how long the waiting list holds an offer; 24 until it is set",
       "noShowMinutes": "cancels what is not collected by this long after its start",
       "graceMinutes": "how long late gear blocks only an immediate pick-up",
       "lateDays": "how far ahead late gear counts as out after that",
@@ -98,6 +99,8 @@ public struct UpdateRoom: InventoryRequest {
   public var blocksOverdue: Bool?
   /// How long a member's request holds its gear before it expires unanswered.
   public var requestHours: Int?
+  /// For how long the waiting list holds an offer.
+  public var offerHours: Int?
   /// How long after its start an uncollected booking is cancelled.
   public var noShowMinutes: Int?
   /// How long late gear costs no fee and blocks only an immediate pick-up.
@@ -133,7 +136,8 @@ public struct UpdateRoom: InventoryRequest {
     closedDays: [CalendarDay]? = nil, bufferMinutes: Int? = nil, noticeMinutes: Int? = nil,
     longestLoanHours: Int? = nil, horizonDays: Int? = nil, bookingsPerPerson: Int? = nil,
     piecesPerPerson: Int? = nil, autoConfirm: Bool? = nil, blocksOverdue: Bool? = nil,
-    requestHours: Int? = nil, noShowMinutes: Int? = nil, graceMinutes: Int? = nil,
+    requestHours: Int? = nil, offerHours: Int? = nil, noShowMinutes: Int? = nil,
+    graceMinutes: Int? = nil,
     lateDays: Int? = nil, taxPercent: Double? = nil, depositCap: Money? = nil,
     lateFeePercent: Double? = nil, lateFeeSkipsClosedDays: Bool? = nil, lateFeeCap: Money? = nil,
     lateFeeCapPercent: Double? = nil, balanceLimit: Money? = nil, locksAfterSigning: Bool? = nil,
@@ -156,6 +160,7 @@ public struct UpdateRoom: InventoryRequest {
     self.autoConfirm = autoConfirm
     self.blocksOverdue = blocksOverdue
     self.requestHours = requestHours
+    self.offerHours = offerHours
     self.noShowMinutes = noShowMinutes
     self.graceMinutes = graceMinutes
     self.lateDays = lateDays
@@ -190,7 +195,7 @@ public struct UpdateRoom: InventoryRequest {
       (bufferMinutes, 0...year, "bufferMinutes"), (noticeMinutes, 0...year, "noticeMinutes"),
       (noShowMinutes, 1...year, "noShowMinutes"), (graceMinutes, 0...year, "graceMinutes"),
       (longestLoanHours, 1...100_000, "longestLoanHours"),
-      (requestHours, 1...100_000, "requestHours"),
+      (requestHours, 1...100_000, "requestHours"), (offerHours, 1...100_000, "offerHours"),
       (horizonDays, 1...36_500, "horizonDays"), (lateDays, 0...3650, "lateDays"),
       (bookingsPerPerson, 1...100_000, "bookingsPerPerson"),
       (piecesPerPerson, 1...GearModel.quantityLimit, "piecesPerPerson"),

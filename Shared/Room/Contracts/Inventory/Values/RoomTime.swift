@@ -91,3 +91,36 @@ extension KeyedDecodingContainer {
     return try decodeNil(forKey: key) ? .open : decode(type, forKey: key)
   }
 }
+
+/// When something ends: at a time, or with the end of a day such as `2031-03-08`.
+public enum DayOrTime: TextValue {
+  /// It lasts through this day, on the room's clock.
+  case day(CalendarDay)
+  /// It ends at this time.
+  case time(RoomTime)
+
+  /// How `gear describe` and the API's description show this type.
+  public static let schema = Schema(.string, format: "day-or-room-time")
+  /// An arbitrary valid value, used while working out the schema of a type that contains one.
+  public static let placeholder = DayOrTime.day(.placeholder)
+
+  /// Reads a day or a time, and throws for other text.
+  public init(parsing text: String) throws(TextValueError) {
+    if let day = try? CalendarDay(parsing: text) {
+      self = .day(day)
+    } else if let time = try? RoomTime(parsing: text) {
+      self = .time(time)
+    } else {
+      throw TextValueError(
+        "must be a day like 2031-03-08 or a time like 2031-03-08T10:00, not \(text.quoted)")
+    }
+  }
+
+  /// The day or the time as it is sent.
+  public var description: String {
+    switch self {
+    case .day(let day): day.description
+    case .time(let time): time.description
+    }
+  }
+}

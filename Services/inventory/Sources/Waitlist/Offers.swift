@@ -1,0 +1,88 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Gives freed gear to the first on the waiting list who fits.
+struct Offers {
+  /// How soon an entry is looked at again when only a rule is in its way, and nothing changes.
+  private static let retryInterval = Duration.minutes(15)
+
+  let context: CallContext
+  let roomStore: RoomStore
+  let personStore: PersonStore
+  let history: HistoryStore
+  let ruleStore: RuleStore
+  let drawStore: DrawStore
+  let waitlistStore: WaitlistStore
+  let booker: WishBooker
+
+  private var now: Timestamp { context.now }
+
+  /// Tries, in their order, the entries that the write so far or the time may have helped.
+  func serve() throws {
+    let news = context.freed.take(from: context.transaction)
+    guard !news.isEmpty else { return }
+    for outline in try waitlistStore.outlines(concernedBy: news) {
+      let room = try roomStore.room(outline.room)
+      if let rest = outline.period.rest(in: room, at: now),
+        let (model, quantity) = outline.shortage,
+        try !booker.isFree(quantity, of: model, during: rest, in: room)
+      {
+        let due = try nextLook(at: outline.period, lacking: outline.shortage, in: room)
+        if due != outline.due { try waitlistStore.postpone(outline.id, to: due) }
+      } else {
+        var entry = try waitlistStore.find(outline.id)
+        try attempt(&entry, isOffer: true)
+      }
+    }
+  }
+
+  /// Books an entry if it fits now, and otherwise notes what is in its way. Saves it either way.
+  func attempt(_ entry: inout WaitlistRecord, isOffer: Bool) throws {
+    let room = try roomStore.room(entry.room)
+    let before = entry
+    if entry.wish.period.rest(in: room, at: now) == nil {
+      entry.end(as: .expired)
+      return try waitlistStore.write(&entry)
+    }
+    switch try booker.book(
+      entry.wish, for: personStore.person(entry.person), notes: entry.notes,
+      by: entry.isByDesk ? .desk : .member,
+      waiving: entry.waived, isOffer: isOffer)
+    {
+    case .success(let booking):
+      entry.end(as: .booked)
+      entry.booking = booking.id
+      if let end = booking.offeredUntil {
+        try history.record(
+          .waitlist, on: booking, note: "Offered until \(end.in(room.zone).dayAndMinute)")
+      }
+    case .failure(let obstacle):
+      entry.obstacle = obstacle
+      let shortage = obstacle.model.map { ($0, obstacle.quantity ?? 1) }
+      let due = try nextLook(at: entry.wish.period, lacking: shortage, in: room)
+      guard entry != before else { return try waitlistStore.postpone(entry.id, to: due) }
+      entry.due = due
+    }
+    try waitlistStore.write(&entry)
+  }
+
+  /// When time alone may help: as the loan's start passes and it gets shorter, or gear is released.
+  private func nextLook(
+    at period: Period, lacking shortage: (model: GearModel.ID, quantity: Int)?, in room: Room
+  ) throws -> Timestamp {
+    let rest = period.rest(in: room, at: now) ?? period
+    if let (model, quantity) = shortage,
+      try !booker.isFree(quantity, of: model, during: rest, in: room)
+    {
+      // What is left of the period is counted from the next whole minute.
+      let chance = try booker.nextChance(for: quantity, of: model, during: rest, in: room).map {
+        $0.roundedUpToMinute - .seconds(59)
+      }
+      return min(period.end, max(chance ?? period.end, now + .seconds(1)))
+    }
+    let releases =
+      try ruleStore.keeping(in: room.id).compactMap(\.keptUntil)
+      + drawStore.pending(in: room.id, during: period, at: now).map(\.period.start)
+    return (releases + [period.end, now + Self.retryInterval]).min() ?? period.end
+  }
+}

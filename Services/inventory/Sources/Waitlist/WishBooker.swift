@@ -1,0 +1,115 @@
+import GearbusDatabase
+import GearbusRules
+
+/// Books wishes one after another, under the same checks as any booking. Most fail for lack of gear, which
+/// it tells from a pool that it keeps at hand.
+struct WishBooker {
+  let now: Timestamp
+  let modelStore: ModelStore
+  let bookingStore: BookingStore
+  let scheduleStore: ScheduleStore
+  let factLoader: FactLoader
+  let checks: (Role) -> BookingChecks
+  private let pools = Cache<GearModel.ID, Pool>()
+
+  /// The booking that it would be, which has passed no check yet.
+  func draft(_ wish: Wish, notes: String? = nil, by role: Role, given facts: BookingFacts) throws
+    -> BookingRecord
+  {
+    var booking = try checks(role).draft(during: wish.period, notes: notes, given: facts)
+    try booking.setLines(
+      to: wish.requests, pins: factLoader.pins(of: wish.requests), by: role, given: facts)
+    return booking
+  }
+
+  func facts(for wish: Wish, of person: Person) throws -> BookingFacts {
+    try factLoader.facts(for: person, models: wish.lines.map(\.model))
+  }
+
+  /// Books what is left of the wish's period, as somebody of this role would. `waived` are the rules
+  /// that were settled when it was made.
+  func book(
+    _ wish: Wish, for person: Person, notes: String? = nil, by role: Role, waiving waived: [String],
+    isOffer: Bool = false
+  ) throws -> Result<BookingRecord, Obstacle> {
+    let facts = try facts(for: wish, of: person)
+    guard let period = wish.period.rest(in: facts.room, at: now) else {
+      return .failure(Obstacle(message: "Its time has passed."))
+    }
+    let needs = Self.needs(of: wish, given: facts)
+    for (model, quantity) in needs
+    where try !isFree(quantity, of: model.id, during: period, in: facts.room) {
+      let message = Clashes.shortage(of: model, during: wish.period, in: facts.room).message
+      return .failure(Obstacle(message: message, model: model.id, quantity: quantity))
+    }
+    var checks = checks(role).brief
+    checks.waived = waived
+    var booking: BookingRecord
+    do {
+      try person.requireNotArchived(field: "person")
+      booking = try draft(
+        Wish(period: period, lines: wish.lines), notes: notes, by: role, given: facts)
+      try checks.admit(&booking, replacing: nil, override: nil, given: facts)
+    } catch let error as ServiceError where [.conflict, .invalid, .notFound].contains(error.status)
+    {
+      let need = needs.first { $0.model.id.description == error.details["model"]?.string }
+      return .failure(
+        Obstacle(message: error.plainMessage, model: need?.model.id, quantity: need?.quantity))
+    }
+    if isOffer { booking.offer(in: facts.room, at: now) }
+    try bookingStore.save(&booking)
+    for model in booking.pooledModels { pools.values[model] = nil }
+    return .success(booking)
+  }
+
+  /// False only if so many certainly do not fit.
+  func isFree(_ quantity: Int, of model: GearModel.ID, during period: Period, in room: Room) throws
+    -> Bool
+  {
+    try pool(of: model, in: room).fit(
+      [claim(quantity, of: model, during: period, in: room)], .brief) != .no
+  }
+
+  /// When so many may fit into what is then left of a period, if they do not now.
+  func nextChance(for quantity: Int, of model: GearModel.ID, during period: Period, in room: Room)
+    throws -> Timestamp?
+  {
+    try pool(of: model, in: room).nextChance(for: [
+      claim(quantity, of: model, during: period, in: room)
+    ])
+  }
+
+  /// What it takes from each pool, with the parts of its kits.
+  static func needs(of wish: Wish, given facts: BookingFacts) -> [(model: GearModel, quantity: Int)]
+  {
+    let contents = wish.lines.flatMap { line -> [GearModel.Content] in
+      guard let model = facts.models[line.model] else { return [] }
+      let parts = model.contents.map {
+        GearModel.Content(model: $0.model, quantity: $0.quantity * line.quantity)
+      }
+      let isPooled = model.kind != .kit || facts.kitsWithCases.contains(model.id)
+      return (isPooled ? [.init(model: model.id, quantity: line.quantity)] : []) + parts
+    }
+    return contents.summed.compactMap { content in
+      facts.models[content.model].map { ($0, content.quantity) }
+    }
+  }
+
+  private func claim(_ quantity: Int, of model: GearModel.ID, during period: Period, in room: Room)
+    throws -> Claim
+  {
+    Claim(period: try timing(of: model, in: room).claimed(by: period), quantity: quantity)
+  }
+
+  private func pool(of id: GearModel.ID, in room: Room) throws -> Pool {
+    try pools.value(for: id) {
+      try scheduleStore.schedule(
+        of: id, size: modelStore.model(id).size, in: room, timing: timing(of: id, in: room)
+      ).pool
+    }
+  }
+
+  private func timing(of model: GearModel.ID, in room: Room) throws -> Timing {
+    Timing(room: room, kind: try modelStore.model(model).kind, now: now, from: now)
+  }
+}
