@@ -11,6 +11,8 @@ struct DeskVector: Encodable {
   var models: [GearModel]
   var units: [DeskUnit]
   var classes: [RoomClass]
+  var rules: [LoanRule]
+  var trainings: [TrainingRecord]
   /// The borrower's other bookings.
   var others: [Booking]
   var before: Booking?

@@ -14,6 +14,7 @@ final class RandomLoans {
   private var models: [GearModel] = []
   private var units: [DeskUnit] = []
   private var classes: [RoomClass] = []
+  private var gearRules: RandomGearRules
   private var borrower: Person.ID
   private(set) var vectors: [DeskVector] = []
 
@@ -36,6 +37,7 @@ final class RandomLoans {
     self.seed = seed
     random = SeededGenerator(seed: seed)
     borrower = cage.b
+    gearRules = RandomGearRules(seed: seed)
     // The first two change their clocks while the loans run.
     let zones = ["America/Chicago", "Europe/Berlin", "Asia/Kathmandu"]
     room = try await cage.staff.call(
@@ -120,6 +122,8 @@ final class RandomLoans {
   @discardableResult
   private func add(_ request: CreateModel) async throws -> GearModel.ID {
     var request = request
+    request.category =
+      ["Camera", "Lens", "Kit in a case"].contains(request.name) ? RandomGearRules.category : nil
     request.dayRate = amount(0.6)
     request.weekRate = amount(0.5, upTo: 30_000)
     request.price = amount(0.3)
@@ -167,6 +171,7 @@ final class RandomLoans {
       UpdateClass(
         id: classes[0].id, models: chance(0.2) ? [pick(models).id] : [], exclusive: chance(0.05)))
     classes = try await staff.call(ListClasses(include: ["students"])).items
+    try await gearRules.change(in: cage, for: models, and: classes[0].id)
   }
 
   private func changeRates(on booking: Booking) async throws {
@@ -344,7 +349,7 @@ final class RandomLoans {
       seed: seed, operation: operation, at: cage.clock.now().millisecondsSince1970,
       person: staff.call(ListPeople(id: borrower)).items[0], isStaff: role == .staff, room: room,
       models: models,
-      units: units, classes: classes,
+      units: units, classes: classes, rules: gearRules.rules, trainings: gearRules.trainings,
       others: staff.call(ListBookings(person: borrower)).items.filter { $0.id != before?.id },
       before: before, tags: tags, stock: stock)
   }

@@ -86,7 +86,10 @@ const CASES = {
     before?.status === "returned" && after.status === "out",
 };
 /** The room's rules that some preview has to name. */
-const RULES = ["access", "balance", "longest-loan", "opening-hours", "pieces-per-person"];
+const RULES = [
+  ...["access", "balance", "longest-loan", "opening-hours", "pieces-per-person"],
+  ...["most-at-once", "hours-per-week", "training"],
+];
 
 const byId = (items) => new Map(items.map((item) => [item.id, item]));
 

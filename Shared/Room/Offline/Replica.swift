@@ -4,11 +4,13 @@ import GearbusRules
 
 /// A copy of what the counter needs, for the rooms at whose desk somebody works: the catalogue, people,
 /// classes, rules, training, repairs, and the bookings that are open. Where debts block, it also has
-/// those that owe.
+/// those that owe, and where limits count them, those that have just ended.
 struct Replica: Codable, Sendable {
   /// Past this many changes it is quicker to list everything again.
   private static let changeLimit = 2000
   private static let lookUpLimit = 200
+  /// How late a loan can have come back, and still be found by a fresh listing.
+  private static let lateLimit = Duration.days(30)
 
   var cursor = ""
   /// How far the room's clock is ahead of this machine's.
@@ -60,6 +62,7 @@ struct Replica: Codable, Sendable {
     units = [:]
     people = [:]
     bookings = [:]
+    try await listConditions(through: client)
     let limit = Limits.pageItems
     for room in desks {
       for try await model in client.items(ListModels(room: room, limit: limit)) {
@@ -76,12 +79,16 @@ struct Replica: Codable, Sendable {
           ListBookings(room: room, status: status, limit: limit))
         { keep(booking) }
       }
+      if let start = startOfPast(in: room) {
+        let ended = ListBookings(
+          room: room, status: .returned, from: RoomTime(start - Self.lateLimit), limit: limit)
+        for try await booking in client.items(ended) { keep(booking) }
+      }
       guard countsDebts(in: room) else { continue }
       for try await booking in client.items(ListBookings(room: room, owedNow: true, limit: limit)) {
         keep(booking)
       }
     }
-    try await listConditions(through: client)
   }
 
   /// What decides who may take which unit.
@@ -103,6 +110,13 @@ struct Replica: Codable, Sendable {
     rooms.contains { $0.id == room && $0.balanceLimit != nil }
   }
 
+  /// From when loans that have ended count towards a limit. Nil if none do.
+  private func startOfPast(in id: Room.ID) -> Timestamp? {
+    let past = rooms.first { $0.id == id }?.pastThatCounts(
+      under: (rules ?? []).filter { $0.room == id })
+    return past.flatMap { past in refreshedAt.map { $0 - past } }
+  }
+
   /// False if everything has to be listed instead.
   private mutating func catchUp(through client: ServiceClient) async throws -> Bool {
     guard !cursor.isEmpty, rules != nil else { return false }
@@ -120,6 +134,7 @@ struct Replica: Codable, Sendable {
       changes = changes + news.items
       guard changes.count <= Self.changeLimit else { return false }
     }
+    let pasts = desks.map(startOfPast)
     if changes.contains(where: { $0.kind == "room" }) {
       let known = (desks, desks.map(countsDebts))
       rooms = try await client.items(ListRooms()).all()
@@ -130,6 +145,7 @@ struct Replica: Codable, Sendable {
     }) {
       try await listConditions(through: client)
     }
+    guard desks.map(startOfPast) == pasts else { return false }
     for room in desks {
       let changed = Dictionary(grouping: changes.filter { $0.room == room.description }, by: \.kind)
         .mapValues { Set($0.map(\.id)) }
@@ -171,7 +187,14 @@ struct Replica: Codable, Sendable {
     let mayReopen = booking.lines.flatMap(\.pieces).contains {
       $0.tally == .assumed && $0.returned.map { $0.at > (refreshedAt ?? $0.at) - .days(1) } == true
     }
-    return booking.status.isOpen || mayReopen
+    let stillCounts =
+      booking.status == .returned
+      && startOfPast(in: booking.room).map { start in
+        booking.lines.flatMap(\.pieces).contains {
+          ($0.returned ?? $0.lost)?.at ?? booking.to ?? start > start
+        }
+      } == true
+    return booking.status.isOpen || mayReopen || stillCounts
       || (booking.balance != 0 && countsDebts(in: booking.room))
   }
 

@@ -2,8 +2,8 @@ import GearbusBusClient
 import GearbusContracts
 import GearbusRules
 
-/// The room's books as the copy has them. Clashes, kept shares, draws, loans that have ended and the
-/// stock of consumables depend on what other desks have done, and are judged when the step arrives.
+/// The room's books as the copy has them. Clashes, kept shares, draws and the stock of
+/// consumables depend on what other desks have done, and are judged when the step arrives.
 struct ReplicaLending: Lending {
   let copy: Replica
   let now: Timestamp

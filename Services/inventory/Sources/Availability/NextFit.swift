@@ -3,8 +3,8 @@ import GearbusRules
 
 /// Looks for the first later time at which all of a booking fits and the desk is open at both ends.
 struct NextFit {
-  /// The most starts that are tried, and the time after which none is: this runs inside a write.
-  private static let attemptLimit = 200
+  /// How many starts are tried, the later ones only while there is time: this runs inside a write.
+  private static let attempts = 20...200
   private static let timeLimit = Duration.milliseconds(50)
 
   private let booking: BookingRecord
@@ -29,7 +29,7 @@ struct NextFit {
     let deadline = MonotonicTime.now + Self.timeLimit
     var earliest = max(
       booking.period.start, room.noticeMinutes > 0 ? now + .minutes(room.noticeMinutes) : now)
-    for _ in 0..<Self.attemptLimit where .now < deadline {
+    for attempt in 1...Self.attempts.upperBound where attempt <= Self.attempts.lowerBound || .now < deadline {
       guard let period = openPeriod(from: earliest),
         room.horizonDays.map({ period.start <= now + .days($0) }) ?? true
       else { return nil }

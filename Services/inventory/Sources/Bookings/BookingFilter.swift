@@ -44,12 +44,12 @@ extension BookingStore {
       try request.ofClass != nil
       ? nil
       : caller.own("person").map { own in
-        let taught = try request.id == nil ? [] : teaching.taughtBookings(in: room)
+        let taught = try request.id == nil && request.number == nil ? [] : teaching.taughtBookings(in: room)
         return narrowed(
           to: taught.reduce(
             "SELECT id FROM bookings WHERE \(own) UNION SELECT booking FROM booking_crew WHERE account = \(caller.user?.id)"
           ) {
-            "\($0) UNION SELECT id FROM bookings WHERE id = \(request.id) AND \($1)"
+            "\($0) UNION SELECT id FROM bookings WHERE \($1)"
           })
       }
     let filter = try SQL.all(

@@ -85,8 +85,13 @@ struct BookingStore: RecordStore {
       + all(where: "person = \(person) AND ends > \(now) AND status IN ('requested', 'confirmed')")
   }
 
-  func returned(by person: Person.ID, dueAfter time: Timestamp) throws -> [BookingRecord] {
-    try all(where: "person = \(person) AND ends > \(time) AND status = 'returned'")
+  /// Somebody's loans that are over, and were due or came back after a time.
+  func returned(by person: Person.ID, after time: Timestamp) throws -> [BookingRecord] {
+    try all(
+      where: """
+        person = \(person) AND status = 'returned' AND (ends > \(time)
+          OR EXISTS (SELECT 1 FROM holds WHERE booking = bookings.id AND holds.ends > \(time)))
+        """)
   }
 
   /// Those of a room that are requested or confirmed, and not over.

@@ -46,7 +46,7 @@ struct BorrowerRules {
     let all =
       try bookingStore.openBookings(of: person)
       + (rules.pastThatCounts.map {
-        try bookingStore.returned(by: person, dueAfter: min(booking.period.start, facts.now) - $0)
+        try bookingStore.returned(by: person, after: min(booking.period.start, facts.now) - $0)
       } ?? [])
       + (facts.room.balanceLimit == nil ? [] : bookingStore.owing(by: person))
     var seen: Set = [booking.id]

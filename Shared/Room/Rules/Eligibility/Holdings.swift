@@ -5,7 +5,7 @@ import GearbusMessaging
 /// When somebody has some gear, or is to have it, and how much.
 struct Holdings {
   /// A break of less than this, beyond the room's turnaround, does not end a loan.
-  private static let shortestBreak = Duration.hours(1)
+  static let shortestBreak = Duration.hours(1)
 
   private let spans: [(period: Period, quantity: Int)]
 
@@ -88,5 +88,18 @@ extension BookingRecord {
   /// Whether it makes a loan longer that has gone out.
   func extends(_ old: BookingRecord?) -> Bool {
     old.map { $0.hasCrossedDesk && period.end > $0.period.end } ?? false
+  }
+}
+
+extension Room {
+  /// For how long loans that have ended count towards a limit. Nil if they do not.
+  package func pastThatCounts(under rules: [LoanRule]) -> Duration? {
+    let hours =
+      rules.flatMap { [$0.longestLoanHours, $0.hoursPerWeek.map { _ in 7 * 24 }] } + [
+        longestLoanHours
+      ]
+    return hours.compactMap(\.self).max().map {
+      .hours($0) + Holdings.shortestBreak + .minutes(bufferMinutes)
+    }
   }
 }

@@ -16,9 +16,15 @@ struct ModelRules {
   /// `others` are the borrower's bookings that count along with this one.
   func demandBreaches(others: [BookingRecord], needsNotice: Bool) throws -> [Breach] {
     try rulebook.rules.flatMap { rule -> [Breach] in
-      let windows = try growth(under: rule)
+      var windows = try growth(under: rule)
       guard !windows.isEmpty else { return [] }
-      let holdings = try Holdings(on: others + [booking], at: facts.now) {
+      var own = booking
+      if old != nil, booking.period.end <= facts.now {
+        // What is added to a loan that is overdue counts from now.
+        own.period.end = facts.now + .minutes(1)
+        windows.append(Period(start: facts.now, end: own.period.end))
+      }
+      let holdings = try Holdings(on: others + [own], at: facts.now) {
         try lines(on: $0, under: rule)
       }
       let around = try Holdings(on: others, at: facts.now) { try lines(on: $0, under: rule) }

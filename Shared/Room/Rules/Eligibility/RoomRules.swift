@@ -41,16 +41,11 @@ package struct RoomRules {
   /// Whether any rule of this room looks at the borrower's other bookings.
   package var needsOtherBookings: Bool {
     room.blocksOverdue || room.bookingsPerPerson != nil || room.piecesPerPerson != nil
-      || room.balanceLimit != nil || pastThatCounts != nil
+      || room.balanceLimit != nil || pastThatCounts != nil || !modelRules.rulebook.rules.isEmpty
   }
 
   /// For how long before the booking, or before now, loans that have ended still count. Nil if none do.
-  package var pastThatCounts: Duration? {
-    let hours =
-      modelRules.rulebook.rules.map { max($0.longestLoanHours ?? 0, 7 * 24) }
-      + [room.longestLoanHours].compactMap(\.self)
-    return hours.max().map { .hours($0 + 1) + .minutes(room.bufferMinutes) }
-  }
+  package var pastThatCounts: Duration? { room.pastThatCounts(under: modelRules.rulebook.rules) }
 
   /// Opening hours, closed days, the horizon and the longest loan.
   package func timeBreaches() -> [Breach] {

@@ -51,7 +51,10 @@ export function loanOf(draft) {
     ? amend(booking, going, { counts: asCounts(stock), substitutes: wanted }, facts)
     : { ...walkUp(draft.due, going, asCounts(stock), facts), substitutes: [], unscanned: [] };
   const others = bookingsOf(draft.person ?? "").filter((each) => each.id !== booking?.id);
-  const borrower = person && { person, others, classes: [...copy.class.values()], money };
+  const borrower = person && {
+    ...{ person, others, money, classes: [...copy.class.values()] },
+    ...{ rules: [...copy.rule.values()], trainings: [...copy.training.values()] },
+  };
   return {
     ...{ booking, passed, person, due, stock, quote, ...changes, at: facts.at },
     units: passed ? unitsOut(passed).flatMap((id) => copy.unit.get(id) ?? []) : going,

@@ -1,5 +1,6 @@
-// The counter's copy of the room: the catalogue, people, classes, repairs, and the bookings that are out,
-// requested or soon. In a room that limits debts it also has those with money owing.
+// The counter's copy of the room: the catalogue, people, classes, rules, training, repairs, and the bookings
+// that are out, requested or soon. In a room that limits debts it also has those with money owing, and in
+// one that limits time those that have just ended.
 import { DAY } from "../values/clock.js";
 import { matchKey } from "../values/text.js";
 import { now } from "../values/time.js";
@@ -8,14 +9,14 @@ import { announce, listen } from "./events.js";
 import { room, session } from "./session.js";
 import { transact } from "./storage.js";
 
-/** @typedef {"booking" | "model" | "person" | "repair" | "class" | "unit"} Kind */
+/** @typedef {"booking" | "model" | "person" | "repair" | "class" | "unit" | "rule" | "training"} Kind */
 
 /** @type {Kind[]} */
-const KINDS = ["booking", "model", "person", "repair", "unit", "class"];
+const KINDS = ["booking", "model", "person", "repair", "unit", "class", "rule", "training"];
 const DAYS_AHEAD = 8;
 const SAVE_MS = 1500;
 /** Past so many changes of a kind, it is quicker to list it again. */
-const LOOK_UPS = { booking: 30, model: 30, person: 30, repair: 0, class: 0, unit: 1000 };
+const LOOK_UPS = { booking: 30, model: 30, person: 30, repair: 0, class: 0, unit: 1000, rule: 0, training: 30 };
 
 export const copy = {
   booking: /** @type {Map<string, Booking>} */ (new Map()),
@@ -24,6 +25,8 @@ export const copy = {
   repair: /** @type {Map<string, Repair>} */ (new Map()),
   class: /** @type {Map<string, RoomClass>} */ (new Map()),
   unit: /** @type {Map<string, Tagged>} */ (new Map()),
+  rule: /** @type {Map<string, ReplyOf<"inventory.createRule">>} */ (new Map()),
+  training: /** @type {Map<string, ReplyOf<"inventory.listTrainingRecords">["items"][0]>} */ (new Map()),
   /** The kinds that it has all of. */
   has: /** @type {Set<Kind>} */ (new Set()),
   /** Where in the change feed it stands. */
@@ -106,7 +109,10 @@ async function read(kind, ids) {
   if (kind === "unit") return (await all("inventory.listUnits", { ids })).map(tagged);
   if (kind === "repair") return all("inventory.listRepairs", { over: false });
   if (kind === "class") return all("inventory.listClasses", { include: ["students"] });
+  if (kind === "rule") return all("inventory.listRules", {});
   const filters = ids?.map((id) => ({ id })) ?? [{}];
+  if (kind === "training")
+    return (await Promise.all(filters.map((each) => all("inventory.listTrainingRecords", each)))).flat();
   if (kind === "model")
     return (await Promise.all(filters.map((each) => all("inventory.listModels", each)))).flat();
   if (kind === "person")
@@ -115,13 +121,19 @@ async function read(kind, ids) {
   /** @type {RequestOf<"inventory.listBookings">[]} */
   const open = [{ status: "out" }, { status: "requested" }, { status: "confirmed", from, to }];
   if (typeof room().balanceLimit === "number") open.push({ owedNow: true });
+  if (limitsTime()) open.push({ status: "returned", from });
   return (
     await Promise.all((ids ? filters : open).map((each) => all("inventory.listBookings", each)))
   ).flat();
 }
 
+const limitsTime = () =>
+  Boolean(room().longestLoanHours) ||
+  [...copy.rule.values()].some((rule) => rule.longestLoanHours ?? rule.hoursPerWeek);
+
 /** @param {Kind} kind */
 export async function relist(kind) {
+  const didLimitTime = limitsTime();
   const gone = new Set(copy[kind].keys());
   for (const item of await read(kind)) {
     gone.delete(item.id);
@@ -132,6 +144,7 @@ export async function relist(kind) {
   copy.has.add(kind);
   if (kind === "unit") unitIndex();
   announce("copy");
+  if (kind === "rule" && limitsTime() && !didLimitTime) await relist("booking");
 }
 
 /** @param {string} cursor Taken before the listing, so that no change falls between the two. */
@@ -178,7 +191,7 @@ export async function loadCopy() {
   for (const kind of KINDS) {
     /** @type {any[] | undefined} */
     const items = await stored(kind);
-    // Release 1.0.0 kept neither repairs nor classes. What there is serves until all is listed afresh.
+    // Release 1.0.0 kept fewer kinds. What there is serves until all is listed afresh.
     if (!items) continue;
     for (const item of items) if (!copy[kind].has(item.id)) copy[kind].set(item.id, item);
     copy.has.add(kind);

@@ -1,6 +1,8 @@
 // The room's rules for a hand-over at the desk. Whether the gear is free is known only to the room.
 import { MINUTE } from "../values/clock.js";
 import { counted } from "../values/text.js";
+import { endOf, holdings, HOUR, lengthOnClock, loanAround, peak, periodOf } from "./holdings.js";
+import { hasGrown, lengthInWords, ruleBreaches } from "./model-rules.js";
 import { hoursOn, takesReturnsAt } from "./opening.js";
 import { countAt, hasCrossedDesk, piecesOf, sum, WAITING } from "./pieces.js";
 import { reading } from "./prices.js";
@@ -10,13 +12,12 @@ import { reading } from "./prices.js";
 /**
  * @typedef {object} Borrower
  * @property {Pick<Person, "id" | "name" | "block" | "renterType">} person
- * @property {Booking[]} others Their other bookings that are open or have a balance.
+ * @property {Booking[]} others Their other bookings that are open, have a balance, or have just ended.
  * @property {RoomClass[]} classes All of the room's, each with its students.
+ * @property {ReplyOf<"inventory.createRule">[]} rules All of the room's.
+ * @property {ReplyOf<"inventory.listTrainingRecords">["items"]} trainings The same.
  * @property {(amount: number) => string} money
  */
-
-/** @param {Booking} booking */
-const endOf = (booking) => (booking.to ? Date.parse(booking.to) : Infinity);
 
 /**
  * The sum of the balances of those that have begun.
@@ -50,13 +51,70 @@ export function owedBy(bookings, { room, at }) {
  * @returns {Breach[]}
  */
 export function breaches(booking, old, borrower, facts) {
+  // An instructor's own loans, and the lessons of each class, count apart.
+  const along = {
+    ...borrower,
+    others: borrower.others.filter(({ lesson }) => (lesson ?? null) === (booking.lesson ?? null)),
+  };
+  const { inTerm, isConfined } = classesFor(booking, borrower, facts);
   return [
     ...(old ? [] : timeBreaches(booking, facts)),
     ...standingBreaches(borrower, facts),
     ...(booking === old
       ? []
-      : [...accessBreaches(booking, old, borrower, facts), ...limitBreaches(booking, old, borrower, facts)]),
+      : [
+          ...accessBreaches(booking, old, borrower, { inTerm, isConfined }, facts),
+          ...(booking.lesson ? [] : limitBreaches(booking, old, along, facts)),
+          ...joinedLoanBreaches(booking, old, along, facts),
+        ]),
+    ...ruleBreaches(booking, old, along, inTerm, facts),
   ];
+}
+
+/**
+ * The borrower's classes whose term holds the loan, and whether one keeps them to those classes' models.
+ * @param {Booking} booking
+ * @param {Borrower} borrower
+ * @param {Facts} facts
+ */
+function classesFor(booking, { person, classes }, { room }) {
+  /** @param {number} moment */
+  const dayOf = (moment) => new Date(reading(room, moment)).toISOString().slice(0, 10);
+  const first = dayOf(Date.parse(booking.from));
+  const last = booking.to ? dayOf(endOf(booking) - 1) : "9999-12-31";
+  const own = classes.filter((each) =>
+    [...each.instructors, ...(each.included?.students ?? [])].includes(person.id),
+  );
+  /** @param {RoomClass} group @param {string} until */
+  const runs = (group, until) => (group.firstDay ?? first) <= first && (group.lastDay ?? until) >= until;
+  return {
+    inTerm: own.filter((each) => runs(each, last)),
+    isConfined: own.some(
+      (each) => each.exclusive && runs(each, first) && !each.instructors.includes(person.id),
+    ),
+  };
+}
+
+/**
+ * The room's longest loan, for a model that the borrower also has just before or after.
+ * @param {Booking} booking
+ * @param {Booking | undefined} old
+ * @param {Borrower} borrower
+ * @param {Facts} facts
+ */
+function joinedLoanBreaches(booking, old, { person, others }, { room, at }) {
+  const hours = room.longestLoanHours;
+  if (!hours || lengthOnClock(periodOf(booking), room) > hours * HOUR) return [];
+  const line = booking.lines.find(({ model }) => {
+    /** @param {Booking} each */
+    const linesOf = (each) =>
+      each.lines.filter((own) => model && own.model === model && own.kind !== "consumable");
+    const loan = loanAround(holdings(others, linesOf, at), periodOf(booking), room);
+    return hasGrown(booking, old, linesOf) && lengthOnClock(loan, room) > hours * HOUR;
+  });
+  if (!line?.model) return [];
+  const message = `${person.name} would have "${line.name}" for longer than the ${lengthInWords(hours)} that this room allows. Bookings that follow one another count as one loan.`;
+  return [{ rule: "longest-loan", model: line.model, message }];
 }
 
 /**
@@ -80,11 +138,10 @@ function timeBreaches(booking, { room }) {
     });
   }
   const hours = room.longestLoanHours;
-  if (hours && end - reading(room, Date.parse(booking.from)) > hours * 60 * MINUTE) {
-    const limit = hours % 24 === 0 ? counted(hours / 24, "day") : counted(hours, "hour");
+  if (hours && lengthOnClock(periodOf(booking), room) > hours * HOUR) {
     found.push({
       rule: "longest-loan",
-      message: `The loan is longer than the ${limit} that this room allows.`,
+      message: `The loan is longer than the ${lengthInWords(hours)} that this room allows.`,
     });
   }
   return found;
@@ -118,22 +175,11 @@ function standingBreaches({ person: { name, block }, others, money }, facts) {
  * @param {Booking} booking
  * @param {Booking | undefined} old
  * @param {Borrower} borrower
+ * @param {ReturnType<typeof classesFor>} own
  * @param {Facts} facts
  */
-function accessBreaches(booking, old, { person, classes }, { room, models }) {
-  /** @param {number} moment */
-  const dayOf = (moment) => new Date(reading(room, moment)).toISOString().slice(0, 10);
-  const first = dayOf(Date.parse(booking.from));
-  const last = booking.to ? dayOf(endOf(booking) - 1) : "9999-12-31";
-  const own = classes.filter((each) =>
-    [...each.instructors, ...(each.included?.students ?? [])].includes(person.id),
-  );
-  /** @param {RoomClass} group @param {string} until */
-  const runs = (group, until) => (group.firstDay ?? first) <= first && (group.lastDay ?? until) >= until;
-  const granted = new Set(own.filter((each) => runs(each, last)).flatMap((each) => each.models));
-  const isConfined = own.some(
-    (each) => each.exclusive && runs(each, first) && !each.instructors.includes(person.id),
-  );
+function accessBreaches(booking, old, { person, classes }, { inTerm, isConfined }, { models }) {
+  const granted = new Set(inTerm.flatMap((each) => each.models));
   const listed = new Set(classes.flatMap((each) => each.models));
   /** @param {string} id */
   const typesOf = (id) => models.get(id)?.renterTypes ?? [];
@@ -175,26 +221,20 @@ function limitBreaches(booking, old, { person: { name }, others }, { room, at })
     });
   }
   // A kit counts by its parts. Consumables and spaces do not count.
-  const uses = [...open, booking]
-    .map((each) => ({
-      from: Date.parse(each.from),
-      to: Math.max(endOf(each), at + MINUTE),
-      pieces: countAt(
-        each.lines.filter((line) => line.kind === "tagged" || line.kind === "counted"),
-        ...WAITING,
-        "out",
-      ),
-    }))
-    .filter((use) => use.from < endOf(booking) && Date.parse(booking.from) < use.to);
-  const peak = Math.max(
-    ...uses.map(({ from }) =>
-      sum(uses.filter((use) => use.from <= from && from < use.to).map((use) => use.pieces)),
+  const uses = [...open, booking].map((each) => ({
+    from: Date.parse(each.from),
+    to: Math.max(endOf(each), at + MINUTE),
+    quantity: countAt(
+      each.lines.filter((line) => line.kind === "tagged" || line.kind === "counted"),
+      ...WAITING,
+      "out",
     ),
-  );
-  if (peak > (room.piecesPerPerson ?? Infinity)) {
+  }));
+  const most = peak(uses, periodOf(booking));
+  if (most > (room.piecesPerPerson ?? Infinity)) {
     found.push({
       rule: "pieces-per-person",
-      message: `${name} would have ${peak} pieces at one time, and this room allows ${room.piecesPerPerson}.`,
+      message: `${name} would have ${most} pieces at one time, and this room allows ${room.piecesPerPerson}.`,
     });
   }
   return found;
