@@ -31,7 +31,7 @@ private enum Audience: CaseIterable {
       *.changes auth.logout auth.changePassword auth.profile auth.updateProfile auth.listSignIns auth.createKey
       auth.listKeys auth.inviteCrew auth.listCrew inventory.listRooms inventory.listGroups inventory.listModels
       inventory.getPhoto inventory.availability smoothing.smooth smoothing.simplify smoothing.draw smoothing.sign
-      sharing.qrCode sharing.listChannels sharing.beginUpload
+      sharing.qrCode sharing.listChannels sharing.beginUpload inventory.listRules inventory.listDraws
       """
     case .owner:
       """
@@ -39,7 +39,9 @@ private enum Audience: CaseIterable {
       inventory.createBooking inventory.copyBooking inventory.changeBooking inventory.cancelBooking
       inventory.listBookings inventory.listHandOvers inventory.listEntries inventory.nameCrewMate inventory.quote inventory.balance sharing.statement sharing.agreement
       sharing.document sharing.share sharing.createLink sharing.revokeLink sharing.listLinks sharing.listReceived
-      sharing.uploadChunk sharing.downloadChunk sharing.deleteFile
+      sharing.uploadChunk sharing.downloadChunk sharing.deleteFile inventory.listTrainingRecords inventory.joinWaitlist
+      inventory.leaveWaitlist inventory.acceptOffer inventory.listWaitlist inventory.enterDraw inventory.listDrawEntries
+      inventory.reportProblem inventory.listProblems inventory.getProblemPhoto
       """
     case .desk:
       """
@@ -49,7 +51,8 @@ private enum Audience: CaseIterable {
       inventory.walkUp inventory.swapUnit inventory.checkIn inventory.shelve inventory.startStockTake
       inventory.scanStockTake inventory.finishStockTake inventory.listStockTakes inventory.listStockFindings
       sharing.labels inventory.reportDamage inventory.getUnitPhoto inventory.previewCheckOut inventory.passLoan
-      inventory.payBalance inventory.returnUnused inventory.listStepProblems inventory.retryStep
+      inventory.payBalance inventory.returnUnused inventory.listStepProblems inventory.retryStep inventory.settleProblem
+      inventory.listServiceDue
       """
     case .roomStaff:
       """
@@ -62,7 +65,9 @@ private enum Audience: CaseIterable {
       inventory.priceBooking inventory.voidEntry inventory.import inventory.export inventory.report
       inventory.uploadChunk inventory.downloadChunk inventory.deleteFile sharing.setLogo sharing.updateStationery
       sharing.stationery sharing.listDeliveries sharing.retryDelivery sharing.dropDelivery inventory.adjustStock
-      inventory.moveUnit inventory.settleStep
+      inventory.moveUnit inventory.settleStep inventory.createRule inventory.updateRule inventory.deleteRule
+      inventory.grantTraining inventory.revokeTraining inventory.createDraw inventory.closeDraw inventory.cancelDraw
+      inventory.previewDraw inventory.adjustDraw inventory.confirmDraw inventory.finishRepair
       """
     case .anyStaff:
       """
@@ -141,9 +146,34 @@ private struct Stage {
       try await admin.call(CheckOut(id: campus.booking, tags: ["CAM-001"], occasion: late))
     }
     try await addSharedThings()
+    try await addShares(of: tags.id)
     secrets =
       ["Private", "private@", "CAM-00", "SPARE-1"]
       + ["bkg_1", "per_1", "ent_1", "stk_1", "key_1"].map { ids[$0]?.description ?? "" }
+  }
+
+  private mutating func addShares(of spare: GearModel.ID) async throws {
+    let (admin, person, now) = (campus.admin, campus.person, campus.clock.now())
+    let (from, to) = (RoomTime(now + .days(300)), RoomTime(now + .days(301)))
+    ids["rul_1"] = try await admin.call(CreateRule(model: spare, mostAtOnce: 1)).id
+    ids["trn_1"] = try await admin.call(GrantTraining(person: person, training: "Private training"))
+      .records[0].id
+    ids["wai_1"] = try await admin.call(
+      JoinWaitlist(
+        person: person, from: from, to: .at(to), lines: [.init(model: spare, quantity: 1)])
+    ).id
+    let draw = try await admin.call(
+      CreateDraw(name: "Finals", from: from, to: to, models: [campus.model], closesAt: from)
+    ).id
+    let wish = DrawWish(choices: [
+      .init(from: from, to: to, lines: [.init(model: campus.model, quantity: 1)])
+    ])
+    try await admin.call(EnterDraw(draw: draw, person: person, wishes: [wish]))
+    ids["drw_1"] = draw
+    ids["prb_1"] = try await admin.send(
+      ReportProblem(booking: campus.booking, note: "Private fault"),
+      attachments: [Data("GIF89a".utf8)]
+    ).reply.id
   }
 
   private mutating func addSharedThings() async throws {

@@ -141,5 +141,41 @@ struct Cage {
         signature: Self.signature))
   }
 
+  func person(_ name: String, account: Account.ID? = nil) async throws -> Person.ID {
+    try await staff.call(CreatePerson(name: name, account: account)).id
+  }
+
+  @discardableResult
+  func wait(for model: GearModel.ID, _ days: Range<Int>, quantity: Int = 1, as person: Person.ID)
+    async throws -> WaitlistEntry
+  {
+    let wish = request(model, days, quantity: quantity)
+    return try await (person == b ? member : staff).call(
+      JoinWaitlist(person: person, from: wish.from, to: wish.to, lines: wish.lines))
+  }
+
+  /// Each entry's status, and the place of those that wait.
+  func waitlist() async throws -> [String] {
+    try await staff.items(ListWaitlist()).all().map {
+      $0.status == .waiting ? "\($0.position)" : $0.status.name
+    }
+  }
+
+  /// Moves the clock, and makes a write that changes nothing, as the service does every few seconds.
+  func pass(_ time: Duration) async throws {
+    clock.advance(by: time)
+    try await staff.call(UpdateRoom())
+  }
+
   func units() async throws -> [GearUnit] { try await staff.items(ListUnits()).all() }
+}
+
+extension CalendarDay: ExpressibleByStringLiteral {
+  /// For a day that a test writes out.
+  public init(stringLiteral text: String) {
+    guard let day = try? CalendarDay(parsing: text) else {
+      preconditionFailure("\(text) is no day.")
+    }
+    self = day
+  }
 }

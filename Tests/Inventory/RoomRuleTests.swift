@@ -79,7 +79,7 @@ import Testing
     (UpdateRoom(piecesPerPerson: 1), "pieces-per-person"), (UpdateRoom(piecesPerPerson: 2), "none"),
   ])
   func eachLimitRefusesJustBeyondItself(setting: UpdateRoom, rule: String) async throws {
-    try await cage.book(camera, 4..<6)
+    try await cage.book(camera, 3..<5)
     try await cage.staff.call(setting)
     #expect(await cage.rule(against: cage.request(camera, 3..<5)) == rule)
   }
