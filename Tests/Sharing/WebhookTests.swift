@@ -56,6 +56,14 @@ import Testing
     #expect(call.headers["webhook-timestamp"] == "1930132800")
   }
 
+  @Test(arguments: ["rule", "training", "waitlistEntry", "draw", "drawEntry", "problem"])
+  func aKindOfFairSharesIsAnnouncedUnderItsName(kind: String) async throws {
+    try await sharing.admin.call(UpdateWebhook(id: webhook.id, kinds: [kind]))
+    announce(kind)
+    #expect(try await statuses() == [.sent])
+    #expect(try receiver.calls.value.first?.json["type"] == .string("\(kind).changed"))
+  }
+
   @Test func aRedirectIsNotFollowedAndTheRepeatHasTheSameID() async throws {
     receiver.status.withLock { $0 = 307 }
     announce()

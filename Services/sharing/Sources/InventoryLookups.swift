@@ -16,6 +16,10 @@ extension InventoryService {
     ).items.first.orNotFound("booking", "names no booking")
   }
 
+  func person(_ id: Person.ID) async throws -> Person? {
+    try await call(ListPeople(id: id)).items.first
+  }
+
   func handOver(_ id: HandOver.ID, for call: Call?) async throws -> HandOver? {
     try await self.call(ListHandOvers(id: id), options: call?.asCaller ?? .init()).items.first
   }

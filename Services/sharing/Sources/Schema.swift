@@ -41,5 +41,14 @@ extension [Migration] {
         -- What the borrower of an open booking has been told.
         CREATE TABLE notices (id TEXT PRIMARY KEY, record TEXT NOT NULL);
         """),
+    Migration(
+      "mails that go once, and notices for staff",
+      sql: """
+        -- `id` is that of a draw, a training record or a problem, and `occasion` what its last mail was for.
+        CREATE TABLE mailed (id TEXT PRIMARY KEY, person TEXT, occasion TEXT NOT NULL);
+        CREATE INDEX mailed_by_person ON mailed (person) WHERE person IS NOT NULL;
+        -- What the staff of the room with this `id` have been told.
+        CREATE TABLE staff_notices (id TEXT PRIMARY KEY, record TEXT NOT NULL);
+        """),
   ]
 }

@@ -15,7 +15,7 @@ extension ServiceDefinition {
     let jobs = JobQueue()
     let links = LinkStore(settings: settings)
     let renderer = DocumentRenderer(database: database)
-    let bookingMails = BookingMails(settings: settings, jobs: jobs)
+    let mails = RoomMails(settings: settings, jobs: jobs)
     let webhookEvents = WebhookEvents(settings: settings, jobs: jobs)
     let addressRule = try AddressRule(allowing: environment.settings["GEAR_WEBHOOK_NETWORKS"])
 
@@ -62,7 +62,7 @@ extension ServiceDefinition {
     service.handle(GetPublicAddress.self, global.publicAddress)
     service.handle(GetSharingSettings.self, global.show)
     service.handle(UpdateSharingSettings.self, global.update)
-    let perRoom = DocumentSettingsHandlers(database: database, inventory: inventory)
+    let perRoom = DocumentSettingsHandlers(database: database, inventory: inventory, jobs: jobs)
     service.handle(GetDocumentSettings.self, perRoom.show)
     service.handle(UpdateDocumentSettings.self, perRoom.update)
     service.handle(SetLogo.self, perRoom.setLogo)
@@ -91,7 +91,12 @@ extension ServiceDefinition {
     let webhookSender = WebhookSender(
       database: database, addressRule: addressRule, authorities: environment.authoritiesFile,
       now: now)
-    let notices = Notices(inventory: inventory, agreements: agreements, mails: bookingMails)
+    let notices = Notices(
+      inventory: inventory, agreements: agreements, mails: BookingMails(mails: mails))
+    let trainings = TrainingReminders(inventory: inventory, mails: mails)
+    let draws = DrawResults(inventory: inventory, mails: mails, jobs: jobs)
+    let problems = ProblemAnswers(inventory: inventory, mails: mails)
+    let staffNotices = StaffNotices(database: database, inventory: inventory, mails: mails)
     let accountMails = AccountMails(
       auth: auth, inventory: inventory, settings: settings, jobs: jobs)
     let erasure = Erasure(
@@ -108,6 +113,11 @@ extension ServiceDefinition {
       case .agreement(let id): return try await [notices.sendAgreement(of: id)]
       case .examine:
         return try await notices.examine(batch.compactMap(\.job.examined), of: leased.room)
+      case .training(let id): return try await [trainings.examine(id)]
+      case .draw(let id): return try await [draws.examine(id)]
+      case .drawResult(let id, let person): return try await [draws.tell(person, of: id)]
+      case .problem(let id): return try await [problems.examine(id)]
+      case .staffNotices(let room): return try await [staffNotices.examine(room)]
       case .accountLink(let id): return try await [accountMails.prepare(link: id)]
       case .erasePerson(let id): return try await [erasure.erase(person: id)]
       case .eraseAccount(let id): return try await [erasure.erase(account: id)]

@@ -35,6 +35,11 @@ enum Sample {
     id: "hnd_a", sequence: 1, at: now, staff: "desk", room: room, person: person, booking: booking,
     tags: [], signature: Signature(strokes: strokes))
 
+  static let problem = ProblemReport(
+    id: "prb_a", room: room.id, booking: booking.id, number: booking.number, person: person.id,
+    personName: person.name, tag: "A", note: "The door is loose.\nIt {name} rattles.",
+    reportedAt: now, version: 1)
+
   static func unit(_ tag: String, in place: String? = nil, _ condition: GearUnit.Condition = .ok)
     -> GearUnit
   {

@@ -59,7 +59,14 @@ struct SharingFixture {
   /// Changes the sample booking, and lets the service hear of it.
   func changeBooking(_ edit: (inout Booking) -> Void = { _ in }) async throws {
     peers.bookings.withLock { edit(&$0[0]) }
-    peers.inventoryFeed.add("booking", Sample.booking.id, room: Sample.room.id)
+    try await announce("booking", Sample.booking.id)
+  }
+
+  /// Lets the service hear that something in the sample room has changed.
+  func announce(_ kind: String, _ id: some CustomStringConvertible, missed: Bool = false)
+    async throws
+  {
+    peers.inventoryFeed.add(kind, id, room: Sample.room.id, missed: missed)
     try await settle()
   }
 

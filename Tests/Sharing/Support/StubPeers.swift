@@ -13,6 +13,10 @@ final class StubPeers: Sendable {
   let people = Locked([Sample.person])
   let handOvers = Locked([Sample.handOver])
   let units = Locked<[GearUnit]>([])
+  let trainings = Locked<[TrainingRecord]>([])
+  let draws = Locked<[Draw]>([])
+  let drawEntries = Locked<[DrawEntry]>([])
+  let problems = Locked<[ProblemReport]>([])
   let accounts = Locked<[Account]>([])
   let crew = Locked<[CrewMate]>([])
   /// By id. Each time that one is issued, it has another secret.
@@ -27,6 +31,7 @@ final class StubPeers: Sendable {
         matches($0.id, request.id) && matches($0.room, request.room)
           && request.ids?.contains($0.id) != false
           && matches($0.person, request.person) && matches($0.status, request.status)
+          && matches($0.atRisk, request.atRisk)
           && matches($0.lines.first?.model, request.model.map(Optional.some))
       }.filter { booking in
         let from = request.from?.moment(in: .gmt)
@@ -64,7 +69,34 @@ final class StubPeers: Sendable {
     stubs.stubWithAttachments(DrawInk.self) { _, _ in
       Response(Drawn(contentType: "image/png", width: 1, height: 1), attachments: [Self.picture])
     }
+    stubShares()
     restoreSmoothing()
+  }
+
+  private func stubShares() {
+    stubs.stub(ListTrainingRecords.self) { [trainings] request in
+      Page(
+        items: trainings.value.filter {
+          matches($0.id, request.id) && matches($0.room, request.room)
+        })
+    }
+    stubs.stub(ListDraws.self) { [draws] request in
+      Page(
+        items: draws.value.filter { matches($0.id, request.id) && matches($0.room, request.room) })
+    }
+    stubs.stub(ListDrawEntries.self) { [drawEntries] request in
+      Page(
+        items: drawEntries.value.filter {
+          $0.draw == request.draw && matches($0.person, request.person)
+        })
+    }
+    stubs.stub(ListProblems.self) { [problems] request in
+      Page(
+        items: problems.value.filter {
+          matches($0.id, request.id) && matches($0.room, request.room)
+            && matches($0.settled != nil, request.settled)
+        })
+    }
   }
 
   func restoreSmoothing() {

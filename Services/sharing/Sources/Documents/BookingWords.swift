@@ -3,7 +3,10 @@ import GearbusServiceHost
 // A booking in words, for documents, pages, calendars and mails.
 extension Booking {
   var statusInWords: String {
-    (overdue ? "overdue" : status.name) + (statusReason.map { " (\($0))" } ?? "")
+    if status == .cancelled, statusReason == "offer lapsed" {
+      return "cancelled, since the offer from the waiting list was not accepted in time"
+    }
+    return (overdue ? "overdue" : status.name) + (statusReason.map { " (\($0))" } ?? "")
   }
 
   /// A line for each thing that was asked for, or with `onlyOut` for what has still to come back.

@@ -12,6 +12,7 @@ struct Erasure: Sendable {
     try mailFolder?.deleteMails(about: id.description)
     return { transaction in
       for booking in bookings { try AgreementStore(transaction).erase(of: booking) }
+      try MailedStore(transaction).erase(of: id)
       try deleteLinksAndMails(
         mentioning: [id.description] + bookings.map(\.description), in: transaction)
       return .done

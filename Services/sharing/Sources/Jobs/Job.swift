@@ -7,12 +7,23 @@ enum Job: Codable, Sendable {
   case agreement(HandOver.ID)
   /// Looks at a booking for what its borrower should be told.
   case examine(Booking.ID)
+  /// Waits until the holder of a training record is to be reminded.
+  case training(TrainingRecord.ID)
+  /// Looks whether a draw has been confirmed.
+  case draw(Draw.ID)
+  /// Tells one entrant what a draw has given them.
+  case drawResult(Draw.ID, person: Person.ID)
+  /// Looks at a reported problem for an answer.
+  case problem(ProblemReport.ID)
+  /// Looks at a room for what its staff should be told, for as long as they want that.
+  case staffNotices(Room.ID)
   /// Finds whom one of auth's links is for.
   case accountLink(String)
   case erasePerson(Person.ID)
   case eraseAccount(Account.ID)
 
   static let mailLane = "email"
+  static let trainingLane = "training"
 
   /// Jobs of one lane run one at a time, so that a slow mail server or webhook delays no others.
   var lane: String {
@@ -20,7 +31,10 @@ enum Job: Codable, Sendable {
     case .mail: Self.mailLane
     case .webhook(let id, _): id.description
     case .agreement: "agreement"
-    case .examine, .accountLink, .erasePerson, .eraseAccount: "notices"
+    case .training: Self.trainingLane
+    case .examine, .draw, .drawResult, .problem, .staffNotices, .accountLink, .erasePerson,
+      .eraseAccount:
+      "notices"
     }
   }
 
@@ -30,7 +44,7 @@ enum Job: Codable, Sendable {
   var isExternal: Bool {
     switch self {
     case .mail, .webhook: true
-    case .agreement, .examine, .accountLink, .erasePerson, .eraseAccount: false
+    default: false
     }
   }
 }

@@ -52,6 +52,13 @@ struct JobQueue: Sendable {
     return QueuedDelivery.ID(id)
   }
 
+  /// Adds a job under the id of the thing that it looks at, so that a burst of changes makes one.
+  func add<Thing>(
+    _ job: Job, about id: Identifier<Thing>, in room: Room.ID?, _ transaction: Transaction
+  ) throws {
+    try add(job, Label(room: room), id: id.description, in: transaction)
+  }
+
   /// Queues a mail, listed under its address and subject.
   @discardableResult
   func add(_ mail: MailRecord, room: Room.ID?, by account: Account.ID?, in transaction: Transaction)
@@ -139,6 +146,12 @@ struct JobQueue: Sendable {
       WHERE lane = \(lane) AND due_at IS NOT NULL AND lease IS NULL
       """)
     signal.send()
+  }
+
+  /// Shortens a job's wait. One that is running is left to finish, however often this is asked.
+  func bringForward(_ id: String, to time: Timestamp, in transaction: Transaction) throws {
+    try transaction.send(
+      "UPDATE jobs SET due_at = \(time) WHERE id = \(id) AND lease IS NULL AND due_at > \(time)")
   }
 
   func countFailing(in transaction: Transaction) throws -> Int {

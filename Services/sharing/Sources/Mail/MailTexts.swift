@@ -67,6 +67,31 @@ extension MailText.Kind {
         "Booking {number} is overdue",
         "Hello {name},\n\nThis gear was due back at {room} by {to}. Others may be waiting for it, so please bring it back or get in touch.\n\n{gear}"
       )
+    case .offer:
+      (
+        "Gear is free for you: accept booking {number} by {until}",
+        "Hello {name},\n\nThe gear that you were waiting for at {room} is free, and is held for you.\n\nPick up: {from}\nDue back: {to}\n\n{gear}\n\nAccept it by {until}, or it goes to the next in line. Tell the desk, or press Accept here:\n\n{link}\n\nA confirmation follows once you have accepted it and it has any approval that it needs."
+      )
+    case .drawResult:
+      (
+        "Your result in the draw {draw}",
+        "Hello {name},\n\nThe draw {draw} at {room} has been made. Your place in its order was {place} of {entrants}.\n\n{result}\n\nYour bookings and your places on the waiting list are here:\n\n{link}"
+      )
+    case .trainingLapsing:
+      (
+        "Your training {training} holds only until {until}",
+        "Hello {name},\n\nYour training {training} at {room} holds until {until}. Gear that needs it can be lent to you only for loans that end by then. Ask the desk how to renew it."
+      )
+    case .approvalRequest:
+      (
+        "Booking {number} needs your approval",
+        "Hello {name},\n\n{borrower} asks to borrow this gear from {room}.\n\nPick up: {from}\nDue back: {to}\n\n{gear}\n\nApprove or decline it, and any weekly repeats of it, under My classes:\n\n{link}"
+      )
+    case .problemAnswer:
+      (
+        "An answer to your report on booking {number}",
+        "Hello {name},\n\nYou reported this to {room}:\n\n{problem}\n\nThe answer is:\n\n{answer}"
+      )
     case .invitation:
       (
         "Your account for borrowing gear",

@@ -10,22 +10,36 @@ struct NoticeRecord: Codable, Equatable, Sendable {
   var to: Timestamp?
   /// Reminders for times up to this one have been sent, or are not to be.
   var remindedUntil: Timestamp?
+  /// Set while it is an offer that the borrower has still to accept.
+  var offeredUntil: Timestamp?
+  /// While it is requested, the instructors who know of that.
+  var asked: [Person.ID]?
+
+  /// Returns the instructors who have yet to be told of a request. Call it before `update`.
+  mutating func ask(approversOf booking: Booking) -> [Person.ID] {
+    let before = asked ?? []
+    asked = booking.approvers
+    return isNewRepeat(booking) ? [] : (asked ?? []).filter { !before.contains($0) }
+  }
+
+  /// New weekly repeats are covered by the mail for the first.
+  private func isNewRepeat(_ booking: Booking) -> Bool {
+    status == nil && booking.series ?? booking.id != booking.id
+  }
 
   /// Takes in the booking as it is now. Returns the mails to send, and when to look again.
   mutating func update(for booking: Booking, grace: Duration, dueSoon: Duration, now: Timestamp)
     -> (mails: [MailText.Kind], next: Timestamp?)
   {
-    let wasPromised = status == .confirmed || status == .out
+    let offer = booking.status.isOpen ? booking.offeredUntil : nil
+    let wasPromised = (status == .confirmed && offeredUntil == nil) || status == .out
     let hasMoved = from != booking.from || to != booking.to
     var mails: [MailText.Kind] = []
     if booking.importedAt == nil, booking.to.map({ $0 > now }) ?? true {
-      // Weekly repeats are confirmed by the mail for the first.
-      let isNews =
-        wasPromised
-        ? hasMoved
-        : booking.status == .confirmed
-          && (status != nil || booking.series ?? booking.id == booking.id)
-      if booking.status == .confirmed || booking.status == .out, isNews {
+      let isNews = wasPromised ? hasMoved : booking.status == .confirmed && !isNewRepeat(booking)
+      if offer != nil {
+        if offeredUntil == nil { mails.append(.offer) }
+      } else if booking.status == .confirmed || booking.status == .out, isNews {
         mails.append(.confirmation)
       }
       if booking.status == .declined && status != .declined
@@ -42,6 +56,7 @@ struct NoticeRecord: Codable, Equatable, Sendable {
     status = booking.status
     from = booking.from
     to = booking.to
+    offeredUntil = offer
     guard booking.status == .out, let due = booking.to else { return (mails, nil) }
     let reminders =
       ([due - dueSoon] + (0..<Self.overdue.times).map { due + grace + Self.overdue.every * $0 })

@@ -1,6 +1,6 @@
 import GearbusDatabase
 
-/// The jobs that decide what a borrower is told about a booking.
+/// The jobs that decide what a borrower and their instructors are told about a booking.
 struct Notices: Sendable {
   let inventory: any InventoryService
   let agreements: Agreements
@@ -18,23 +18,35 @@ struct Notices: Sendable {
       bookings[id] = try await inventory.call(ListBookings(id: id, include: ["person"])).items.first
     }
     let room = try await inventory.room(room ?? bookings.values.first?.room)
+    var approvers = [Person.ID: Person]()
+    for id in Set(bookings.values.flatMap { $0.approvers ?? [] }) {
+      approvers[id] = try await inventory.person(id)
+    }
     return ids.map { id -> JobCompletion in
       // A restore can have taken it away.
       guard let booking = bookings[id] else { return { _ in .done } }
-      return compare(booking, in: room)
+      return compare(booking, in: room, approvers: approvers)
     }
   }
 
-  private func compare(_ booking: Booking, in room: Room) -> JobCompletion {
+  private func compare(_ booking: Booking, in room: Room, approvers: [Person.ID: Person])
+    -> JobCompletion
+  {
     { transaction in
       var record: NoticeRecord = try transaction.record("notices", id: booking.id) ?? NoticeRecord()
       let dueSoon = try DocumentSettingsRecord(of: room.id, in: transaction).dueSoon
+      for id in record.ask(approversOf: booking) {
+        try mails.queue(
+          .approvalRequest, about: booking, to: approvers[id], of: room, in: transaction)
+      }
+      let wasOffer = record.offeredUntil != nil
       let (kinds, next) = record.update(
         for: booking, grace: .minutes(room.graceMinutes), dueSoon: dueSoon, now: transaction.now)
       try transaction.save(record, in: "notices", id: booking.id)
       for kind in kinds {
         try mails.queue(
-          kind, about: booking, to: booking.included?.person, of: room, in: transaction)
+          kind, about: booking, to: booking.included?.person, of: room, wasOffer: wasOffer,
+          in: transaction)
       }
       return next.map { .again($0) } ?? .done
     }

@@ -18,6 +18,24 @@ public struct DocumentSettings: Codable, Hashable, Sendable {
     public init(name: String) { self.name = name }
   }
 
+  /// When staff are told of new requests, bookings at risk and reported problems.
+  public struct StaffNotices: OpenEnum {
+    /// Never.
+    public static let off = StaffNotices(name: "off")
+    /// Within a minute.
+    public static let atOnce = StaffNotices(name: "at-once")
+    /// In one mail at `digestHour`, on the days when there is something to tell.
+    public static let daily = StaffNotices(name: "daily")
+    /// The values that this release knows. A later release may send others.
+    public static let known = [off, atOnce, daily]
+
+    /// The value as it is written in JSON.
+    public let name: String
+
+    /// Wraps a name, whether or not this release knows it.
+    public init(name: String) { self.name = name }
+  }
+
   /// Each room has settings of its own.
   public var room: Room.ID
   /// Letter where the currency is USD, CAD or MXN, until it is set.
@@ -28,13 +46,23 @@ public struct DocumentSettings: Codable, Hashable, Sendable {
   public var replyTo: String?
   /// How long before gear is due its borrower is reminded.
   public var dueSoonHours: Int
-  /// The words in use for each kind of mail about a booking.
+  /// The words in use for each kind of mail to borrowers and instructors.
   public var texts: [MailText]
+  /// Where the notices for staff go. There are none without an address.
+  public var staffAddresses: [String]?
+  /// When those are sent: `at-once` until it is set.
+  public var staffNotices: StaffNotices?
+  /// The hour of the daily digest on the room's clock: 7 until it is set.
+  public var digestHour: Int?
+  /// How many days before a training lapses its holder is reminded: 30 until it is set.
+  public var trainingReminderDays: Int?
 
   /// For a stub's reply. `UpdateDocumentSettings` changes the real ones.
   public init(
     room: Room.ID, paper: Paper, hasLogo: Bool, replyTo: String? = nil, dueSoonHours: Int,
-    texts: [MailText]
+    texts: [MailText], staffAddresses: [String]? = nil, staffNotices: StaffNotices? = nil,
+    digestHour: Int? = nil,
+    trainingReminderDays: Int? = nil
   ) {
     self.room = room
     self.paper = paper
@@ -42,6 +70,10 @@ public struct DocumentSettings: Codable, Hashable, Sendable {
     self.replyTo = replyTo
     self.dueSoonHours = dueSoonHours
     self.texts = texts
+    self.staffAddresses = staffAddresses
+    self.staffNotices = staffNotices
+    self.digestHour = digestHour
+    self.trainingReminderDays = trainingReminderDays
   }
 }
 
@@ -85,19 +117,33 @@ public struct UpdateDocumentSettings: SharingRequest {
   public var replyTo: String?
   /// How long before gear is due its borrower is reminded, from 1 to 720. Nil keeps it.
   public var dueSoonHours: Int?
-  /// Changes to the mails about bookings. A kind that is left out stays as it is.
+  /// Changes to the room's mails. A kind that is left out stays as it is.
   public var texts: [MailText]?
+  /// Replaces the addresses to which the notices for staff go, up to 20. Nil keeps them.
+  public var staffAddresses: [String]?
+  /// When those are sent. Nil keeps it.
+  public var staffNotices: DocumentSettings.StaffNotices?
+  /// The hour of the daily digest on the room's clock, from 0 to 23. Nil keeps it.
+  public var digestHour: Int?
+  /// How many days before a training lapses its holder is reminded, from 1 to 365. Nil keeps it.
+  public var trainingReminderDays: Int?
 
   /// What is left out stays as it is.
   public init(
     room: Room.ID? = nil, paper: DocumentSettings.Paper? = nil, replyTo: String? = nil,
-    dueSoonHours: Int? = nil, texts: [MailText]? = nil
+    dueSoonHours: Int? = nil, texts: [MailText]? = nil, staffAddresses: [String]? = nil,
+    staffNotices: DocumentSettings.StaffNotices? = nil, digestHour: Int? = nil,
+    trainingReminderDays: Int? = nil
   ) {
     self.room = room
     self.paper = paper
     self.replyTo = replyTo
     self.dueSoonHours = dueSoonHours
     self.texts = texts
+    self.staffAddresses = staffAddresses
+    self.staffNotices = staffNotices
+    self.digestHour = digestHour
+    self.trainingReminderDays = trainingReminderDays
   }
 
   /// Throws `invalid` for a value out of range, or a text with a name in braces that is unknown.
@@ -106,6 +152,14 @@ public struct UpdateDocumentSettings: SharingRequest {
     try Check.email(replyTo, field: "replyTo")
     try Check.range(dueSoonHours, 1...720, field: "dueSoonHours")
     try MailText.check(texts, forAccounts: false)
+    try Check.count(staffAddresses, 0...20, field: "staffAddresses")
+    for (index, address) in (staffAddresses ?? []).enumerated() {
+      try Check.name(address, field: "staffAddresses[\(index)]", maxLength: 254)
+      try Check.email(address, field: "staffAddresses[\(index)]")
+    }
+    try Check.known(staffNotices, field: "staffNotices")
+    try Check.range(digestHour, 0...23, field: "digestHour")
+    try Check.range(trainingReminderDays, 1...365, field: "trainingReminderDays")
   }
 }
 

@@ -14,13 +14,24 @@ public struct MailText: Codable, Hashable, Sendable {
     public static let dueSoon = Kind(name: "due-soon")
     /// Goes when the grace period ends, and three more times at intervals of three days.
     public static let overdue = Kind(name: "overdue")
+    /// The waiting list has made a booking, which its borrower has to accept by `{until}`.
+    public static let offer = Kind(name: "offer")
+    /// A draw has been confirmed. `{result}` says what became of each wish.
+    public static let drawResult = Kind(name: "draw-result")
+    /// Goes `DocumentSettings.trainingReminderDays` before a training record lapses.
+    public static let trainingLapsing = Kind(name: "training-lapsing")
+    /// Tells an instructor of a request on which they can decide.
+    public static let approvalRequest = Kind(name: "approval-request")
+    /// A problem that the borrower reported has been dealt with, and has an answer.
+    public static let problemAnswer = Kind(name: "problem-answer")
     /// Has the link with which a new user chooses a password.
     public static let invitation = Kind(name: "invitation")
     /// Has the link with which a user replaces a forgotten password.
     public static let reset = Kind(name: "reset")
     /// The values that this release knows. A later release may send others.
     public static let known = [
-      confirmation, cancellation, agreement, dueSoon, overdue, invitation, reset,
+      confirmation, cancellation, agreement, dueSoon, overdue, offer, drawResult, trainingLapsing,
+      approvalRequest, problemAnswer, invitation, reset,
     ]
 
     /// The value as it is written in JSON.
@@ -34,11 +45,17 @@ public struct MailText: Codable, Hashable, Sendable {
 
     /// The names that its text can have in braces.
     public var placeholders: [String] {
-      self == .reset
-        ? ["username", "link"]
-        : self == .invitation
-          ? ["name", "username", "link"]
-          : ["name", "room", "number", "from", "to", "gear", "total", "status"]
+      let booking = ["name", "room", "number", "from", "to", "gear", "total", "status"]
+      return switch self {
+      case .reset: ["username", "link"]
+      case .invitation: ["name", "username", "link"]
+      case .offer: booking + ["until", "link"]
+      case .approvalRequest: booking + ["borrower", "link"]
+      case .drawResult: ["name", "room", "draw", "place", "entrants", "result", "link"]
+      case .trainingLapsing: ["name", "room", "training", "until"]
+      case .problemAnswer: ["name", "room", "number", "problem", "answer", "link"]
+      default: booking
+      }
     }
   }
 
