@@ -6,6 +6,17 @@ import GearbusTestSupport
 import Testing
 
 @Suite struct SharingTests {
+  @Test func theNoticesForStaffAreSetAndTurnedOff() async throws {
+    try await withRoom(.sharing) { _, admin in
+      try await admin.gear("stationery show", shows: "none, until --staff-address is set")
+      try await admin.gear(
+        "stationery set --staff-address a@example.edu --staff-address b@example.edu --staff-notices daily --digest-hour 6 --training-reminder 14",
+        shows: "daily at 6:00, to a@example.edu, b@example.edu", "14 days before it lapses")
+      #expect(try await admin.json("stationery set --staff-address none")["staffAddresses"] == [])
+      try await admin.gear("mail text offer", shows: "{until} {link}")
+    }
+  }
+
   @Test func documentsAreSavedAndAPersonsDataIsExportedAndErased() async throws {
     try await withRoom(.smoothing, .sharing) { room, admin in
       try await room.stock()

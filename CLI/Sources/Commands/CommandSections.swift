@@ -38,14 +38,21 @@ extension Gear {
       [
         .importFile, .export, .modelAdd, .modelSet, .modelList, .modelShow, .modelMerge,
         .modelFollow, .modelDelete, .unitAdd,
-        .unitSet, .unitList, .unitShow, .unitMove, .unitDelete, .repairAdd, .repairEnd, .repairList,
-        .stockDeliver, .stockWriteOff,
+        .unitSet, .unitList, .unitShow, .unitMove, .unitDelete, .stockDeliver, .stockWriteOff,
+      ]
+    ),
+    (
+      "Repairs and problems",
+      [
+        .repairAdd, .repairSet, .repairFinish, .repairEnd, .repairList, .repairDue, .problemReport,
+        .problemList, .problemSettle, .problemPhoto,
       ]
     ),
     (
       "People",
       [
-        .personAdd, .personSet, .personList, .personMerge, .personDelete, .personExport,
+        .personAdd, .personSet, .personList, .personShow, .personMerge, .personDelete,
+        .personExport,
         .personErase, .classAdd, .classSet,
         .classList, .classDelete,
       ]
@@ -55,6 +62,18 @@ extension Gear {
       [
         .available, .book, .extend, .bookingList, .bookingShow, .bookingChange, .bookingCopy,
         .bookingConfirm, .bookingDecline, .bookingCancel, .bookingRelease, .bookingCrew,
+      ]
+    ),
+    (
+      "Rules and training",
+      [.ruleAdd, .ruleSet, .ruleList, .ruleDelete, .trainingGrant, .trainingRevoke, .trainingList]
+    ),
+    (
+      "The waiting list and draws",
+      [
+        .waitlistJoin, .waitlistList, .waitlistAccept, .waitlistLeave, .drawAdd, .drawList,
+        .drawShow,
+        .drawEnter, .drawClose, .drawPreview, .drawAdjust, .drawConfirm, .drawCancel,
       ]
     ),
     (

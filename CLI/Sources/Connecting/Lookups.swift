@@ -40,6 +40,12 @@ extension Session {
     return try NameMatch.pick("person", text, from: people, names: Self.names)
   }
 
+  /// That of `--person`, if it is given.
+  func personID(_ invocation: Invocation) async throws -> Person.ID? {
+    guard let text = invocation["person"] else { return nil }
+    return try await person(text).id
+  }
+
   static func names(of person: Person) -> [String] {
     [person.name, person.number, person.email, person.id.description].compactMap(\.self)
   }
@@ -89,6 +95,37 @@ extension Session {
     }
     return try await NameMatch.pick(
       "class", text, from: client.items(ListClasses()).all() + archived, names: Self.names)
+  }
+
+  func classID(_ text: String?) async throws -> RoomClass.ID? {
+    guard let text else { return nil }
+    return try await roomClass(text).id
+  }
+
+  static func names(of draw: Draw) -> [String] { [draw.name, draw.id.description] }
+
+  /// A name can come again each term, so a draw that is over gives way to a later one of the same name.
+  func draw(_ text: String) async throws -> Draw {
+    var draws = try await client.items(ListDraws(over: false)).all()
+    for past in try await client.items(ListDraws(over: true)).all()
+    where past.id.description == text
+      || !draws.contains(where: { $0.name.matchKey == past.name.matchKey })
+    {
+      draws.append(past)
+    }
+    return try NameMatch.pick("draw", text, from: draws, names: Self.names)
+  }
+
+  /// The numbers by which people know these bookings.
+  func numbers(of ids: [Booking.ID]) async throws -> [Booking.ID: Int] {
+    var numbers: [Booking.ID: Int] = [:]
+    for start in stride(from: 0, to: ids.count, by: Limits.pageItems) {
+      let batch = Array(ids.dropFirst(start).prefix(Limits.pageItems))
+      for booking in try await client.call(ListBookings(ids: batch, limit: batch.count)).items {
+        numbers[booking.id] = booking.number
+      }
+    }
+    return numbers
   }
 
   /// The booking with this number or id.

@@ -3,7 +3,27 @@ import GearbusServiceHost
 extension Booking {
   var statusText: String {
     (overdue ? "overdue" : status.name) + (statusReason.map { " (\($0))" } ?? "")
+      + (openOffer == nil ? "" : ", to be accepted") + (lesson == nil ? "" : ", for a lesson")
       + (atRisk ? ", at risk" : "")
+  }
+
+  private var openOffer: Timestamp? { status.isOpen ? offeredUntil : nil }
+
+  /// What has to happen before the gear can be collected.
+  private var conditions: [String?] {
+    let offer = openOffer.map {
+      "The waiting list offers it until \($0.dayAndMinute). To keep it: gear waitlist accept \(number)"
+    }
+    let expiry = expiresAt.flatMap {
+      $0 == to || $0 == openOffer
+        ? nil
+        : "Held until \($0.dayAndMinute), unless it is \(status == .requested ? "confirmed" : "collected")."
+    }
+    let needed = status == .requested || status == .confirmed ? trainings : nil
+    return [
+      offer, expiry, approvers == nil ? nil : "An instructor of theirs can approve it.",
+      needed.map { "Training needed: \($0.joined(separator: ", "))." },
+    ]
   }
 
   /// A loan that waits in the offline queue has no number yet.
@@ -30,16 +50,11 @@ extension Booking {
       count("USED", .used), count("UNUSED", .unused), count("LOST", .lost),
       count("RELEASED", .released),
       .number("AMOUNT") { printedAmount(of: $0).flatMap(amountText) })
-    let expiry = expiresAt.flatMap {
-      $0 == to
-        ? nil
-        : "Held until \($0.dayAndMinute), unless it is \(status == .requested ? "confirmed" : "collected")."
-    }
-    return
-      ([
-        "\(title) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
-        expiry, crewText.map { "Crew: \($0)." }, notes, table,
-      ] + sums).compactMap(\.self).joined(separator: "\n")
+    let heading = [
+      "\(title) for \(personName): \(statusText)", "\(from.dayAndMinute) to \(endText)",
+    ]
+    let details = conditions + [crewText.map { "Crew: \($0)." }, notes, table]
+    return (heading + details.compactMap(\.self) + sums).joined(separator: "\n")
   }
 
   private var sums: [String] {

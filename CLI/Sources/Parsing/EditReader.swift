@@ -35,6 +35,14 @@ final class EditReader {
     try read(option) { try Values.day($0, named: "--\(option)") }
   }
 
+  func time(_ option: String, in room: Room) throws -> RoomTime? {
+    try read(option) { _ in try invocation.moment(option, in: room).map { RoomTime($0) } }
+  }
+
+  func choice<Value: OpenEnum>(_ option: String) throws -> Value? {
+    try read(option) { _ in try invocation.choice(option) }
+  }
+
   /// `--custom NAME=VALUE`, as often as it is given.
   func custom() throws -> [String: String]? {
     try invocation.options["custom"]?.reduce(into: [:]) { fields, text in

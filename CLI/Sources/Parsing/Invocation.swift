@@ -30,6 +30,20 @@ struct Invocation: Sendable {
     return value
   }
 
+  func allowOne(of names: String...) throws { try allowOne(of: names) }
+
+  func requireOne(of names: String...) throws {
+    try allowOne(of: names)
+    guard !names.contains(where: has) else { return }
+    throw UsageError("Give one of \(names.map { "--" + $0 }.joined(separator: ", ")).")
+  }
+
+  private func allowOne(of names: [String]) throws {
+    let given = names.filter(has)
+    guard given.count > 1 else { return }
+    throw UsageError("--\(given[0]) cannot go with --\(given[1]).")
+  }
+
   func number<Value: LosslessStringConvertible & Comparable>(
     _ option: String, in range: ClosedRange<Value>
   ) throws -> Value? {

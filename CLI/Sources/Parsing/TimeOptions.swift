@@ -40,6 +40,18 @@ extension Invocation {
     return RoomTime(thisMinute - .minutes(count * (["m": 1, "h": 60][span.2] ?? 1440)))
   }
 
+  /// An option's day, or else its time.
+  func dayOrTime(_ option: String, in room: Room) throws -> DayOrTime? {
+    guard let text = self[option] else { return nil }
+    if let day = try? CalendarDay(parsing: text) { return .day(day) }
+    guard let time = try? time(text, named: option, after: thisMinute, in: room.zone) else {
+      throw UsageError(
+        "--\(option) must be a date like 2031-03-08, a time or a span such as +365d, not \(text.quoted)."
+      )
+    }
+    return .time(time)
+  }
+
   /// An option's time, read on a room's clock.
   func moment(_ option: String, in room: Room) throws -> Timestamp? {
     guard let text = self[option] else { return nil }

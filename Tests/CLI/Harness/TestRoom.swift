@@ -75,6 +75,16 @@ final class TestRoom: Sendable {
     return shell
   }
 
+  /// Adds a borrower with this number and an account of their own, and signs in to that.
+  func borrower(_ name: String, number: String) async throws -> Shell {
+    let username = "user.\(number.lowercased())"
+    let shell = try await user(username)
+    try await admin.gear(
+      "person add '\(name)' --number \(number) --account \(username) --email \(username)@example.edu"
+    )
+    return shell
+  }
+
   /// Adds three cameras C1 to C3 at 40.00 a day, six cables, and the borrower S1.
   func stock() async throws {
     let client = bus.client(as: .admin)

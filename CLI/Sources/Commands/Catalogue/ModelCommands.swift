@@ -69,8 +69,10 @@ extension Command {
       try invocation.terminal.save(photo, to: path)
       guard path != "-" else { return }
     }
+    let rules = try await session.client.items(ListRules(model: model.id)).all()
     try invocation.show(model) {
       "\(model.name)\n\(ModelOptions.details(of: model, names: names, in: currency))"
+        + (rules.isEmpty ? "" : "\n\n\(LoanRule.table(rules))")
     }
   }
 

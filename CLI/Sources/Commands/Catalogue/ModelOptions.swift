@@ -41,6 +41,16 @@ enum ModelOptions {
       shown: ("Reorder at", \.reorderLevel))
   ]
 
+  /// For gear that has tags.
+  private static let service: [Field] = [
+    .number(
+      "service-days", help: "a unit's service falls due after so many days", \.serviceDays,
+      shown: ("Days between services", \.serviceDays)),
+    .number(
+      "service-loans", help: "or after so many loans", \.serviceLoans,
+      shown: ("Loans between services", \.serviceLoans)),
+  ]
+
   static var plainFields: [Field] { rates + charges + descriptive }
 
   static var all: [Option] {
@@ -64,7 +74,7 @@ enum ModelOptions {
     options.append(
       Option(
         "only-for", "RENTER-TYPE", help: "all who may book it; none for everybody", repeats: true))
-    options += descriptive.map(\.option)
+    options += (service + descriptive).map(\.option)
     let photo = Option("photo", "FILE", help: "add a JPEG, PNG, WebP or GIF picture", repeats: true)
     return options + [.custom, photo, .room, .json]
   }
@@ -87,7 +97,7 @@ enum ModelOptions {
     if edit.stockChange == nil {
       edit.stock = try invocation.number("stock", in: 0...GearModel.quantityLimit)
     }
-    try reader.fill(&edit, with: stock + plainFields)
+    try reader.fill(&edit, with: stock + service + plainFields)
     edit.renterTypes = invocation.list("only-for")
     edit.custom = try reader.custom()
     edit.clear = reader.clear
@@ -125,6 +135,7 @@ enum ModelOptions {
     rows.append(("Day / week / once", classRates.joined(separator: "; ")))
     rows += DetailList.rows(charges, of: model, in: currency)
     rows.append(("Only for", model.renterTypes.joined(separator: ", ")))
+    rows += DetailList.rows(service, of: model, in: currency)
     rows.append(("Photos", model.photos.isEmpty ? nil : String(model.photos.count)))
     return DetailList.render(rows: rows, custom: model.custom)
   }

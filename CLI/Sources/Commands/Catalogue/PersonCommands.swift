@@ -42,6 +42,22 @@ extension Command {
     try invocation.show(people) { table(people) }
   }
 
+  static let personShow = Command(
+    "person show", ["PERSON"], summary: "Show a borrower, with their trainings",
+    options: [.room, .json], example: "gear person show S1001"
+  ) { invocation in
+    struct Shown: Encodable {
+      var person: Person
+      var trainings: [TrainingRecord]
+    }
+    let session = try await Session(invocation)
+    let person = try await session.person(invocation.operands[0])
+    let trainings = try await session.client.items(ListTrainingRecords(person: person.id)).all()
+    try invocation.show(Shown(person: person, trainings: trainings)) {
+      "\(table([person]))\n\n\(table(trainings, invocation))"
+    }
+  }
+
   static let personMerge = Command(
     "person merge", ["DOUBLE", "INTO"], summary: "Make one borrower of two",
     options: [.room, .json], example: "gear person merge \"S. Student\" \"Sample Student\""

@@ -38,6 +38,7 @@ extension Command {
       Option("auto-confirm", "yes|no", help: "confirm members' bookings without staff"),
       Option("blocks-overdue", "yes|no", help: "refuse more to somebody who has overdue gear"),
       Option("request-hours", "N", help: "how long a request holds its gear"),
+      Option("offer-hours", "N", help: "how long the waiting list holds an offer"),
       Option(
         "no-show-minutes", "N", help: "cancel what is not collected by this long after its start"),
       Option("grace-minutes", "N", help: "how long late gear blocks only an immediate pick-up"),
@@ -90,6 +91,7 @@ extension Command {
       autoConfirm: invocation.yesOrNo("auto-confirm"),
       blocksOverdue: invocation.yesOrNo("blocks-overdue"),
       requestHours: invocation.number("request-hours", in: 1...100_000),
+      offerHours: invocation.number("offer-hours", in: 1...100_000),
       noShowMinutes: read.number("no-show-minutes"),
       graceMinutes: invocation.number("grace-minutes", in: 0...1_000_000),
       lateDays: invocation.number("late-days", in: 0...3650),
@@ -128,6 +130,7 @@ extension Command {
       "Pieces a person": unless(zero: room.piecesPerPerson, ""),
       "Requests": room.autoConfirm
         ? "confirmed at once" : "held for \(counted(room.requestHours, "hour"))",
+      "Offers": room.offerHours.map { "held for \(counted($0, "hour"))" },
       "No-shows": room.noShowMinutes.map { "cancelled after \(counted($0, "minute"))" },
       "Late gear":
         "\(counted(room.graceMinutes, "minute")) of grace, then out for \(counted(room.lateDays, "day"))\(room.blocksOverdue ? "; blocks its borrower" : "")",

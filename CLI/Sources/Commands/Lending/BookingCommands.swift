@@ -1,14 +1,17 @@
 import GearbusServiceHost
 
 extension Command {
-  private static let periodOptions = [
+  static let periodOptions = [
     Option("from", "TIME", help: "the start (default: now)"),
     Option("to", "TIME", help: "the end, or `open` for none (required)"),
   ]
-  private static let notesOption = Option("notes", "TEXT", help: "which the borrower can read too")
+  static let notesOption = Option("notes", "TEXT", help: "which the borrower can read too")
   private static let waiverOption = Option(
     "waive-late-fee", "REASON", help: "for an overdue loan, whose fee so far is otherwise charged")
   private static let reasonOption = Option("reason", "TEXT", help: "why; the borrower can read it")
+  private static let laterOption = Option("and-later", help: "also its later weekly repeats")
+  private static let skipOption = Option(
+    "skip-refused", help: "leave out the weeks that are closed, clash or break a rule")
 
   static let available = Command(
     "available", ["[MODEL]"], summary: "Show how many of each model are free for a period",
@@ -31,7 +34,9 @@ extension Command {
     "book", ["PERSON", "ITEM..."], summary: "Book gear by model and quantity",
     details: "\(Values.personHelp)\n\(Values.itemHelp)\n\(Values.timeHelp)",
     options: periodOptions + [
-      Option("weeks", "N", help: "book the same time in this many weeks running"), notesOption,
+      Option("weeks", "N", help: "book the same time in this many weeks running"), skipOption,
+      Option("lesson", "CLASS", help: "for a lesson of this class, which PERSON teaches"),
+      notesOption,
       .override, .room, .json,
     ],
     example:
@@ -41,14 +46,22 @@ extension Command {
     let request = try await CreateBooking(
       person: session.person(invocation.operands[0]).id, from: from, to: to,
       lines: session.lines(invocation.operands.dropFirst()),
-      weeks: invocation.number("weeks", in: 1...104), notes: invocation["notes"],
+      weeks: invocation.number("weeks", in: 1...104),
+      skipRefused: invocation.has("skip-refused") ? true : nil,
+      lesson: session.classID(invocation["lesson"]), notes: invocation["notes"],
       override: invocation["override"])
-    let booking = try await session.client.call(request)
-    let repeats =
-      request.weeks.flatMap {
-        $0 > 1 ? "\nRepeated weekly, up to booking \(booking.number + $0 - 1)." : nil
-      } ?? ""
-    try invocation.show(booking) { booking.text + repeats }
+    let weeks = request.weeks ?? 1
+    let booking: Booking
+    do {
+      booking = try await session.client.call(request)
+    } catch let error as ServiceError {
+      throw weeks > 1
+        ? error.advisingToSkip(ofWeeks: weeks)
+        : request.lesson == nil ? error.advisingToWait : error
+    }
+    let later = weeks - 1 - (booking.included?.skipped?.count ?? 0)
+    let repeats = later > 0 ? "\nRepeated weekly, up to booking \(booking.number + later)." : ""
+    try invocation.show(booking) { booking.text + repeats + booking.skippedText }
   }
 
   static let bookingList = Command(
@@ -58,6 +71,7 @@ extension Command {
         "status", "STATUS",
         help: "only requested, confirmed, declined, out, returned or cancelled ones"),
       Option("person", "PERSON", help: "only this borrower's"),
+      Option("class", "CLASS", help: "only its lessons, and its students' bookings in its term"),
       Option("model", "MODEL", help: "only those with this gear"),
       Option("from", "TIME", help: "only those that end after this"),
       Option("to", "TIME", help: "only those that start before this"),
@@ -71,7 +85,8 @@ extension Command {
       limit: 200
     )
     let session = try await Session(invocation)
-    if let name = invocation["person"] { request.person = try await session.person(name).id }
+    request.person = try await session.personID(invocation)
+    request.ofClass = try await session.classID(invocation["class"])
     if let name = invocation["model"] { request.model = try await session.model(name).id }
     let (from, to) = try invocation.period(in: await session.room(invocation))
     request.from = from
@@ -88,7 +103,8 @@ extension Command {
       "With any ITEM, the items replace all of the booking's lines.\n\(Values.itemHelp)\n\(Values.timeHelp)",
     options: [
       Option("from", "TIME", help: "a new start"),
-      Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, waiverOption,
+      Option("to", "TIME", help: "a new end, or `open` for none"), notesOption, laterOption,
+      skipOption, waiverOption,
       .override,
     ], example: "--to 2031-03-14T10:00"
   ) { booking, session, invocation in
@@ -96,13 +112,22 @@ extension Command {
     guard ["from", "to", "notes"].contains(where: invocation.has) || !items.isEmpty else {
       throw UsageError("Give --from, --to, --notes or the new items.")
     }
+    guard invocation.has("and-later") || !invocation.has("skip-refused") else {
+      throw UsageError("--skip-refused goes with --and-later.")
+    }
     let (from, to) = try invocation.period(start: booking.from, in: await session.room(invocation))
     let lines = items.isEmpty ? nil : try await session.lines(items)
-    return try await session.client.call(
-      ChangeBooking(
-        id: booking.id, from: from, to: to, lines: lines, notes: invocation["notes"],
-        waiveLateFee: invocation["waive-late-fee"], override: invocation["override"],
-        version: booking.version))
+    let request = ChangeBooking(
+      id: booking.id, from: from, to: to, lines: lines, notes: invocation["notes"],
+      andLater: invocation.has("and-later") ? true : nil,
+      skipRefused: invocation.has("skip-refused") ? true : nil,
+      waiveLateFee: invocation["waive-late-fee"], override: invocation["override"],
+      version: booking.version)
+    do {
+      return try await session.client.call(request)
+    } catch let error as ServiceError where request.skipRefused == nil {
+      throw error.advisingToSkip()
+    }
   }
 
   static let extend = onBooking(
@@ -141,7 +166,7 @@ extension Command {
     var request = CopyBooking(
       id: booking.id, from: from ?? RoomTime(booking.from), to: to, override: invocation["override"]
     )
-    if let name = invocation["person"] { request.person = try await session.person(name).id }
+    request.person = try await session.personID(invocation)
     return try await session.client.call(request)
   }
 
@@ -165,7 +190,7 @@ extension Command {
 
   static let bookingCancel = onBooking(
     "booking cancel", summary: "Cancel a booking that has not been collected",
-    options: [reasonOption, Option("and-later", help: "also its later weekly repeats")]
+    options: [reasonOption, laterOption]
   ) {
     try await $1.client.call(
       CancelBooking(id: $0.id, reason: $2["reason"], andLater: $2.has("and-later")))
@@ -178,7 +203,7 @@ extension Command {
   }
 
   static func show(_ booking: Booking, _ invocation: Invocation) throws {
-    try invocation.show(booking) { booking.text }
+    try invocation.show(booking) { booking.text + booking.skippedText }
   }
 
   /// A command whose first operand is a booking's number, and which ends by showing the booking.
@@ -196,7 +221,7 @@ extension Command {
     }
   }
 
-  private static func period(_ invocation: Invocation) async throws -> (
+  static func period(_ invocation: Invocation) async throws -> (
     Session, from: RoomTime, to: PeriodEnd
   ) {
     _ = try invocation.require("to")

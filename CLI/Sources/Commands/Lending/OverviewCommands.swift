@@ -17,7 +17,7 @@ extension Command {
   }
 
   static let inbox = Command(
-    "inbox", summary: "Show what needs staff: requests, late gear, risks, low stock, refused steps",
+    "inbox", summary: "Show what needs staff: requests, late gear, risks, problems and more",
     options: [.offline, .room, .json], example: "gear inbox"
   ) { invocation in
     let session = try await Session(invocation)
@@ -30,14 +30,35 @@ extension Command {
     let stock = Table.render(
       low, .text("MODEL") { $0.name }, .number("STOCK") { $0.stock },
       .number("REORDER AT") { $0.reorderLevel })
-    sections.append(("toReorder", Items(list: low), low.isEmpty ? nil : "To reorder\n\(stock)"))
-    if !invocation.has("offline") {
-      let steps = try await session.client.items(ListStepProblems()).all()
-      let text =
-        "Offline steps, for `gear step retry` or `gear step settle`\n\(StepProblem.table(steps, empty: ""))"
-      sections.append(("stepProblems", Items(list: steps), steps.isEmpty ? nil : text))
-    }
+    sections.append(section("toReorder", "To reorder", low, stock))
+    if !invocation.has("offline") { sections += try await onlineSections(session, invocation) }
     try show(sections, invocation)
+  }
+
+  /// The parts of the inbox of which an offline desk has no copy.
+  private static func onlineSections(_ session: Session, _ invocation: Invocation) async throws
+    -> [Section]
+  {
+    let client = session.client
+    let room = try await session.room(invocation)
+    let today = invocation.context.now().in(room.zone).day
+    let problems = try await client.items(ListProblems(settled: false)).all()
+    let repairs = try await client.items(ListRepairs(over: false, sort: "due")).all()
+      .filter { $0.due ?? today < today }
+    let services = try await client.items(ListServiceDue(limit: Limits.pageItems)).all()
+      .filter { $0.repair == nil }
+    let draws = try await client.items(ListDraws(over: false)).all().filter { $0.status == .closed }
+    let steps = try await client.items(ListStepProblems()).all()
+    return [
+      section(
+        "problems", "Reported problems, for `gear problem settle`", problems, table(problems)),
+      section("overdueRepairs", "Overdue repairs", repairs, table(repairs, in: room)),
+      section("serviceDue", "Service due", services, table(services)),
+      section("closedDraws", "Closed draws, for `gear draw confirm`", draws, Draw.table(draws)),
+      section(
+        "stepProblems", "Offline steps, for `gear step retry` or `gear step settle`", steps,
+        StepProblem.table(steps, empty: "")),
+    ]
   }
 
   static let timeline = Command(
@@ -113,7 +134,7 @@ extension Command {
       booking: session.bookingID(invocation), sort: "-at",
       limit: invocation.number("last", in: 1...Limits.pageItems))
     if let tag = invocation["unit"] { request.unit = try await session.unit(tag).id }
-    if let name = invocation["person"] { request.person = try await session.person(name).id }
+    request.person = try await session.personID(invocation)
     if let name = invocation["model"] { request.model = try await session.model(name).id }
     let events = Array(try await session.client.call(request).items.reversed())
     try invocation.show(events) {
@@ -144,6 +165,15 @@ extension Command {
   ) async throws -> Section {
     let bookings = try await session.client.items(list).all()
     return (key, Items(list: bookings), "\(title)\n\(Booking.table(bookings, empty: "Nothing."))")
+  }
+
+  /// One that people are shown only if it has something in it.
+  private static func section(
+    _ key: String, _ title: String, _ list: [some Encodable], _ table: String
+  )
+    -> Section
+  {
+    (key, Items(list: list), list.isEmpty ? nil : "\(title)\n\(table)")
   }
 
   private static func show(_ sections: [Section], _ invocation: Invocation) throws {
