@@ -48,6 +48,10 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
     try await staff.call(CreatePerson(name: "Borrower A"))
     try await staff.call(
       CreateClass(name: "Film", section: "A", instructors: [cage.b], enrol: [cage.a]))
+    for text in Self.hostile.prefix(2) {
+      try await staff.call(GrantTraining(person: cage.a, training: text, grantedBy: text))
+      try await staff.call(CreateRule(model: camera, training: text))
+    }
     try await cage.lend(camera, until: 2, "CAM2")
     try await cage.checkIn("CAM2")
     let loan = try await cage.lend(camera, until: 4, "CAM1")
@@ -57,7 +61,7 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
         lines: [
           LineRequest(model: kit.id, quantity: 1),
           LineRequest(text: "=Van", quantity: 1, amount: 500),
-        ]))
+        ], override: "Trained elsewhere"))
     try await staff.call(
       VoidEntry(
         id: staff.call(CreateEntry(booking: loan.id, kind: .payment, amount: 1000, note: "=x")).id,
@@ -65,7 +69,8 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
   }
 
   @Test(
-    arguments: ExportTable.Kind.known.flatMap { kind in ExportTable.Format.known.map { (kind, $0) }
+    arguments: (ExportTable.Kind.inWorkbook + [.all]).flatMap { kind in
+      ExportTable.Format.known.map { (kind, $0) }
     }.filter { $0 != (.all, .csv) })
   func anExportImportsBackAndChangesNothing(kind: ExportTable.Kind, format: ExportTable.Format)
     async throws
@@ -91,7 +96,8 @@ private func python(_ script: String, on file: Data = Data()) async throws -> (
     }
     #expect(try await other.staff.call(ListBookings()).items.map(\.status) == [.out, .confirmed])
     #expect(try await other.staff.call(ListEntries()).items.map(\.amount) == [1000, -1000])
-    #expect(try await other.importing(workbook).counts.prefix(2) == [0, 0])
+    let again = try await other.importing(workbook)
+    #expect(again.errors == [] && again.counts.prefix(2) == [0, 0])
   }
 
   @Test func noTextIsAFormulaAndEditsInASpreadsheetComeBack() async throws {

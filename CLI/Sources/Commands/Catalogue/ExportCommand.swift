@@ -12,8 +12,9 @@ extension Command {
   static let export = Command(
     "export", ["WHAT"], summary: "Write units, people, bookings or payments as CSV or .xlsx",
     details: """
-      WHAT is units, models, people, classes, bookings, payments, or all for a workbook with a tab
-      for each. The file can be edited in a spreadsheet and imported back.
+      WHAT is units, models, people, classes, bookings, payments, rules, training, or all for a
+      workbook with a tab for each. The file can be edited in a spreadsheet and imported back.
+      WHAT can also be repairs, waitlist or draws, which cannot be imported.
       """,
     options: [.spreadsheet, .spreadsheetFormat, .room],
     example: "gear export units --output units.xlsx"

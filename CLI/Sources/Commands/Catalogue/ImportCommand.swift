@@ -3,7 +3,7 @@ import GearbusServiceHost
 
 extension Command {
   static let importFile = Command(
-    "import", ["FILE"], summary: "Import gear, people, classes, loans or bookings",
+    "import", ["FILE"], summary: "Import gear, people, bookings, rules or training",
     details: """
       FILE is CSV, TSV or .xlsx, or - for standard input. The headings say what each table holds.
       It is all or nothing, and importing a file again changes nothing. --dry-run shows how each
@@ -21,7 +21,8 @@ extension Command {
         "map", "HEADING=FIELD", help: "what a column holds: a field, custom or ignore",
         repeats: true),
       Option(
-        "as", "CONTENT", help: "what the rows are: gear, models, people, bookings or payments"),
+        "as", "CONTENT",
+        help: "what the rows are: gear, models, people, bookings, payments, rules or training"),
       Option("tab", "NAME", help: "read only this tab of a workbook", repeats: true),
       Option("class", "NAME", help: "enrol all the people in this class"), .room, .json,
     ],

@@ -22,8 +22,10 @@ extension Wiring {
   func fileImport(_ run: ImportRun) -> FileImport {
     let peopleIndex = PeopleIndex(
       run: run, groupStore: groupStore, personStore: personStore, personHandlers: personHandlers)
+    let classIndex = ClassIndex(run: run, classStore: classStore)
     let peopleImport = PeopleImport(
-      run: run, classStore: classStore, classHandlers: classHandlers, peopleIndex: peopleIndex)
+      run: run, classStore: classStore, classHandlers: classHandlers, peopleIndex: peopleIndex,
+      classIndex: classIndex)
     let gearImport = GearImport(
       run: run, modelStore: modelStore, unitStore: unitStore, modelHandlers: modelHandlers,
       modelEdits: modelEdits, unitHandlers: unitHandlers)
@@ -37,13 +39,20 @@ extension Wiring {
     let bookingImport = BookingImport(
       now: now, run: run, modelStore: modelStore, unitStore: unitStore, bookingStore: bookingStore,
       presenter: presenter, bookingHandlers: bookingHandlers, decisionHandlers: decisionHandlers,
-      importStore: importStore, loanImport: loanImport, peopleIndex: peopleIndex)
+      importStore: importStore, loanImport: loanImport, peopleIndex: peopleIndex,
+      classIndex: classIndex)
     let paymentImport = PaymentImport(
       run: run, bookingStore: bookingStore, entryStore: entryStore, entryHandlers: entryHandlers,
       importStore: importStore)
+    let ruleImport = RuleImport(
+      run: run, groupStore: groupStore, modelStore: modelStore, classStore: classStore,
+      ruleStore: ruleStore, ruleHandlers: ruleHandlers, classIndex: classIndex)
+    let trainingImport = TrainingImport(
+      context: context, run: run, personStore: personStore, classStore: classStore,
+      trainingStore: trainingStore, peopleIndex: peopleIndex, classIndex: classIndex)
     return FileImport(
       transaction: transaction, run: run, gearImport: gearImport, kitImport: kitImport,
       loanImport: loanImport, bookingImport: bookingImport, paymentImport: paymentImport,
-      peopleImport: peopleImport)
+      peopleImport: peopleImport, ruleImport: ruleImport, trainingImport: trainingImport)
   }
 }

@@ -2,6 +2,7 @@ import GearbusDatabase
 
 struct BookingExports {
   let personStore: PersonStore
+  let classStore: ClassStore
   let bookingStore: BookingStore
   let presenter: BookingPresenter
   let entryStore: EntryStore
@@ -24,11 +25,15 @@ struct BookingExports {
       ("Balance", { .money($0.booking.balance) }),
       ("Notes", { .text($0.booking.notes) }),
     ]
+    let classes = Dictionary(try classStore.all(in: room.id).map { ($0.id, $0) }) { $1 }
+    let tail: [(String, (Line) throws -> Table.Cell)] =
+      [("Booking ID", { .text($0.booking.id.description) })]
+      + Table.classColumns(("Lesson Class", "Lesson Section", "Lesson Term")) {
+        $0.booking.lesson.flatMap { classes[$0] }
+      }
     return try Table(
       "Bookings", of: lines, currency: room.currency,
-      head + Table.borrowerColumns { try personStore.person($0.booking.person) } + [
-        ("Booking ID", { .text($0.booking.id.description) })
-      ])
+      head + Table.borrowerColumns { try personStore.person($0.booking.person) } + tail)
   }
 
   func payments(of room: Room) throws -> Table {

@@ -18,7 +18,7 @@ struct Exporter: Sendable {
       }
       let kinds =
         request.kind == .all
-        ? ExportTable.Kind.known.filter { $0 != .all } : [request.kind ?? .units]
+        ? ExportTable.Kind.inWorkbook : [request.kind ?? .units]
       return try kinds.map { try wiring.exports.table($0, of: room, isAlone: kinds.count == 1) }
     }
     let isWorkbook = request.format == .xlsx || request.kind == .all

@@ -5,6 +5,8 @@ struct Exports {
   let gearExports: GearExports
   let peopleExports: PeopleExports
   let bookingExports: BookingExports
+  let ruleExports: RuleExports
+  let queueExports: QueueExports
 
   /// In a workbook that has a tab for the models, units leave the models' fields to it.
   func table(_ kind: ExportTable.Kind, of room: Room, isAlone: Bool) throws -> Table {
@@ -14,12 +16,28 @@ struct Exports {
     case .people: try peopleExports.people(of: room)
     case .classes: try peopleExports.classes(of: room)
     case .bookings: try bookingExports.bookings(of: room)
+    case .rules: try ruleExports.rules(of: room)
+    case .training: try ruleExports.training(of: room)
+    case .repairs: try queueExports.repairs(of: room)
+    case .waitlist: try queueExports.waitlist(of: room)
+    case .draws: try queueExports.draws(of: room)
     default: try bookingExports.payments(of: room)
     }
   }
 }
 
 extension Table {
+  /// A class's name, section and term, under these headings.
+  static func classColumns<Item>(
+    _ headings: (String, String, String) = ("Class", "Section", "Term"),
+    _ group: @escaping (Item) throws -> RoomClass?
+  ) -> [(String, (Item) throws -> Table.Cell)] {
+    [
+      (headings.0, { .text(try group($0)?.name) }), (headings.1, { .text(try group($0)?.section) }),
+      (headings.2, { .text(try group($0)?.term) }),
+    ]
+  }
+
   static func borrowerColumns<Item>(_ person: @escaping (Item) throws -> Person?) -> [(
     String, (Item) throws -> Table.Cell
   )] {

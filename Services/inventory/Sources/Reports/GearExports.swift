@@ -60,9 +60,13 @@ struct GearExports {
     ]
     let contents: ModelColumn = ("Contents", { .text(try self.contents(of: $0).nonEmpty) })
     let archived: ModelColumn = ("Archived", { .text($0.archived ? "yes" : "no") })
+    let service: [ModelColumn] = [
+      ("Service Days", { .number($0.kind.hasUnits ? $0.serviceDays : nil) }),
+      ("Service Loans", { .number($0.kind.hasUnits ? $0.serviceLoans : nil) }),
+    ]
     let groups = [
       identity, Array(texts[..<2]), counts, amounts, [contents], Array(texts[2...]), [archived],
-      [("Reorder Level", { .number($0.reorderLevel) })],
+      [("Reorder Level", { .number($0.reorderLevel) })], service,
     ]
     return try Table(
       "Models", of: modelStore.all(in: room.id), currency: room.currency, Array(groups.joined()),

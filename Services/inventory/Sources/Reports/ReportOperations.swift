@@ -18,7 +18,9 @@ extension ExportTable: RoomRequest {
 
 extension Wiring {
   var exports: Exports {
-    Exports(gearExports: gearExports, peopleExports: peopleExports, bookingExports: bookingExports)
+    Exports(
+      gearExports: gearExports, peopleExports: peopleExports, bookingExports: bookingExports,
+      ruleExports: ruleExports, queueExports: queueExports)
   }
   var gearExports: GearExports {
     GearExports(
@@ -30,8 +32,20 @@ extension Wiring {
   }
   var bookingExports: BookingExports {
     BookingExports(
-      personStore: personStore, bookingStore: bookingStore, presenter: presenter,
+      personStore: personStore, classStore: classStore, bookingStore: bookingStore,
+      presenter: presenter,
       entryStore: entryStore)
+  }
+  var ruleExports: RuleExports {
+    RuleExports(
+      personStore: personStore, classStore: classStore, ruleStore: ruleStore,
+      trainingStore: trainingStore)
+  }
+  var queueExports: QueueExports {
+    QueueExports(
+      unitStore: unitStore, repairStore: repairStore, personStore: personStore,
+      bookingStore: bookingStore, waitlistStore: waitlistStore, waitlistHandlers: waitlistHandlers,
+      drawStore: drawStore, drawEntryStore: drawEntryStore, drawPresenter: drawPresenter)
   }
   var reports: Reports {
     Reports(now: now, roomStore: roomStore, usageReports: usageReports, moneyReports: moneyReports)

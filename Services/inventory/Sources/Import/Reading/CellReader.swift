@@ -11,6 +11,10 @@ final class CellReader {
     var thisYear: Int
   }
 
+  private static let noEnd: Set = [
+    "open", "openended", "never", "noexpiry", "permanent", "indefinite", "forgood",
+  ]
+
   let sheet: Sheet
   let setting: Setting
   private(set) var errors: [ImportReport.Finding]
@@ -88,8 +92,8 @@ final class CellReader {
     .map { $0.map(Money.init(minorUnits:)) }
   }
 
-  func quantity(_ column: Column = .quantity) -> Int? {
-    (number(column, decimals: 0, limit: Int64(GearModel.quantityLimit), isSigned: false) ?? nil)
+  func quantity(_ column: Column = .quantity, upTo limit: Int = GearModel.quantityLimit) -> Int? {
+    (number(column, decimals: 0, limit: Int64(limit), isSigned: false) ?? nil)
       .map { Int($0) }
   }
 
@@ -108,6 +112,28 @@ final class CellReader {
       }
       return column == .to ? RoomTime(day, hour: 23, minute: 59) : RoomTime(day, hour: 0)
     }
+  }
+
+  /// A spreadsheet writes a day as its midnight, so that is read as the day.
+  func dayOrTime(_ column: Column) -> DayOrTime?? {
+    parse(column) { text throws(TextValueError) in
+      guard !Self.noEnd.contains(Column.key(text)) else { return nil }
+      let time = try dateColumn(column).time(text)
+      guard let time else { return try dateColumn(column).day(text).map(DayOrTime.day) }
+      let day = try? CalendarDay(parsing: String(time.description.prefix(10)))
+      return day.flatMap { RoomTime($0, hour: 0) == time ? .day($0) : nil } ?? .time(time)
+    }
+  }
+
+  /// One of an enumeration's values, by its name.
+  func choice<Value: OpenEnum>(_ column: Column) -> Value? {
+    parse(column) { text throws(TextValueError) in
+      guard let value = Value.known.first(where: { Column.key($0.name) == Column.key(text) }) else {
+        throw TextValueError(
+          "\(text.quoted) is not one of \(Value.known.map(\.name).joined(separator: ", ")).")
+      }
+      return value
+    } ?? nil
   }
 
   /// The custom fields that have a column. An empty text removes one.
@@ -140,7 +166,7 @@ final class CellReader {
     errors.append(.init(tab: sheet.tab, row: row, column: heading, message: message))
   }
 
-  private func heading(of column: Column) -> String? {
+  func heading(of column: Column) -> String? {
     sheet.header.positions[column].map(sheet.header.title)
   }
 
@@ -155,10 +181,12 @@ final class CellReader {
   /// The two ends of a period settle the order of day and month together.
   private func dateColumn(_ column: Column) -> DateColumn {
     if let known = dates[column.rawValue] { return known }
-    let isPeriod = column == .from || column == .to
+    let ends = [[Column.from, .to], [.grantedOn, .until], [.keptUntil]].first {
+      $0.contains(column)
+    }
     let dates = DateColumn(
-      cells(of: isPeriod ? [.from, .to] : [column]), stated: setting.options.dateOrder,
-      thisYear: setting.thisYear + (isPeriod ? 30 : 0))
+      cells(of: ends ?? [column]), stated: setting.options.dateOrder,
+      thisYear: setting.thisYear + (ends == nil ? 0 : 30))
     self.dates[column.rawValue] = dates
     return dates
   }

@@ -8,7 +8,11 @@ enum Column: Int, CaseIterable {
   case dayRate, weekRate, price, deposit, lateFee, replacementValue
   case personId, person, firstName, lastName, email, number, username, place, holderType
   case phone, address, renterType, priceClass, block, deskNote
-  case `class`, section, term, role
+  case serviceDays, serviceLoans
+  case training, until, grantedBy, grantedOn
+  case lesson, `class`, section, term, role
+  case ruleId, mostAtOnce, longestLoanHours, noticeMinutes, hoursPerWeek, mostExtensions, approval
+  case kept, keptUntil
   case bookingId, booking, from, to, text, amount, paymentId, date, method
   /// Worked out from the others, in an export. It is passed over without a word.
   case derived
@@ -44,7 +48,8 @@ struct Vocabulary: Sendable {
 
   static let all: [ImportFile.Content: Vocabulary] = [
     .gear: .init(unit, model, holder), .models: .init(model, modelOnly), .people: .init(person),
-    .bookings: .init(holder, booking), .payments: .init(payment),
+    .bookings: .init(holder, booking), .payments: .init(payment), .rules: .init(rule),
+    .training: .init(person.filter { Column.borrower.contains($0.key) }, training),
   ]
 
   let headings: [(column: Column, keys: [String])]
@@ -58,6 +63,11 @@ struct Vocabulary: Sendable {
 
   var fields: [String] { headings.map(\.column).filter { $0 != .derived }.map(\.name) }
 
+  /// Whether any of these headings can stand for one of these columns.
+  func finds(_ columns: [Column], among keys: [String]) -> Bool {
+    headings.contains { columns.contains($0.column) && $0.keys.contains(where: keys.contains) }
+  }
+
   private static let model: Words = [
     .model: "model modelname assetmodel assettypesname makemodel makeandmodel",
     .category: "category categoryname",
@@ -68,6 +78,7 @@ struct Vocabulary: Sendable {
     .reorderLevel: "reorderlevel reorderpoint minquantity minimumquantity minqty",
     .deposit: "deposit", .lateFee: "latefee",
     .replacementValue: "replacementvalue replacementcost assettypesvalue",
+    .serviceDays: "servicedays", .serviceLoans: "serviceloans",
   ]
 
   private static let unit: Words = [
@@ -132,6 +143,7 @@ struct Vocabulary: Sendable {
     .quantity: "quantity qty",
     .tag: "tags tag assettag barcode", .status: "status", .amount: "amount",
     .notes: "notes note comments",
+    .lesson: "lessonclass", .section: "lessonsection", .term: "lessonterm",
     .derived: "total balance currency",
   ]
 
@@ -140,5 +152,30 @@ struct Vocabulary: Sendable {
     .date: "date paidon", .kind: "kind type", .amount: "amount", .method: "method",
     .notes: "note notes",
     .derived: "borrower currency takenby",
+  ]
+
+  private static let rule: Words = [
+    .ruleId: "ruleid", .model: "model modelname item equipment gear", .category: "category",
+    .renterType: "rentertype", .class: "class classname course", .section: "section",
+    .term: "term semester", .mostAtOnce: "mostatonce maxatonce maximumatonce atonce",
+    .longestLoanHours:
+      "longestloanhours longestloandays longestloan maxloanhours maxloandays maxloan",
+    .noticeMinutes: "noticeminutes noticehours noticedays notice",
+    .hoursPerWeek: "hoursperweek hoursaweek maxhoursperweek",
+    .mostExtensions: "mostextensions maxextensions extensions", .approval: "approval",
+    .training: "training trainingneeded trainingrequired requiredtraining certification",
+    .kept: "kept", .keptUntil: "keptuntil",
+  ]
+
+  private static let training: Words = [
+    .person: "name fullname studentname student person borrower member trainee participant",
+    .training:
+      "training trainingname certification certificationname certificate qualification induction workshop course coursename",
+    .until:
+      "validuntil validthrough validto expires expireson expiry expirydate expiration expirationdate until",
+    .grantedBy: "grantedby trainer trainedby certifiedby signedoffby issuedby instructor",
+    .grantedOn:
+      "grantedon granted dategranted trainedon datetrained trainingdate completed completedon datecompleted completiondate certifiedon issued issuedon dateissued issuedate date",
+    .class: "class classname course coursename", .section: "section", .term: "term semester",
   ]
 }

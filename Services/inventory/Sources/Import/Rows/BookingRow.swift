@@ -16,6 +16,7 @@ struct BookingRow: Sendable {
   var tags: [String]
   var amount: Money?
   var notes: String??
+  var lesson: ClassName?
 
   init(_ cells: CellReader) {
     row = cells.row
@@ -29,6 +30,7 @@ struct BookingRow: Sendable {
     quantity = cells.quantity()
     amount = cells.amount(.amount) ?? nil
     notes = cells.note(.notes)
+    lesson = ClassName(cells.word(.lesson), in: cells)
     tags =
       (cells.note(.tag, maxLength: 100_000) ?? nil)?.split(whereSeparator: \.isNewline).map {
         String($0).trimmed
@@ -65,7 +67,7 @@ struct PaymentRow: Sendable {
   var booking: Booking.ID?
   var reference: String?
   var date: RoomTime?
-  var kind = LedgerEntry.Kind.payment
+  var kind: LedgerEntry.Kind
   var amount: Money
   var method: String?
   var note: String?
@@ -83,16 +85,6 @@ struct PaymentRow: Sendable {
     date = cells.time(.date) ?? nil
     method = cells.word(.method)
     note = cells.note(.notes) ?? nil
-    guard let word = cells.word(.kind) else { return }
-    guard
-      let kind = LedgerEntry.Kind.known.first(where: { Column.key($0.name) == Column.key(word) })
-    else {
-      cells.fail(
-        .kind,
-        "\(word.quoted) is not one of \(LedgerEntry.Kind.known.map(\.name).joined(separator: ", "))."
-      )
-      return nil
-    }
-    self.kind = kind
+    kind = cells.choice(.kind) ?? .payment
   }
 }

@@ -25,6 +25,8 @@ struct GearRow: Sendable {
     var texts: [Column: String] = [:]
     var amounts: [Column: Money] = [:]
     var reorderLevel: Int?
+    var serviceDays: Int?
+    var serviceLoans: Int?
     var isArchived: Bool?
   }
 
@@ -139,16 +141,11 @@ struct GearRow: Sendable {
       facts.amounts[column] = cells.amount(column) ?? nil
     }
     facts.reorderLevel = cells.quantity(.reorderLevel)
+    facts.serviceDays = cells.quantity(.serviceDays)
+    facts.serviceLoans = cells.quantity(.serviceLoans)
     facts.isArchived = cells.flag(.archived)
-    if let word = cells.word(.kind) {
-      facts.kind = GearModel.Kind.known.first { $0.name == word.lowercased() }
-      if facts.kind == nil {
-        cells.fail(
-          .kind,
-          "\(word.quoted) is not one of \(GearModel.Kind.known.map(\.name).joined(separator: ", "))."
-        )
-      }
-    } else if let word = cells.word(.consumption),
+    facts.kind = cells.choice(.kind)
+    if facts.kind == nil, let word = cells.word(.consumption),
       ["oneway", "yes", "true"].contains(Column.key(word))
     {
       facts.kind = .consumable

@@ -11,8 +11,12 @@ struct ImportedFile: Sendable {
     var people: [PersonRow] = []
     var bookings: [BookingRow] = []
     var payments: [PaymentRow] = []
+    var rules: [RuleRow] = []
+    var training: [TrainingRow] = []
 
-    var count: Int { gear.count + people.count + bookings.count + payments.count }
+    var count: Int {
+      gear.count + people.count + bookings.count + payments.count + rules.count + training.count
+    }
   }
 
   private(set) var tables: [Table] = []
@@ -82,6 +86,8 @@ struct ImportedFile: Sendable {
     case .people: table.people = cells.rows(PersonRow.init(listed:))
     case .bookings: table.bookings = cells.rows(BookingRow.init)
     case .payments: table.payments = cells.rows(PaymentRow.init)
+    case .rules: table.rules = cells.rows(RuleRow.init)
+    case .training: table.training = cells.rows(TrainingRow.init)
     default: table.gear = GearRow.all(in: cells)
     }
     if header.content == .models, !header.has(.kind), setting.options.content == nil {
@@ -90,6 +96,17 @@ struct ImportedFile: Sendable {
           tab: sheet.tab,
           message:
             "The rows were read as models with their rates, and make no units. --as gear makes a unit of each."
+        ))
+    }
+    let unused = sheet.outline.columns.filter { $0.field == nil }.map { Column.key($0.heading) }
+    if setting.options.content == nil, header.content == .people || header.content == .gear,
+      Vocabulary.all[.rules]?.finds(RuleRow.limits, among: unused) == true
+    {
+      report.warnings.append(
+        .init(
+          tab: sheet.tab,
+          message:
+            "The rows were read as \(header.content). --as training reads who has had a training, and --as rules reads limits on gear."
         ))
     }
     tables.append(table)

@@ -3,9 +3,7 @@ import GearbusDatabase
 /// Somebody in a list of people, or the borrower that another row names.
 struct PersonRow: Sendable {
   struct Enrolment: Sendable {
-    var name: String
-    var section: String?
-    var term: String?
+    var group: ClassName
     var teaches: Bool
   }
 
@@ -50,10 +48,10 @@ struct PersonRow: Sendable {
     fields[.address] = cells.note(.address, maxLength: 1000).map { $0 ?? "" }
     fields[.notes] = cells.note(.notes).map { $0 ?? "" }
     isArchived = cells.flag(.archived)
-    if let name = cells.word(.class) ?? cells.setting.options.className {
+    if let group = ClassName(cells.word(.class) ?? cells.setting.options.className, in: cells) {
       let role = cells.word(.role)?.lowercased() ?? ""
       enrolment = Enrolment(
-        name: name, section: cells.word(.section), term: cells.word(.term),
+        group: group,
         teaches: ["instructor", "teacher", "professor", "lecturer", "faculty"].contains(role))
     }
     if !namesSomebody, enrolment == nil || !cells.has(.class) {

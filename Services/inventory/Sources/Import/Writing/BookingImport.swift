@@ -15,6 +15,7 @@ struct BookingImport {
   let importStore: ImportStore
   let loanImport: LoanImport
   let peopleIndex: PeopleIndex
+  let classIndex: ClassIndex
 
   /// Under this, a booking that a file calls so is known to later imports.
   static func key(_ reference: some CustomStringConvertible) -> String { "booking \(reference)" }
@@ -102,7 +103,7 @@ struct BookingImport {
     }
     let request = CreateBooking(
       person: person.id, from: from, to: (row.to ?? nil).map(PeriodEnd.at) ?? .open, lines: lines,
-      notes: row.notes ?? nil, override: "imported")
+      lesson: try lesson(of: row), notes: row.notes ?? nil, override: "imported")
     try request.validate()
     let booking = try bookingHandlers.create(request)
     return (booking.id, booking.number)
@@ -131,8 +132,13 @@ struct BookingImport {
     let booking = try loanImport.lend(
       units.withoutRepeats,
       stock: summed.map { StockCount(model: $0.model, quantity: $0.quantity) }, to: person,
-      from: rows[0].from, until: rows[0].to ?? nil, notes: rows[0].notes ?? nil)
+      from: rows[0].from, until: rows[0].to ?? nil, notes: rows[0].notes ?? nil,
+      lesson: lesson(of: rows[0]))
     return (booking.id, booking.number)
+  }
+
+  private func lesson(of row: BookingRow) throws -> RoomClass.ID? {
+    try row.lesson.map { try classIndex.require($0, field: "lesson").id }
   }
 
   private func line(_ row: BookingRow) throws -> LineRequest {
@@ -146,11 +152,7 @@ struct BookingImport {
         .orNotFound(
           "tag", "\(tag.quoted) is not the tag of a unit of this room")
     }
-    let model = try row.model.map { name in
-      try modelStore.model(named: name, in: run.room.id).orNotFound(
-        "model", "\(name.quoted) is not a model of this room"
-      ).id
-    }
+    let model = try row.model.map { try modelStore.require(named: $0, in: run.room.id).id }
     return LineRequest(
       model: model ?? units.first?.model, text: row.text,
       quantity: row.quantity ?? max(1, tags.count),
@@ -161,15 +163,17 @@ struct BookingImport {
     ImportRun.Outcome, String
   ) {
     let first = rows[0]
-    let zone = run.room.zone
     let shown = try presenter.present(before)
-    // A spreadsheet keeps neither seconds nor which of a repeated hour it was.
-    func differs(_ time: RoomTime?, _ stored: Timestamp?) -> Bool {
-      time?.moment(in: zone)?.dayAndMinute != stored?.in(zone).dayAndMinute
+    if run.table.headings[.lesson] != nil, (first.lesson == nil) != (before.lesson == nil) {
+      run.warn(
+        first.row, .lesson,
+        "Whether a booking is for a lesson cannot change. Cancel it, and book it again.")
     }
     var request = ChangeBooking(id: before.id, override: "imported")
-    if first.from != nil, differs(first.from, shown.from) { request.from = first.from }
-    if let to = first.to, differs(to, shown.to) { request.to = to.map(PeriodEnd.at) ?? .open }
+    if first.from != nil, !run.room.reads(first.from, as: shown.from) { request.from = first.from }
+    if let to = first.to, !run.room.reads(to, as: shown.to) {
+      request.to = to.map(PeriodEnd.at) ?? .open
+    }
     if let notes = first.notes, notes != before.notes { request.notes = notes ?? "" }
     let isCancelled =
       first.status == .cancelled && (before.status == .requested || before.status == .confirmed)

@@ -10,6 +10,8 @@ struct FileImport {
   let bookingImport: BookingImport
   let paymentImport: PaymentImport
   let peopleImport: PeopleImport
+  let ruleImport: RuleImport
+  let trainingImport: TrainingImport
 
   /// Each kind of table comes after those that it can refer to, in whatever order the tabs are.
   func apply() throws -> ImportReport {
@@ -17,6 +19,9 @@ struct FileImport {
     try run.each(.people) { try peopleImport.apply($0.people) }
     try run.each(.models, .gear) { try gearImport.apply($0.gear) }
     try run.each(.models, .gear) { try kitImport.apply($0.gear, units: gearImport.unitsOfTable) }
+    try run.each(.rules) { try ruleImport.apply($0.rules) }
+    try run.each(.training) { try trainingImport.gather($0.training) }
+    try run.each(.training) { _ in try trainingImport.write() }
     try run.each(.bookings) { try bookingImport.apply($0.bookings) }
     try run.each(.gear) { try loanImport.apply($0.gear, units: gearImport.unitsOfTable) }
     try run.each(.payments) { try paymentImport.apply($0.payments) }

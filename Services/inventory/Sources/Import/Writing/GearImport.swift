@@ -130,6 +130,7 @@ final class GearImport {
     }
     settle(.reorderLevel, facts.compactMap(\.reorderLevel), &model.reorderLevel)
     try setStock(of: &model, from: rows, stated: facts.lazy.compactMap(\.kind).first)
+    try setService(of: &model, from: facts)
 
     if before == nil {
       newModels.append(name)
@@ -160,6 +161,24 @@ final class GearImport {
     }
     if values.contains(where: { $0 != first }) { disagreements[column, default: 0] += 1 }
     if !values.contains(where: { $0 == stored }) { stored = first }
+  }
+
+  private func setService(of model: inout GearModel, from facts: [GearRow.Facts]) throws {
+    for (column, values, field) in [
+      (Column.serviceDays, facts.compactMap(\.serviceDays), \GearModel.serviceDays),
+      (.serviceLoans, facts.compactMap(\.serviceLoans), \.serviceLoans),
+    ] {
+      if model.kind.hasUnits {
+        settle(column, values, &model[keyPath: field])
+      } else if !values.isEmpty {
+        throw ServiceError(
+          .conflict, field: column.name,
+          "is not for \(model.name.quoted), whose kind is \(model.kind)")
+      }
+    }
+    guard model.serviceDays != nil || model.serviceLoans != nil else { return }
+    try UpdateModel(id: model.id, serviceDays: model.serviceDays, serviceLoans: model.serviceLoans)
+      .validate()
   }
 
   private func setStock(of model: inout GearModel, from rows: [GearRow], stated: GearModel.Kind?)

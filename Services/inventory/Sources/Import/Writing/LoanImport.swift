@@ -94,7 +94,7 @@ struct LoanImport {
 
   func lend(
     _ units: [GearUnit], stock: [StockCount], to person: Person, from: RoomTime?,
-    until to: RoomTime?, notes: String?
+    until to: RoomTime?, notes: String?, lesson: RoomClass.ID? = nil
   )
     throws -> BookingRecord
   {
@@ -110,6 +110,7 @@ struct LoanImport {
     var booking = try checks.draft(
       during: Period(from: RoomTime(start), to: to.map(PeriodEnd.at) ?? .open, in: run.room),
       notes: notes, given: facts)
+    booking.lesson = lesson
     try booking.addUnbooked(scans, stock: stock, given: facts)
     for index in booking.lines.indices { booking.lines[index].rates = .free }
     let step = try recorder.begin(on: booking, given: facts)

@@ -6,23 +6,22 @@ final class PeopleImport {
   private let classStore: ClassStore
   private let classHandlers: ClassHandlers
   private let peopleIndex: PeopleIndex
+  private let classIndex: ClassIndex
   private var rowsByPerson: [Person.ID: Int] = [:]
-  private var classes: [[String?]: RoomClass] = [:]
 
   init(
-    run: ImportRun, classStore: ClassStore, classHandlers: ClassHandlers, peopleIndex: PeopleIndex
+    run: ImportRun, classStore: ClassStore, classHandlers: ClassHandlers, peopleIndex: PeopleIndex,
+    classIndex: ClassIndex
   ) {
     self.run = run
     self.classStore = classStore
     self.classHandlers = classHandlers
     self.peopleIndex = peopleIndex
+    self.classIndex = classIndex
   }
 
   func apply(_ rows: [PersonRow]) throws {
     rowsByPerson = [:]
-    for group in try classStore.all(where: "room = \(run.room.id) ORDER BY archived DESC, id") {
-      classes[[group.name, group.section, group.term].map { $0?.matchKey }] = group
-    }
     // In a list of classes somebody can stand in many rows; in a list of people, in one.
     let isTaken: ((Person.ID) -> Bool)? =
       run.table.headings[.class] != nil ? nil : { [unowned self] in rowsByPerson[$0] != nil }
@@ -50,17 +49,13 @@ final class PeopleImport {
   }
 
   private func enrol(_ person: Person?, _ wanted: PersonRow.Enrolment, row: Int) throws {
-    let key = [wanted.name, wanted.section, wanted.term].map { $0?.matchKey }
-    // A list that names no section or term means the one class of that name.
-    let sameName =
-      wanted.section == nil && wanted.term == nil && classes[key] == nil
-      ? classes.filter { $0.key[0] == key[0] && !$0.value.archived } : [:]
-    let known = classes[key] ?? (sameName.count == 1 ? sameName.first?.value : nil)
+    let named = wanted.group
+    let known = try classIndex.find(named)
     var group =
       try known
       ?? classHandlers.create(
         CreateClass(
-          room: run.room.id, name: wanted.name, section: wanted.section, term: wanted.term))
+          room: run.room.id, name: named.name, section: named.section, term: named.term))
     run.count(
       row, known != nil ? .unchanged : person == nil ? .created : .updated,
       "New class \(group.name.quoted)")
@@ -77,6 +72,6 @@ final class PeopleImport {
         row, .updated, "\(person.name) \(wanted.teaches ? "teaches" : "joins") \(group.name.quoted)"
       )
     }
-    classes[[group.name, group.section, group.term].map { $0?.matchKey }] = group
+    classIndex.note(group)
   }
 }

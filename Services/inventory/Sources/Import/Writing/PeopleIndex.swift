@@ -78,12 +78,7 @@ final class PeopleIndex {
     for (column, kind) in [
       (Column.renterType, RoomGroup.Kind.renterType), (.priceClass, .priceClass),
     ] {
-      guard let group = row[column], try groupStore.group(kind, group, in: run.room.id) == nil
-      else { continue }
-      try groupStore.add(kind, group, in: run.room.id)
-      run.warn(
-        row.row, column,
-        "The room had no \(kind.name.replacing("-", with: " ")) \(group.quoted), so it was added.")
+      try groupStore.addIfMissing(kind, row[column], at: (row.row, column), of: run)
     }
     let request = UpdatePerson(
       id: before?.id ?? .unique(prefix: "per"), name: isListed ? row.name : nil,
@@ -98,7 +93,7 @@ final class PeopleIndex {
     try request.validate()
     let person = try personHandlers.edit(
       before ?? Person(id: request.id, room: run.room.id, name: name, version: 0), by: request)
-    if person != before { add(person, alias: row.id) }
+    if person != before || row.id ?? person.id != person.id { add(person, alias: row.id) }
     if before == nil, !isListed {
       run.count(row.row, .updated, "New \(row.isPlace ? "place" : "person") \(name.quoted)")
     }

@@ -1,8 +1,8 @@
 import GearbusMessaging
 
-/// Imports gear, people, class lists, loans, bookings and payments from a CSV, TSV or .xlsx file.
-/// It is all or nothing: a report with errors means that nothing changed. Importing a file again
-/// changes nothing, and no import sends mail.
+/// Imports gear, people, class lists, loans, bookings, payments, rules and training from a CSV, TSV
+/// or .xlsx file. It is all or nothing: a report with errors means that nothing changed. Importing
+/// a file again changes nothing, and no import sends mail.
 public struct ImportFile: InventoryRequest {
   /// What was imported, or else every error that prevented it.
   public typealias Reply = ImportReport
@@ -51,8 +51,12 @@ public struct ImportFile: InventoryRequest {
     public static let bookings = Content(name: "bookings")
     /// Ledger entries of bookings, such as payments and deposits.
     public static let payments = Content(name: "payments")
+    /// Limits on models and categories.
+    public static let rules = Content(name: "rules")
+    /// Who has had which training, and until when it holds.
+    public static let training = Content(name: "training")
     /// The values that this release knows. A later release may send others.
-    public static let known = [people, models, gear, bookings, payments]
+    public static let known = [people, models, gear, bookings, payments, rules, training]
 
     /// The value as it is written in JSON.
     public let name: String

@@ -18,8 +18,8 @@ public struct ExportedFile: Codable, Hashable, Sendable {
   }
 }
 
-/// Writes a part of a room's data, or a report, as a spreadsheet. Data imports back with nothing
-/// lost or doubled, and no text in it is a formula.
+/// Writes a part of a room's data, or a report, as a spreadsheet. What `all` holds imports back
+/// with nothing lost or doubled, and no text in any export is a formula.
 public struct ExportTable: InventoryRequest {
   /// Which of the room's data to export.
   public struct Kind: OpenEnum {
@@ -35,10 +35,24 @@ public struct ExportTable: InventoryRequest {
     public static let bookings = Kind(name: "bookings")
     /// Every ledger entry: payments, refunds, deposits and fees.
     public static let payments = Kind(name: "payments")
-    /// A workbook with a tab for each of the others.
+    /// The limits on models and categories.
+    public static let rules = Kind(name: "rules")
+    /// A row for each training of each person.
+    public static let training = Kind(name: "training")
+    /// Every repair, with its vendor, cost and due date. It cannot be imported.
+    public static let repairs = Kind(name: "repairs")
+    /// Every entry of the waiting list, in the order of the line. It cannot be imported.
+    public static let waitlist = Kind(name: "waitlist")
+    /// A row for each wish in each draw, with what came of it. It cannot be imported.
+    public static let draws = Kind(name: "draws")
+    /// A workbook with a tab for each of the others that can be imported.
     public static let all = Kind(name: "all")
     /// The values that this release knows. A later release may send others.
-    public static let known = [units, models, people, classes, bookings, payments, all]
+    public static let known = inWorkbook + [repairs, waitlist, draws, all]
+    /// The tabs of `all`.
+    package static let inWorkbook = [
+      units, models, people, classes, bookings, payments, rules, training,
+    ]
 
     /// The value as it is written in JSON.
     public let name: String
