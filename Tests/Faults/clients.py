@@ -89,7 +89,7 @@ def essence(booking):
         for line in booking["lines"]
         for piece in line["pieces"]
     ]
-    names = ("id", "version", "status", "from", "to", "notes", "paid")
+    names = ("id", "version", "person", "status", "from", "to", "notes", "paid")
     return {**{name: booking[name] for name in names}, "pieces": pieces}
 
 
@@ -98,23 +98,29 @@ class Borrower(Client):
 
     def __init__(self, ports, seed, room):
         super().__init__(ports, seed)
-        self.room, self.open, self.accepted, self.refused = room, {}, [], 0
+        self.room, self.open, self.accepted, self.answered = room, {}, [], 0
 
-    def write(self, operation, **fields):
+    def ask(self, operation, **fields):
+        """Gives the reply, or None if the room refuses."""
         status, reply = self.send(f"inventory.{operation}", **fields)
         assert status in (200, 409), (operation, fields, reply)
-        if status == 409:
-            self.refused += 1
-            return
-        booking = essence(reply["bookings"][0] if operation == "checkIn" else reply)
+        self.answered += 1
+        return reply if status == 200 else None
+
+    def write(self, operation, **fields):
+        if reply := self.ask(operation, **fields):
+            self.note(essence(reply["bookings"][0] if operation == "checkIn" else reply))
+
+    def note(self, booking):
         self.accepted.append(booking)
         self.open[booking["id"]] = booking
         if booking["status"] in ("returned", "cancelled"):
             del self.open[booking["id"]]
 
-    def period(self):
-        start = datetime.datetime(2099, 1, 1) + datetime.timedelta(hours=self.chance.randrange(48))
-        end = start + datetime.timedelta(hours=self.chance.randint(1, 24))
+    def period(self, within=48, longest=24):
+        hour = self.chance.randrange(within)
+        start = datetime.datetime(2099, 1, 1) + datetime.timedelta(hours=hour)
+        end = start + datetime.timedelta(hours=self.chance.randint(1, longest))
         return {"from": start.isoformat() + "Z", "to": end.isoformat() + "Z"}
 
     def step(self):
@@ -174,7 +180,9 @@ class Follower(Client):
         """Whether there was anything to read."""
         news = self("inventory.changes", cursor=self.cursor, limit=1000, waitMs=wait)
         self.changes += [
-            [each["id"], each["version"]] for each in news["items"] if each["kind"] == "booking"
+            [each["id"], each["version"]]
+            for each in news["items"]
+            if each["kind"] in ("booking", "waitlistEntry")
         ]
         has_moved, self.cursor = news["next"] != self.cursor, news["next"]
         return has_moved

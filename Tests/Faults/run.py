@@ -1,10 +1,9 @@
-"""Books, changes, lends and returns while the room's processes are maltreated, and then checks the
+"""Books, waits, lends and returns while the room's processes are maltreated, and then checks the
 books. The seed fixes each client's choices and the faults' order, though not their timing."""
 
 import argparse
 import collections
 import concurrent.futures
-import copy
 import json
 import os
 import pathlib
@@ -21,6 +20,9 @@ import time
 from checker import check
 from clients import Borrower, Client, Follower, essence, furnish
 from cluster import Cluster
+from plants import offers, prove_the_checker, prove_the_share_checker
+from share_checker import check_shares
+from waiters import LIMIT, UNITS, Waiter, add_scarce_model, entry_essence
 
 
 def maltreat(cluster, chance, database_control):
@@ -73,10 +75,17 @@ def run(cluster, options, database_control, plant=None):
     borrowers = [
         Borrower(ports, options.seed * 1000 + n, rooms[n % 2]) for n in range(options.clients)
     ]
+    scarce = [add_scarce_model(admin, id) for id in ids]
+    # A room that forgets its holds would pass people over too, which is not what is planted.
+    waiters = [
+        Waiter(ports, options.seed * 1000 + 500 + n, scarce[n % 2])
+        for n in range(0 if plant else max(4, options.clients // 2))
+    ]
+    borrowers += waiters
     faults, chance, over = collections.Counter(), random.Random(options.seed), threading.Event()
 
     def operations():
-        return sum(len(each.accepted) + each.refused for each in borrowers)
+        return sum(each.answered for each in borrowers)
 
     def work(client):
         try:
@@ -110,7 +119,9 @@ def run(cluster, options, database_control, plant=None):
             each.result()
     while follower.step(wait=0):
         pass
-    record = {
+    for each in waiters:
+        each.catch_up()
+    books = {
         "accepted": [booking for each in borrowers for booking in each.accepted],
         "feed": follower.changes,
         "final": [
@@ -120,30 +131,28 @@ def run(cluster, options, database_control, plant=None):
         ],
         "sizes": {model: len(tags) for room in rooms for model, tags in room["tags"].items()},
     }
-    return record, {
+    books["sizes"].update({room["model"]: UNITS for room in scarce})
+    shares = {
+        **books,
+        "limits": {room["model"]: LIMIT for room in scarce},
+        "told": [entry for each in waiters for entry in each.entries.values()],
+        "entries": [
+            entry_essence(entry)
+            for id in ids
+            for entry in admin.all("inventory.listWaitlist", room=id)
+        ],
+    }
+    return books, shares, {
         "seed": options.seed,
         "seconds": round(time.monotonic() - started),
         "faults": faults.total(),
         "operations": operations(),
-        "accepted": len(record["accepted"]),
+        "accepted": len(books["accepted"]),
+        "entries": len(shares["entries"]),
+        "offers": len(offers(shares)),
         "repeats": sum(each.repeats for each in borrowers),
         "kinds": faults,
     }
-
-
-def prove_the_checker(record):
-    """Each kind of fault, written into a sound record, has to be found and named."""
-    changed = next(index for index, booking in enumerate(record["final"]) if booking["version"] > 1)
-    plants = {
-        "lost": lambda given: given["final"][changed].update(version=1),
-        "applied twice": lambda given: given["final"].append({**given["final"][0], "id": "twin"}),
-        "missing from the feed": lambda given: given["feed"].pop(),
-        "double booking": lambda given: given["sizes"].update(dict.fromkeys(given["sizes"], 1)),
-    }
-    for kind, plant in plants.items():
-        spoiled = {**copy.deepcopy({**record, "accepted": None}), "accepted": record["accepted"]}
-        plant(spoiled)
-        assert list(check(**spoiled)) == [kind], f"The checker missed a planted fault: {kind}"
 
 
 def forget_holds(folder):
@@ -173,19 +182,20 @@ def main():
     }
     folder = pathlib.Path(tempfile.mkdtemp(prefix="gearbus-faults-"))
     with Cluster(folder, settings) as cluster:
-        record, figures = run(
+        books, shares, figures = run(
             cluster,
             options,
             on_postgres and os.environ["GEAR_TEST_PG_CTL"],
             options.plant and (lambda: forget_holds(folder)),
         )
-    found, complaints = check(**record), cluster.complaints()
+    found, complaints = {**check(**books), **check_shares(**shares)}, cluster.complaints()
     print(json.dumps({"engine": options.engine, **figures, "found": list(found)}))
     if list(found) != ["double booking"] * options.plant or complaints:
-        (folder / "record.json").write_text(json.dumps(record))
+        (folder / "record.json").write_text(json.dumps(shares))
         raise SystemExit(f"{found}\n{complaints[:10]}\nThe logs and the record are in {folder}")
     if not options.plant:
-        prove_the_checker(record)
+        prove_the_checker(books)
+        prove_the_share_checker(shares)
     shutil.rmtree(folder)
 
 

@@ -1,7 +1,7 @@
 import GearbusTestSupport
 import Testing
 
-/// Short runs of what scripts/test-faults does at length.
+/// Short runs of what scripts/test-faults does at length, with limits and the waiting list.
 @Suite struct FaultRunTests {
   private func run(_ options: String...) async throws {
     try await withSite { site in
