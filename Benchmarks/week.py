@@ -18,6 +18,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, NamedTuple
 
 from callers import Bus, Refused, milliseconds
+from draw import draw
 from harness import report, room, wait_for_quiet
 
 PORT, CROWD, PASSWORD = 7680, 500, secrets.token_hex(12)
@@ -240,7 +241,7 @@ async def imports(bus: Bus, scale: int) -> Figures:
     return figures
 
 
-PARTS = {part.__name__: part for part in (scarcity, brim, breakage, crowd, imports)}
+PARTS = {part.__name__: part for part in (scarcity, brim, breakage, crowd, imports, draw)}
 
 
 async def measure(parts: list[str], scale: int, database: str | None) -> Figures:
