@@ -150,7 +150,17 @@ extension Cage {
           "7 Date: It is 2031-03-09, which is yet to come",
         ].map { $0.hasSuffix(".") ? $0 : $0 + "." })
     #expect(errors.last?.hasPrefix("8 Name") == true && errors.last?.contains("archived") == true)
+    #expect(
+      try await cage.errors(in: "Number,Training,Expires\nS1,Basics,TBD") == [
+        #"2 Expires: "TBD" is not a date. Write one, or "never"."#
+      ])
     #expect(try await cage.trainings() == [])
+  }
+
+  @Test func namesakesFromAnotherRoomKeepTheirOwnTraining() async throws {
+    try await cage.settle("Name,Person ID\nSam Sample,per_1\nSam Sample,per_2".utf8)
+    try await cage.settle("Person ID,Training,Until\nper_1,Crane,\nper_2,Crane,".utf8)
+    #expect(try await Set(cage.staff.items(ListTrainingRecords()).all().map(\.person)).count == 2)
   }
 
   @Test func aRuleIsKnownAgainByItsGearItsPeopleAndItsLimits() async throws {
@@ -217,7 +227,13 @@ extension Cage {
     let staff = cage.staff
     try await staff.call(UpdateModel(id: camera, serviceDays: 365, serviceLoans: 50))
     try await staff.call(CreateGroup(kind: .renterType, name: "guest"))
-    try await staff.call(CreateClass(name: "Film", section: "A", term: "Autumn", enrol: [cage.a]))
+    let past = try await staff.call(
+      CreateClass(
+        name: "Film", section: "A", term: "Autumn",
+        firstDay: CalendarDay(year: 2030, month: 9, day: 1),
+        lastDay: CalendarDay(year: 2030, month: 12, day: 12), enrol: [cage.a])
+    ).id
+    try await staff.call(UpdateClass(id: past, archived: true))
     let gone = try await staff.call(CreatePerson(name: "Borrower A")).id
     for (person, until) in [(cage.a, "2031-12-31"), (cage.b, "2031-06-01T17:30:20"), (gone, nil)] {
       try await staff.call(
@@ -229,6 +245,7 @@ extension Cage {
       CreateRule(
         model: camera, mostAtOnce: 1, longestLoanHours: 72, noticeMinutes: 0, hoursPerWeek: 100,
         mostExtensions: 0, approval: .staff, training: "Basics"),
+      CreateRule(model: camera, forClass: past, mostAtOnce: 2),
       CreateRule(category: "Video", renterType: "guest", noticeMinutes: 525_600),
       CreateRule(model: camera, forClass: film, kept: 1, keptUntil: "2031-03-01T09:00:30"),
     ] { try await staff.call(rule) }
@@ -247,10 +264,12 @@ extension Cage {
     for person in [other.a, other.b] { try await other.staff.call(DeletePerson(id: person)) }
     try await other.staff.call(UpdateRoom(timeZone: "America/Chicago"))
     try await other.settle(workbook)
-    for kind in [ExportTable.Kind.rules, .training, .models] {
+    for kind in [ExportTable.Kind.rules, .training, .models, .classes] {
       #expect(try await other.lines(of: kind).sorted() == cage.lines(of: kind).sorted())
     }
     #expect(try await other.trainings() == cage.trainings())
+    #expect(
+      try await other.lines(of: .classes).count { $0.hasSuffix(",2030-09-01,2030-12-12,yes") } == 1)
     #expect(
       try await other.lines(of: .bookings).map { $0.hasSuffix(",Film,A,Spring") } == [
         false, true, true,

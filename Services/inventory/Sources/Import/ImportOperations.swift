@@ -21,7 +21,8 @@ extension Wiring {
 
   func fileImport(_ run: ImportRun) -> FileImport {
     let peopleIndex = PeopleIndex(
-      run: run, groupStore: groupStore, personStore: personStore, personHandlers: personHandlers)
+      run: run, groupStore: groupStore, personStore: personStore, personHandlers: personHandlers,
+      importStore: importStore)
     let classIndex = ClassIndex(run: run, classStore: classStore)
     let peopleImport = PeopleImport(
       run: run, classStore: classStore, classHandlers: classHandlers, peopleIndex: peopleIndex,

@@ -40,6 +40,9 @@ struct PeopleExports {
         ("Role", { .text($0.role) }), ("Name", { .text($0.person?.name) }),
         ("Number", { .text($0.person?.number) }),
         ("Person ID", { .text($0.person?.id.description) }),
+        ("Class First Day", { .day($0.group.firstDay) }),
+        ("Class Last Day", { .day($0.group.lastDay) }),
+        ("Class Archived", { .text($0.group.archived ? "yes" : "no") }),
       ])
   }
 }

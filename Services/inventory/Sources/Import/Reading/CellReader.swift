@@ -118,6 +118,10 @@ final class CellReader {
   func dayOrTime(_ column: Column) -> DayOrTime?? {
     parse(column) { text throws(TextValueError) in
       guard !Self.noEnd.contains(Column.key(text)) else { return nil }
+      // An end that nobody knows must not be read as none.
+      guard column != .until || !["?", "unknown", "tbd", "#n/a"].contains(text.lowercased()) else {
+        throw TextValueError("\(text.quoted) is not a date. Write one, or \"never\".")
+      }
       let time = try dateColumn(column).time(text)
       guard let time else { return try dateColumn(column).day(text).map(DayOrTime.day) }
       let day = try? CalendarDay(parsing: String(time.description.prefix(10)))
@@ -181,7 +185,8 @@ final class CellReader {
   /// The two ends of a period settle the order of day and month together.
   private func dateColumn(_ column: Column) -> DateColumn {
     if let known = dates[column.rawValue] { return known }
-    let ends = [[Column.from, .to], [.grantedOn, .until], [.keptUntil]].first {
+    let ends = [[Column.from, .to], [.grantedOn, .until], [.firstDay, .lastDay], [.keptUntil]].first
+    {
       $0.contains(column)
     }
     let dates = DateColumn(

@@ -10,7 +10,7 @@ enum Column: Int, CaseIterable {
   case phone, address, renterType, priceClass, block, deskNote
   case serviceDays, serviceLoans
   case training, until, grantedBy, grantedOn
-  case lesson, `class`, section, term, role
+  case lesson, `class`, section, term, role, firstDay, lastDay, classArchived
   case ruleId, mostAtOnce, longestLoanHours, noticeMinutes, hoursPerWeek, mostExtensions, approval
   case kept, keptUntil
   case bookingId, booking, from, to, text, amount, paymentId, date, method
@@ -128,7 +128,8 @@ struct Vocabulary: Sendable {
     .block: "block blocked", .deskNote: "desknote",
     .notes: "notes note comments", .archived: "archived",
     .class: "class course classname coursename", .section: "section", .term: "term semester",
-    .role: "role",
+    .role: "role", .firstDay: "classfirstday", .lastDay: "classlastday",
+    .classArchived: "classarchived",
   ]
 
   private static let booking: Words = [

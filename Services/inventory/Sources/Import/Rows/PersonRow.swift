@@ -5,6 +5,9 @@ struct PersonRow: Sendable {
   struct Enrolment: Sendable {
     var group: ClassName
     var teaches: Bool
+    var firstDay: CalendarDay??
+    var lastDay: CalendarDay??
+    var isArchived: Bool?
   }
 
   var row: Int
@@ -52,7 +55,9 @@ struct PersonRow: Sendable {
       let role = cells.word(.role)?.lowercased() ?? ""
       enrolment = Enrolment(
         group: group,
-        teaches: ["instructor", "teacher", "professor", "lecturer", "faculty"].contains(role))
+        teaches: ["instructor", "teacher", "professor", "lecturer", "faculty"].contains(role),
+        firstDay: cells.day(.firstDay), lastDay: cells.day(.lastDay),
+        isArchived: cells.flag(.classArchived))
     }
     if !namesSomebody, enrolment == nil || !cells.has(.class) {
       cells.fail(cells.has(.person) ? .person : .firstName, "The row names nobody.")

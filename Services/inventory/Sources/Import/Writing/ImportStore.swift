@@ -1,6 +1,6 @@
 import GearbusDatabase
 
-/// The loans, bookings and payments that imports have made, so that none is made twice.
+/// The people, loans, bookings and payments that imports have made, so that none is made twice.
 struct ImportStore: Store {
   let context: CallContext
 

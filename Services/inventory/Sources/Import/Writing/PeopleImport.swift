@@ -8,6 +8,7 @@ final class PeopleImport {
   private let peopleIndex: PeopleIndex
   private let classIndex: ClassIndex
   private var rowsByPerson: [Person.ID: Int] = [:]
+  private var classesSeen: Set<RoomClass.ID> = []
 
   init(
     run: ImportRun, classStore: ClassStore, classHandlers: ClassHandlers, peopleIndex: PeopleIndex,
@@ -59,6 +60,7 @@ final class PeopleImport {
     run.count(
       row, known != nil ? .unchanged : person == nil ? .created : .updated,
       "New class \(group.name.quoted)")
+    if classesSeen.insert(group.id).inserted { try setTerm(of: &group, to: wanted, row: row) }
     if let person, person.erasedAt == nil,
       try !classStore.has(person.id, in: group.id, teaching: wanted.teaches)
     {
@@ -73,5 +75,25 @@ final class PeopleImport {
       )
     }
     classIndex.note(group)
+  }
+
+  /// A class's first row says when it runs, and so when its rules hold.
+  private func setTerm(of group: inout RoomClass, to wanted: PersonRow.Enrolment, row: Int) throws {
+    let before = group
+    var request = UpdateClass(id: group.id)
+    request.firstDay = wanted.firstDay ?? group.firstDay
+    request.lastDay = wanted.lastDay ?? group.lastDay
+    request.archived = wanted.isArchived ?? group.archived
+    guard
+      (request.firstDay, request.lastDay, request.archived) != (
+        group.firstDay, group.lastDay, group.archived
+      )
+    else { return }
+    request.clear =
+      (request.firstDay == nil ? ["firstDay"] : []) + (request.lastDay == nil ? ["lastDay"] : [])
+    group = try classHandlers.update(request)
+    try run.count(
+      row, .updated,
+      "Class \(group.name.quoted): \(try group.changes(from: before, withValues: true))")
   }
 }

@@ -15,17 +15,20 @@ final class PeopleIndex {
   private let groupStore: GroupStore
   private let personStore: PersonStore
   private let personHandlers: PersonHandlers
+  private let importStore: ImportStore
   private var entries: [Entry] = []
   private var places: [String: [Int]] = [:]
   private var isLoaded = false
 
   init(
-    run: ImportRun, groupStore: GroupStore, personStore: PersonStore, personHandlers: PersonHandlers
+    run: ImportRun, groupStore: GroupStore, personStore: PersonStore,
+    personHandlers: PersonHandlers, importStore: ImportStore
   ) {
     self.run = run
     self.groupStore = groupStore
     self.personStore = personStore
     self.personHandlers = personHandlers
+    self.importStore = importStore
   }
 
   /// By id, then number, username and address, and last by name. Nobody matches whose number is
@@ -37,6 +40,11 @@ final class PeopleIndex {
         add(person)
       }
     }
+    // Somebody from another room is known by the id that they had there.
+    let id = try row.id.flatMap {
+      places["id \($0)"] != nil
+        ? $0.description : try importStore.made(Self.key($0), in: run.room.id)?.id
+    }
     let keys = Self.identifying.map { row[$0]?.matchKey }
     let name = row.name?.matchKey
     func among(_ kind: String, _ key: String?, agreeingIn count: Int) -> [Entry] {
@@ -46,7 +54,7 @@ final class PeopleIndex {
       }
     }
     for (kind, key, count) in [
-      ("id", row.id?.description, 0), ("0", keys[0], 0), ("1", keys[1], 1), ("2", keys[2], 1),
+      ("id", id, 0), ("0", keys[0], 0), ("1", keys[1], 1), ("2", keys[2], 1),
       ("name", name, 3),
     ] {
       let found = among(kind, key, agreeingIn: count)
@@ -93,7 +101,9 @@ final class PeopleIndex {
     try request.validate()
     let person = try personHandlers.edit(
       before ?? Person(id: request.id, room: run.room.id, name: name, version: 0), by: request)
-    if person != before || row.id ?? person.id != person.id { add(person, alias: row.id) }
+    let alias = row.id == person.id ? nil : row.id
+    if person != before || alias != nil { add(person, alias: alias) }
+    if let alias { try importStore.remember(Self.key(alias), made: person.id, in: run.room.id) }
     if before == nil, !isListed {
       run.count(row.row, .updated, "New \(row.isPlace ? "place" : "person") \(name.quoted)")
     }
@@ -101,6 +111,8 @@ final class PeopleIndex {
   }
 
   func borrower(_ row: PersonRow) throws -> Person { try save(row, as: find(row), isListed: false) }
+
+  private static func key(_ alias: Person.ID) -> String { "person \(alias)" }
 
   /// `alias` is the id that the person had in the room which the file came from.
   private func add(_ person: Person, alias: Person.ID? = nil) {
