@@ -23,11 +23,7 @@ struct Offers {
     guard !news.isEmpty else { return }
     for outline in try waitlistStore.outlines(concernedBy: news) {
       let room = try roomStore.room(outline.room)
-      if let rest = outline.period.rest(in: room, at: now),
-        let (model, quantity) = outline.shortage,
-        try !booker.isFree(quantity, of: model, during: rest, in: room)
-      {
-        let due = try nextLook(at: outline.period, lacking: outline.shortage, in: room)
+      if let due = try nextChance(during: outline.period, lacking: outline.shortage, in: room) {
         if due != outline.due { try waitlistStore.postpone(outline.id, to: due) }
       } else {
         var entry = try waitlistStore.find(outline.id)
@@ -59,27 +55,30 @@ struct Offers {
     case .failure(let obstacle):
       entry.obstacle = obstacle
       let shortage = obstacle.model.map { ($0, obstacle.quantity ?? 1) }
-      let due = try nextLook(at: entry.wish.period, lacking: shortage, in: room)
+      let due =
+        try nextChance(during: entry.wish.period, lacking: shortage, in: room)
+        ?? nextRetry(during: entry.wish.period, in: room)
       guard entry != before else { return try waitlistStore.postpone(entry.id, to: due) }
       entry.due = due
     }
     try waitlistStore.write(&entry)
   }
 
-  /// When time alone may help: as the loan's start passes and it gets shorter, or gear is released.
-  private func nextLook(
-    at period: Period, lacking shortage: (model: GearModel.ID, quantity: Int)?, in room: Room
-  ) throws -> Timestamp {
-    let rest = period.rest(in: room, at: now) ?? period
-    if let (model, quantity) = shortage,
-      try !booker.isFree(quantity, of: model, during: rest, in: room)
-    {
-      // What is left of the period is counted from the next whole minute.
-      let chance = try booker.nextChance(for: quantity, of: model, during: rest, in: room).map {
-        $0.roundedUpToMinute - .seconds(59)
-      }
-      return min(period.end, max(chance ?? period.end, now + .seconds(1)))
-    }
+  /// For a loan whose gear is still taken: when what is then left of its period may fit.
+  private func nextChance(
+    during period: Period, lacking shortage: (model: GearModel.ID, quantity: Int)?, in room: Room
+  ) throws -> Timestamp? {
+    guard let (model, quantity) = shortage, let rest = period.rest(in: room, at: now),
+      let chance = try booker.wait(for: quantity, of: model, during: rest, in: room)
+    else { return nil }
+    // What is left of a period is counted from the next whole minute.
+    return chance >= period.end
+      ? period.end
+      : min(period.end, max(chance.roundedUpToMinute - .seconds(59), now + .seconds(1)))
+  }
+
+  /// For a loan that a rule is in the way of: when gear is released, or else soon.
+  private func nextRetry(during period: Period, in room: Room) throws -> Timestamp {
     let releases =
       try ruleStore.keeping(in: room.id).compactMap(\.keptUntil)
       + drawStore.pending(in: room.id, during: period, at: now).map(\.period.start)

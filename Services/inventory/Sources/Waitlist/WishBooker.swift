@@ -11,6 +11,8 @@ struct WishBooker {
   let factLoader: FactLoader
   let checks: (Role) -> BookingChecks
   private let pools = Cache<GearModel.ID, Pool>()
+  /// For each model, when each claim that does not fit may do so. Many people want the same times.
+  private let verdicts = Cache<GearModel.ID, Cache<Claim, Timestamp?>>()
 
   /// The booking that it would be, which has passed no check yet.
   func draft(_ wish: Wish, notes: String? = nil, by role: Role, given facts: BookingFacts) throws
@@ -38,7 +40,7 @@ struct WishBooker {
     }
     let needs = Self.needs(of: wish, given: facts)
     for (model, quantity) in needs
-    where try !isFree(quantity, of: model.id, during: period, in: facts.room) {
+    where try wait(for: quantity, of: model.id, during: period, in: facts.room) != nil {
       let message = Clashes.shortage(of: model, during: wish.period, in: facts.room).message
       return .failure(Obstacle(message: message, model: model.id, quantity: quantity))
     }
@@ -58,25 +60,23 @@ struct WishBooker {
     }
     if isOffer { booking.offer(in: facts.room, at: now) }
     try bookingStore.save(&booking)
-    for model in booking.pooledModels { pools.values[model] = nil }
+    for model in booking.pooledModels {
+      pools.values[model] = nil
+      verdicts.values[model] = nil
+    }
     return .success(booking)
   }
 
-  /// False only if so many certainly do not fit.
-  func isFree(_ quantity: Int, of model: GearModel.ID, during period: Period, in room: Room) throws
-    -> Bool
+  /// If so many certainly do not fit, the first time from which they may fit into the rest of the period.
+  func wait(for quantity: Int, of model: GearModel.ID, during period: Period, in room: Room) throws
+    -> Timestamp?
   {
-    try pool(of: model, in: room).fit(
-      [claim(quantity, of: model, during: period, in: room)], .brief) != .no
-  }
-
-  /// When so many may fit into what is then left of a period, if they do not now.
-  func nextChance(for quantity: Int, of model: GearModel.ID, during period: Period, in room: Room)
-    throws -> Timestamp?
-  {
-    try pool(of: model, in: room).nextChance(for: [
-      claim(quantity, of: model, during: period, in: room)
-    ])
+    let claim = Claim(
+      period: try timing(of: model, in: room).claimed(by: period), quantity: quantity)
+    return try verdicts.value(for: model, orLoad: Cache.init).value(for: claim) {
+      let pool = try pool(of: model, in: room)
+      return pool.fit([claim], .brief) == .no ? pool.nextChance(for: [claim]) ?? Period.never : nil
+    }
   }
 
   /// What it takes from each pool, with the parts of its kits.
@@ -93,12 +93,6 @@ struct WishBooker {
     return contents.summed.compactMap { content in
       facts.models[content.model].map { ($0, content.quantity) }
     }
-  }
-
-  private func claim(_ quantity: Int, of model: GearModel.ID, during period: Period, in room: Room)
-    throws -> Claim
-  {
-    Claim(period: try timing(of: model, in: room).claimed(by: period), quantity: quantity)
   }
 
   private func pool(of id: GearModel.ID, in room: Room) throws -> Pool {
