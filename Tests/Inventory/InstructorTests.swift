@@ -64,6 +64,19 @@ import Testing
     )
   }
 
+  @Test func anInstructorLearnsNothingOfBlocksOrPayments() async throws {
+    try await cage.staff.call(CreateRule(model: camera, approval: .instructor))
+    let booking = try await ask(for: camera)
+    try await cage.staff.call(CreateEntry(booking: booking.id, kind: .deposit, amount: 500))
+    try await cage.staff.call(UpdatePerson(id: cage.b, block: "A private matter"))
+    #expect(
+      await failure { try await instructor.call(ConfirmBooking(id: booking.id)) }?.message
+        == "Only the desk can confirm booking 1.")
+    #expect(try await instructor.call(ListBookings(number: 1)).items.map(\.depositHeld) == [0])
+    #expect(try await instructor.call(DeclineBooking(id: booking.id)).depositHeld == 0)
+    #expect(try await cage.member.call(ListBookings()).items.map(\.depositHeld) == [500])
+  }
+
   @Test func somebodyWhoNoLongerTeachesNoLongerDecides() async throws {
     try await cage.staff.call(CreateRule(model: camera, approval: .instructor))
     let booking = try await ask(for: camera)
@@ -108,6 +121,8 @@ import Testing
     (lesson.from, lesson.to) = (Cage.day(25), .at(Cage.day(26)))
     #expect(
       await failure { try await instructor.call(lesson) }?.message.contains("not in term") == true)
+    let moved = ChangeBooking(id: booked.id, from: lesson.from, to: lesson.to)
+    #expect(await cage.rule(against: moved, as: instructor).contains("not in term"))
     lesson.person = cage.b
     #expect(await failure { try await cage.member.call(lesson) }?.status == .notFound)
   }

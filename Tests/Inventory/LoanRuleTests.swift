@@ -183,6 +183,56 @@ import Testing
     #expect(await cage.rule(against: collect) == "none")
   }
 
+  @Test func comingDaysEarlyCountsTowardsTheLongestLoan() async throws {
+    try await cage.staff.call(CreateRule(model: camera, longestLoanHours: 24))
+    let collect = CheckOut(
+      id: try await cage.book(camera, 10..<11).id, tags: ["CAM1"], signature: Cage.signature)
+    #expect(await cage.rule(against: collect) == "longest-loan")
+    cage.clock.advance(by: .days(8))
+    #expect(await cage.rule(against: collect) == "none")
+  }
+
+  @Test func aKeptShareIsNotTakenByComingEarlyOrByAPass() async throws {
+    let group = try await cage.staff.call(
+      CreateClass(name: "Sound", lastDay: "2031-03-08", enrol: [cage.a])
+    ).id
+    try await cage.staff.call(
+      CreateRule(model: camera, forClass: group, kept: 10, keptUntil: Cage.day(5)))
+    let after = try await cage.book(camera, 10..<11, for: cage.b)
+    #expect(
+      await cage.rule(against: CheckOut(id: after.id, tags: ["CAM1"], signature: Cage.signature))
+        == "kept")
+    let pass = PassLoan(
+      id: try await cage.lend(camera, until: 3, "CAM1").id, person: cage.b,
+      signature: Cage.signature)
+    #expect(await cage.rule(against: pass) == "kept")
+    try await cage.staff.call(UpdateRule(id: cage.staff.call(ListRules()).items[0].id, kept: 9))
+    #expect(await cage.rule(against: pass) == "none")
+  }
+
+  @Test func aLoanThatOutlastsATermIsUnderTheLimitsOfBothTimes() async throws {
+    let group = try await cage.staff.call(
+      CreateClass(name: "Sound", lastDay: "2031-03-08", enrol: [cage.a])
+    ).id
+    try await cage.staff.call(CreateRule(model: camera, mostAtOnce: 3, longestLoanHours: 72))
+    try await cage.staff.call(
+      CreateRule(model: camera, forClass: group, mostAtOnce: 1, longestLoanHours: 200))
+    #expect(await rule(8..<10, quantity: 2) == "most-at-once")
+    #expect(await rule(6..<10) == "longest-loan")
+    #expect(await rule(8..<10) == "none")
+  }
+
+  @Test func neitherApprovalNorTheLimitOnExtensionsIsGotRoundAfterThePickUp() async throws {
+    try await cage.staff.call(CreateRule(model: camera, mostExtensions: 1, approval: .staff))
+    let loan = try await cage.lend(camera, until: 3, "CAM1", to: cage.b)
+    let longer = ChangeBooking(id: loan.id, to: .at(Cage.day(4)))
+    #expect(await cage.rule(against: longer, as: cage.member) == "approval")
+    #expect(await rule(3..<4, for: cage.b) == "none")
+    #expect(await rule(4..<5, for: cage.b) == "extensions")
+    #expect(await rule(2..<3, for: cage.b) == "none")
+    #expect(await rule(5..<6, for: cage.b) == "none")
+  }
+
   @Test func trainingHasToLastTheWholeLoanAndStillHoldAtTheDesk() async throws {
     try await cage.staff.call(CreateRule(category: "Cameras", training: "Camera basics"))
     #expect(await rule(3..<5) == "training")
@@ -262,7 +312,8 @@ import Testing
   @Test func rulesAndRecordsFollowRenamesAndMerges() async throws {
     let double = try await cage.model("DOUBLE")
     let twin = try await cage.person("Twin")
-    try await cage.staff.call(CreateRule(model: double, training: "Basics"))
+    try await cage.staff.call(CreateRule(model: double, hoursPerWeek: 160, training: "Basics"))
+    try await cage.staff.call(CreateRule(model: camera, hoursPerWeek: 100))
     try await cage.staff.call(CreateRule(category: "Cameras", mostAtOnce: 1))
     try await cage.staff.call(GrantTraining(person: twin, training: "Basics"))
     try await cage.staff.call(
@@ -273,7 +324,10 @@ import Testing
     try await cage.staff.call(UpdateGroup(id: category, name: "Bodies"))
     try await cage.staff.call(MergeModels(id: double, into: camera))
     try await cage.staff.call(MergePeople(id: twin, into: cage.a))
-    #expect(try await cage.staff.call(ListRules()).items.map(\.gearName) == ["CAM", "Bodies"])
+    let rules = try await cage.staff.call(ListRules()).items
+    #expect(
+      rules.map(\.gearName).sorted() == ["Bodies", "CAM", "CAM"]
+        && rules.compactMap(\.hoursPerWeek) == [100])
     #expect(
       try await cage.staff.call(ListWaitlist(person: cage.a)).items.map(\.lines[0].name) == ["CAM"])
     #expect(await rule(3..<5) == "none")

@@ -169,7 +169,8 @@ final class RandomLoans {
       UpdateModel(id: models[kept].id, renterTypes: chance(0.15) ? ["faculty"] : []))
     try await staff.call(
       UpdateClass(
-        id: classes[0].id, models: chance(0.2) ? [pick(models).id] : [], exclusive: chance(0.05)))
+        id: classes[0].id, lastDay: tomorrow.adding(days: Int(seed) % 3 == 0 ? 0 : 400),
+        models: chance(0.2) ? [pick(models).id] : [], exclusive: chance(0.05)))
     classes = try await staff.call(ListClasses(include: ["students"])).items
     try await gearRules.change(in: cage, for: models, and: classes[0].id)
   }

@@ -159,6 +159,37 @@ import Testing
     #expect(try await cage.waitlist() == ["left", "offered", "1"])
   }
 
+  @Test func anOverrideAtJoiningCoversNoOtherRule() async throws {
+    let taken = try await cage.book(camera, 10..<12)
+    try await cage.staff.call(CreateRule(model: camera, training: "Basics"))
+    let wish = cage.request(camera, 10..<12)
+    try await cage.staff.call(
+      JoinWaitlist(
+        person: c, from: wish.from, to: wish.to, lines: wish.lines, override: "Trained elsewhere"))
+    try await cage.staff.call(CreateRule(model: camera, training: "Safety"))
+    try await cage.staff.call(CancelBooking(id: taken.id))
+    #expect(try await cage.waitlist() == ["1"])
+    try await cage.staff.call(GrantTraining(person: c, training: "Safety"))
+    let offer = try #require(await cage.staff.call(ListWaitlist()).items[0].booking)
+    #expect(
+      try await cage.staff.call(ListHistory(booking: offer, action: .overridden)).items.map(\.note)
+        == ["training: Trained elsewhere"])
+  }
+
+  @Test func whoeverWaitsForOneUnitGetsItWhenItIsMended() async throws {
+    try await cage.staff.call(CreateUnit(model: camera, tag: "CAM2"))
+    let taken = try await cage.book(camera, 10..<12, pin: "CAM1")
+    let wish = cage.request(camera, 10..<12, pin: "CAM1")
+    try await cage.member.call(
+      JoinWaitlist(person: cage.b, from: wish.from, to: wish.to, lines: wish.lines))
+    try await cage.set("CAM1", to: .broken)
+    try await cage.staff.call(CancelBooking(id: taken.id))
+    try await cage.set("CAM1", to: .ok)
+    try await cage.staff.call(
+      DeclineBooking(id: #require(await cage.staff.call(ListWaitlist()).items[0].booking)))
+    #expect(try await cage.waitlist() == ["declined"])
+  }
+
   @Test func anErasedPersonLeavesTheLine() async throws {
     try await cage.book(camera, 10..<12)
     for person in [c, cage.b] { try await cage.wait(for: camera, 10..<12, as: person) }

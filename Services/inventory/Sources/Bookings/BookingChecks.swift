@@ -12,7 +12,7 @@ struct BookingChecks {
   let history: HistoryStore?
   let bookingStore: BookingStore
   var admission: Admission
-  /// The rules that were settled earlier, when the booking was asked for.
+  /// The rules, or the `identity` of the breaches, that were settled when the booking was asked for.
   var waived: [String] = []
 
   /// The same, with refusals that name nobody and look for no other time, for trying many bookings.
@@ -61,13 +61,21 @@ struct BookingChecks {
   }
 
   /// The same for a booking that takes over gear which is out, and its due time with it.
-  func admitPassed(_ booking: inout BookingRecord, override: String?, given facts: BookingFacts)
+  func admitPassed(
+    _ booking: inout BookingRecord, from old: BookingRecord, override: String?,
+    given facts: BookingFacts
+  )
     throws
   {
     let rulebook = try borrowerRules.rulebookLoader.rulebook(on: booking, given: facts)
     let rules = RoomRules(for: booking, changing: nil, atDesk: true, under: rulebook, given: facts)
+    // It takes the old loan's place in the pools.
+    var successor = booking
+    successor.id = old.id
     try enforce(
-      borrowerRules.demandBreaches(of: booking, by: rules, given: facts), override: override,
+      borrowerRules.demandBreaches(of: booking, by: rules, given: facts)
+        + setAside.shareBreaches(of: successor, replacing: nil, under: rulebook, given: facts),
+      override: override,
       on: booking)
     try booking.settle(
       changing: nil, asksForMore: true, by: caller.role, under: rulebook, given: facts)
@@ -94,7 +102,8 @@ struct BookingChecks {
   /// For the units that a step at the desk has chosen or handed over.
   func admit(_ booking: BookingRecord, after step: DeskStep, override: String?) throws {
     try enforce(
-      admission.admitAtDesk(booking, replacing: step.before, given: step.facts), override: override,
+      admission.admitAtDesk(booking, replacing: step.before, given: step.facts)
+        + earlyBreaches(of: booking, after: step), override: override,
       on: booking)
     // An over-booked model goes to whoever comes first, but not beyond what there is.
     for id in booking.pooledModels {
@@ -108,6 +117,23 @@ struct BookingChecks {
           "Not enough \(model.name.quoted): \(gone) asked for, and the room has \(model.stock ?? 0).",
           details: ["model": .string(id.description), "clashes": []]))
     }
+  }
+
+  /// Gear that leaves before its booking's start is away in a time that nobody has asked about.
+  private func earlyBreaches(of booking: BookingRecord, after step: DeskStep) throws -> [Breach] {
+    func quantityOut(on booking: BookingRecord) -> Int {
+      booking.lines.reduce(0) { $0 + $1.quantity { $0 == .out } }
+    }
+    let facts = step.facts
+    guard facts.now < booking.period.start, quantityOut(on: booking) > quantityOut(on: step.before)
+    else { return [] }
+    var booked = booking
+    booked.changePieces { piece, _ in if piece.stage.isWaiting { piece.stage = .released } }
+    var early = booked
+    early.period.start = facts.now
+    let rulebook = try borrowerRules.rulebookLoader.rulebook(on: early, given: facts)
+    return try setAside.drawBreaches(of: early, replacing: booked, given: facts)
+      + setAside.shareBreaches(of: early, replacing: booked, under: rulebook, given: facts)
   }
 
   private func record(_ booking: BookingRecord, isNew: Bool, given facts: BookingFacts) throws {
@@ -127,7 +153,8 @@ struct BookingChecks {
 
   private func raise(_ breaches: [Breach], override: String?) throws {
     try objections.raise(
-      breaches.filter { !waived.contains($0.rule) }, override: override, by: caller.role)
+      breaches.filter { !waived.contains($0.rule) && !waived.contains($0.identity) },
+      override: override, by: caller.role)
   }
 
   private func record(_ breaches: [Breach], override: String?, on booking: BookingRecord) throws {
@@ -143,6 +170,9 @@ extension [Breach] {
 }
 
 extension ServiceError {
+  /// Whether it says no to a request, rather than that the service is in trouble.
+  var isRefusal: Bool { !status.isInDoubt && status != .rateLimited }
+
   /// A booking's refusal for somebody who has no request before them, and so no use for its fields' names.
   var plainMessage: String {
     guard let field = details["field"]?.string else { return message }

@@ -121,6 +121,9 @@ struct BookingHandlers {
     if request.updateKits == true { try booking.updateKits(given: facts) }
     if request.waiveLateFee != nil { try caller.requireStaff(for: "waiveLateFee") }
     guard booking != before else { return before }
+    if let lesson = booking.lesson, !caller.isStaff {
+      _ = try teaching.lesson(lesson, on: booking, given: facts)
+    }
     try checks.admit(&booking, replacing: before, override: request.override, given: facts)
     var step = try recorder.begin(on: before, given: facts, reversing: before.extensionFee != nil)
     try step.keepLateFee(changing: &booking, waiver: request.waiveLateFee)

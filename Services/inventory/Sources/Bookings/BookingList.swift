@@ -23,7 +23,7 @@ struct BookingList {
     }
     try presenter.preload(for: records)
     let items = try records.map { record in
-      var booking = try presenter.present(record)
+      var booking = try teaching.shown(presenter.present(record))
       let person = try personStore.person(record.person)
       // A crew mate or an instructor sees the booking, but not the borrower's details or payments.
       guard !include.isEmpty, caller.worksDesk || person.account == caller.user?.id else {

@@ -9,8 +9,8 @@ extension Operations {
     offer { $0.bookingHandlers.create }
     offer { $0.bookingHandlers.copy }
     offer { $0.bookingHandlers.change }
-    offer { $0.decisionHandlers.confirm }
-    offer { $0.decisionHandlers.decline }
+    offer { wiring in { try wiring.teaching.shown(wiring.decisionHandlers.confirm($0)) } }
+    offer { wiring in { try wiring.teaching.shown(wiring.decisionHandlers.decline($0)) } }
     offer { $0.decisionHandlers.cancel }
     offer { $0.decisionHandlers.release }
     offer { $0.bookingList.list }

@@ -16,8 +16,16 @@ struct DecisionHandlers {
     var booking = try decidable(request.id, version: request.version)
     guard booking.status != .confirmed else { return try presenter.present(booking) }
     try booking.require(.requested, toBe: "confirmed")
-    try checks.admitRequest(
-      booking, override: request.override, given: factLoader.facts(for: booking))
+    do {
+      try checks.admitRequest(
+        booking, override: request.override, given: factLoader.facts(for: booking))
+    } catch let error as ServiceError
+      where !caller.worksDesk
+      && ["block", "overdue", "balance"].contains(error.details["rule"]?.string)
+    {
+      // Why somebody may not borrow is no business of their instructor's.
+      throw ServiceError(.conflict, "Only the desk can confirm booking \(booking.number).")
+    }
     booking.become(.confirmed, at: now)
     try history.record(.confirmed, on: booking)
     try bookingStore.save(&booking)

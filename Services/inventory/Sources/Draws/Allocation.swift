@@ -32,7 +32,8 @@ struct Allocation {
       }
     }
     try queueTheRest(of: &entries, in: draw)
-    for var entry in entries {
+    for (place, var entry) in zip(1..., entries) {
+      entry.place = place
       for (rank, wish) in entry.wishes.enumerated() where wish.adjustment == .refused {
         entry.wishes[rank].reason = "Staff refused it: \(wish.adjustmentReason ?? "")"
       }
@@ -52,7 +53,7 @@ struct Allocation {
     let person = try personStore.person(entry.person)
     for (index, choice) in entry.wishes[rank].choices.enumerated() {
       switch try offers.booker.book(
-        choice, for: person, by: .desk, waiving: WaitlistHandlers.settledAtJoining)
+        choice, for: person, by: .desk, waiving: Wish.settledRules)
       {
       case .success(let booking):
         entry.wishes[rank].choice = index
@@ -79,8 +80,9 @@ struct Allocation {
       var entry = WaitlistRecord(
         id: .unique(prefix: "wai"), room: draw.room, sequence: sequence, person: person.id,
         wish: wish,
-        models: try offers.booker.facts(for: wish, of: person).models.keys.sorted(), isByDesk: true,
-        waived: WaitlistHandlers.settledAtJoining, draw: draw.id, joinedAt: now)
+        models: try offers.booker.facts(for: wish, of: person).models.keys.sorted(),
+        isByDesk: false,
+        waived: Wish.settledRules, draw: draw.id, joinedAt: now)
       sequence += 1
       try offers.attempt(&entry, isOffer: true)
       entries[place].wishes[rank].waits = entry.status == .waiting

@@ -101,13 +101,12 @@ struct DrawEntryHandlers {
         throw ServiceError(.invalid, "None of its gear is in this draw. Book it as usual.")
       }
       let breaches = try borrowerRules.breaches(ofWish: booking, isAlone: true, given: facts)
-      if let breach = breaches.first(where: { !WaitlistHandlers.settledAtJoining.contains($0.rule) }
+      if let breach = breaches.first(where: { !Wish.settledRules.contains($0.rule) }
       ) {
         throw breach.refusal
       }
       return wish
-    } catch var error as ServiceError where [.conflict, .invalid, .notFound].contains(error.status)
-    {
+    } catch var error as ServiceError where error.isRefusal {
       error.message =
         "Wish \(place.wish + 1)\(place.choice > 0 ? ", alternative \(place.choice)" : ""): \(error.plainMessage)"
       error.details["field"] = .string("wishes[\(place.wish)].choices[\(place.choice)]")

@@ -7,6 +7,7 @@ struct DrawHandlers {
   let roomStore: RoomStore
   let modelStore: ModelStore
   let history: HistoryStore
+  let ruleStore: RuleStore
   let drawStore: DrawStore
   let presenter: DrawPresenter
   let allocation: Allocation
@@ -79,6 +80,13 @@ struct DrawHandlers {
       )
     }
     return result
+  }
+
+  /// The time before which no loan has a bearing on a draw's result.
+  func startOfPast(for id: Draw.ID) throws -> Timestamp {
+    let room = try roomStore.room(drawStore.find(id).room)
+    return try now - .minutes(room.bufferMinutes)
+      - (room.pastThatCounts(under: ruleStore.all(in: room.id)) ?? .zero)
   }
 
   /// For a private copy of the database, which it changes.

@@ -1,9 +1,6 @@
 import GearbusDatabase
 
 extension Operations {
-  /// How far back a preview's copy has the loans that limits count.
-  private static let previewPast = Duration.days(60)
-
   func offerDraws() {
     offer { $0.drawHandlers.create }
     offer { $0.drawHandlers.close }
@@ -13,9 +10,12 @@ extension Operations {
     offer { $0.drawEntryHandlers.enter }
     offer { $0.drawEntryHandlers.adjust }
     offer { $0.drawEntryHandlers.list }
-    service.handle(PreviewDraw.self) { [database, now = service.environment.now] request, call in
-      try await database.rehearse(
-        request, for: call, copying: Rehearsal.rows(withBookingsSince: now() - Self.previewPast)
+    service.handle(PreviewDraw.self) { [database] request, call in
+      let since = try await database.read(request, for: call) {
+        try $0.drawHandlers.startOfPast(for: request.id)
+      }
+      return try await database.rehearse(
+        request, for: call, copying: Rehearsal.rows(withBookingsSince: since)
       ) {
         try $0.drawHandlers.preview(request)
       }
@@ -56,7 +56,7 @@ extension Wiring {
   var drawHandlers: DrawHandlers {
     DrawHandlers(
       now: now, roomStore: roomStore, modelStore: modelStore, history: history,
-      drawStore: drawStore, presenter: drawPresenter, allocation: allocation)
+      ruleStore: ruleStore, drawStore: drawStore, presenter: drawPresenter, allocation: allocation)
   }
   var drawEntryHandlers: DrawEntryHandlers {
     DrawEntryHandlers(

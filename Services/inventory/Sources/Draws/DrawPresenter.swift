@@ -50,7 +50,7 @@ struct DrawPresenter {
       return DrawEntry(
         id: entry.id, room: entry.room, draw: draw.id, person: entry.person,
         personName: try personStore.person(entry.person).name,
-        wishes: wishes, place: places[entry.ticket],
+        wishes: wishes, place: entry.place ?? places[entry.ticket],
         adjustments: adjustments.isEmpty || !(isConfirmed || caller.worksDesk) ? nil : adjustments,
         outcomes: isConfirmed
           ? entry.wishes.map {

@@ -64,6 +64,8 @@ struct DrawEntryRecord: Versioned, StoredRecord {
   var person: Person.ID
   var ticket: String
   var wishes: [Item] = []
+  /// Once the draw is confirmed, so that it stays when somebody else is erased.
+  var place: Int?
   var version = 0
 
   var value: DrawEntryRecord { self }

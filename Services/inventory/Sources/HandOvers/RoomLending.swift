@@ -51,7 +51,8 @@ struct RoomLending: Lending {
       try checks.admit(&booking, replacing: nil, override: override, atDesk: true, given: facts)
     case .amended(let old):
       try checks.admit(&booking, replacing: old, override: override, atDesk: true, given: facts)
-    case .passed: try checks.admitPassed(&booking, override: override, given: facts)
+    case .passed(let old):
+      try checks.admitPassed(&booking, from: old, override: override, given: facts)
     }
   }
 

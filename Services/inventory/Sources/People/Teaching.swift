@@ -44,6 +44,16 @@ struct Teaching {
     return try classStore.classes(of: booking.person).contains { $0.instructors.contains(own.id) }
   }
 
+  /// Without what was paid and is owed, if the caller sees it only as an instructor.
+  func shown(_ booking: Booking) throws -> Booking {
+    guard !caller.worksDesk, try personStore.person(booking.person).account != caller.user?.id,
+      booking.crew?.contains(where: { $0.account == caller.user?.id }) != true
+    else { return booking }
+    var shown = booking
+    (shown.paid, shown.balance, shown.fees, shown.accruingFee, shown.depositHeld) = (0, 0, 0, 0, 0)
+    return shown
+  }
+
   private func taught(in room: Room.ID) throws -> [RoomClass] {
     guard let own = try personStore.person(withAccount: caller.user?.id, in: room) else {
       return []

@@ -76,11 +76,18 @@ struct InventoryDatabase: Sendable {
 
   /// Does what time has made due, which every write begins by doing for its room.
   func catchUp() async throws {
+    var failure: (any Error)?
     for room in try await read({ try $0.expired.rooms.union($0.waitlistStore.roomsThatAreDue()) }) {
-      try await base.write(in: Turn(room: room.description)) {
-        try write(in: $0, as: .service) { _ in }
+      do {
+        try await base.write(in: Turn(room: room.description)) {
+          try write(in: $0, as: .service) { _ in }
+        }
+      } catch {
+        // One room's trouble must not hold up the others.
+        failure = error
       }
     }
+    if let failure { throw failure }
   }
 
   /// Writes in the service's own name.

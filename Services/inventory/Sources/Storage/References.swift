@@ -15,8 +15,13 @@ struct References {
   func replace(_ model: GearModel, with other: GearModel.ID?) throws {
     try classStore.replace(model, with: other)
     for var rule in try ruleStore.all(about: [model.id.description], in: model.room) {
+      let old = rule
       rule.model = other ?? model.id
-      try other == nil ? ruleStore.remove(rule) : ruleStore.save(&rule)
+      for rival in try ruleStore.all(about: [rule.gearKey], in: rule.room)
+      where (rival.renterType, rival.forClass) == (rule.renterType, rule.forClass) {
+        rule.giveWay(to: rival)
+      }
+      try other != nil && rule.setsLimit ? ruleStore.save(&rule) : ruleStore.remove(old)
     }
     for var entry in try waitlistStore.all(naming: model) {
       entry.models = entry.models.compactMap { $0 == model.id ? other : $0 }.withoutRepeats

@@ -15,6 +15,7 @@ enum Rehearsal {
       SELECT id FROM bookings WHERE status = 'out'
       UNION SELECT id FROM bookings WHERE expires IS NOT NULL OR owing = 1
       UNION SELECT id FROM bookings WHERE ends > \(since)
+      UNION SELECT booking FROM holds WHERE ends > \(since)
       UNION SELECT booking FROM holds
         WHERE stage = 'lost' AND unit IN (SELECT id FROM units WHERE condition <> 'ok')
       """

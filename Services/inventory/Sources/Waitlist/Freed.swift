@@ -5,17 +5,24 @@ import GearbusRules
 final class Freed {
   /// The entries that deserve another look.
   struct News {
-    var rooms: Set<String> = []
+    /// The models of which bookings may have let some go.
     var models: Set<String> = []
     var people: Set<Person.ID> = []
-    var units: Set<String> = []
+    /// The ids of the other things that have changed, by their kind.
+    var changed: [String: Set<String>] = [:]
+    /// Those whose settings, rules, classes or draws have changed, which can help anybody.
+    var rooms: Set<String> = []
     var isDue = false
 
     var isEmpty: Bool {
-      rooms.isEmpty && models.isEmpty && people.isEmpty && units.isEmpty && !isDue
+      rooms.isEmpty && models.isEmpty && people.isEmpty && changed.isEmpty && !isDue
     }
   }
 
+  /// Changes that help only those who wait for the same gear, or only one person.
+  private static let narrowKinds = [
+    GearUnit.noun, GearModel.noun, Repair.noun, Person.noun, TrainingRecord.noun,
+  ]
   /// Changes that free no gear, and lift no rule, beyond what the bookings that they touch tell.
   private static let idleKinds = [
     BookingRecord.noun, "handOver", "entry", StockTake.noun, WaitlistRecord.noun,
@@ -51,8 +58,8 @@ final class Freed {
   func take(from transaction: Transaction) -> News {
     for change in transaction.changes(after: seenChanges)
     where !Self.idleKinds.contains(change.kind) {
-      if change.kind == GearUnit.noun {
-        news.units.insert(change.id)
+      if Self.narrowKinds.contains(change.kind) {
+        news.changed[change.kind, default: []].insert(change.id)
       } else if let room = change.room {
         news.rooms.insert(room)
       }

@@ -3,13 +3,14 @@ import GearbusRules
 
 /// Gives freed gear to the first on the waiting list who fits.
 struct Offers {
-  /// How soon an entry is looked at again when only a rule is in its way, and nothing changes.
+  /// How often an entry whose start has passed is tried again, if a shorter loan might be allowed.
   private static let retryInterval = Duration.minutes(15)
 
   let context: CallContext
   let roomStore: RoomStore
   let personStore: PersonStore
   let history: HistoryStore
+  let bookingStore: BookingStore
   let ruleStore: RuleStore
   let drawStore: DrawStore
   let waitlistStore: WaitlistStore
@@ -48,6 +49,7 @@ struct Offers {
     case .success(let booking):
       entry.end(as: .booked)
       entry.booking = booking.id
+      if let note = entry.override { try history.record(.overridden, on: booking, note: note) }
       if let end = booking.offeredUntil {
         try history.record(
           .waitlist, on: booking, note: "Offered until \(end.in(room.zone).dayAndMinute)")
@@ -57,7 +59,7 @@ struct Offers {
       let shortage = obstacle.model.map { ($0, obstacle.quantity ?? 1) }
       let due =
         try nextChance(during: entry.wish.period, lacking: shortage, in: room)
-        ?? nextRetry(during: entry.wish.period, in: room)
+        ?? nextRetry(of: entry, despite: obstacle)
       guard entry != before else { return try waitlistStore.postpone(entry.id, to: due) }
       entry.due = due
     }
@@ -77,11 +79,15 @@ struct Offers {
       : min(period.end, max(chance.roundedUpToMinute - .seconds(59), now + .seconds(1)))
   }
 
-  /// For a loan that a rule is in the way of: when gear is released, or else soon.
-  private func nextRetry(during period: Period, in room: Room) throws -> Timestamp {
-    let releases =
-      try ruleStore.keeping(in: room.id).compactMap(\.keptUntil)
-      + drawStore.pending(in: room.id, during: period, at: now).map(\.period.start)
-    return (releases + [period.end, now + Self.retryInterval]).min() ?? period.end
+  /// For a loan that a rule is in the way of: when gear is released, another loan ends, or it is shorter.
+  private func nextRetry(of entry: WaitlistRecord, despite obstacle: Obstacle) throws -> Timestamp {
+    let period = entry.wish.period
+    var times = try bookingStore.openBookings(of: entry.person).map(\.period.end)
+    if !obstacle.isLasting {
+      times += try ruleStore.keeping(in: entry.room).compactMap(\.keptUntil)
+      times += try drawStore.pending(in: entry.room, during: period, at: now).map(\.period.start)
+      times.append(max(period.start, now + Self.retryInterval))
+    }
+    return times.filter { $0 > now }.reduce(period.end, min)
   }
 }

@@ -2,9 +2,6 @@ import GearbusDatabase
 import GearbusRules
 
 struct WaitlistHandlers {
-  /// What is judged once, when somebody joins.
-  static let settledAtJoining = ["notice", "horizon"]
-
   let now: Timestamp
   let caller: RoomCaller
   let roomStore: RoomStore
@@ -40,9 +37,9 @@ struct WaitlistHandlers {
       try setAside.drawBreaches(of: booking, replacing: nil, given: facts)
       + borrowerRules.breaches(ofWish: booking, isAlone: false, given: facts)
     try Objections.stopping.raise(breaches, override: request.override, by: caller.role)
-    if let reason = request.override, !breaches.isEmpty {
-      try history.record(
-        .overridden, in: room.id, person: person.id, note: breaches.note(overriddenFor: reason))
+    let override = breaches.isEmpty ? nil : request.override.map(breaches.note)
+    if let override {
+      try history.record(.overridden, in: room.id, person: person.id, note: override)
     }
     try history.record(
       .waitlist, in: room.id, person: person.id, note: "Joined: \(words(for: wish, in: room))")
@@ -51,7 +48,8 @@ struct WaitlistHandlers {
       sequence: try waitlistStore.nextSequence(in: room.id), person: person.id,
       wish: wish, models: booking.models.withoutRepeats, notes: request.notes?.trimmed.nonEmpty,
       isByDesk: caller.worksDesk,
-      waived: (Self.settledAtJoining + breaches.map(\.rule)).withoutRepeats, joinedAt: now)
+      waived: (Wish.settledRules + breaches.map(\.identity)).withoutRepeats, override: override,
+      joinedAt: now)
     try offers.attempt(&entry, isOffer: false)
     return try present([entry])[0]
   }
@@ -125,6 +123,7 @@ struct WaitlistHandlers {
       return entry.status == .waiting && entry.wish.period.end <= now ? .expired : entry.status
     }
     if booking.status == .cancelled || booking.status == .declined {
+      guard booking.status != .declined, booking.statusReason != "expired" else { return .declined }
       return booking.statusReason == BookingRecord.offerLapsed ? .lapsed : .left
     }
     return booking.offeredUntil == nil ? .booked : .offered

@@ -30,7 +30,8 @@ extension Wiring {
   var offers: Offers {
     Offers(
       context: context, roomStore: roomStore, personStore: personStore, history: history,
-      ruleStore: ruleStore, drawStore: drawStore, waitlistStore: waitlistStore, booker: wishBooker)
+      bookingStore: bookingStore, ruleStore: ruleStore, drawStore: drawStore,
+      waitlistStore: waitlistStore, booker: wishBooker)
   }
   var waitlistHandlers: WaitlistHandlers {
     WaitlistHandlers(

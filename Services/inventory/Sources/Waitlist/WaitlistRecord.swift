@@ -18,6 +18,8 @@ struct WaitlistRecord: Versioned, StoredRecord {
   var isByDesk: Bool
   /// The rules that were settled when it was made.
   var waived: [String]
+  /// What staff overrode then, and why.
+  var override: String?
   var draw: Draw.ID?
   var joinedAt: Timestamp
   /// Waiting, booked, left or expired. What becomes of an offer is for its booking to tell.

@@ -60,17 +60,8 @@ struct WaitlistStore: RecordStore {
 
   /// Those that wait and that this news may help, in the order of their lines.
   func outlines(concernedBy news: Freed.News) throws -> [Outline] {
-    var models = news.models
-    for batch in SQL.batches("id", Array(news.units)) {
-      models.formUnion(
-        try transaction.rows("SELECT model FROM units WHERE \(batch)") { try $0["model"] })
-    }
-    let conditions: [SQL] =
-      (news.isDue ? ["due <= \(now)"] : []) + SQL.batches("room", Array(news.rooms))
-      + SQL.batches("short_model", Array(models)).map { "short_model IS NOT NULL AND \($0)" }
-      + SQL.batches("person", Array(news.people))
     var found: [WaitlistEntry.ID: (sequence: Int, outline: Outline)] = [:]
-    for condition in conditions {
+    for condition in try conditions(for: news) {
       let filter = SQL.all(
         "due IS NOT NULL", condition, transaction.room.map { "room || '' = \($0)" })
       _ = try transaction.rows(
@@ -86,6 +77,31 @@ struct WaitlistStore: RecordStore {
       }
     }
     return found.values.sorted { $0.sequence < $1.sequence }.map(\.outline)
+  }
+
+  private func conditions(for news: Freed.News) throws -> [SQL] {
+    func changed(_ kind: String) -> [String] { Array(news.changed[kind] ?? []) }
+    func values(of column: SQL, in table: SQL, _ kind: String) throws -> [String] {
+      try SQL.batches("id", changed(kind)).flatMap {
+        try transaction.rows("SELECT \(column) AS found FROM \(table) WHERE \($0)") {
+          try $0["found"]
+        }
+      }
+    }
+    let models = try news.models.union(values(of: "model", in: "units", GearUnit.noun))
+    let people =
+      try news.people.map(\.description) + changed(Person.noun)
+      + values(of: "person", in: "trainings", TrainingRecord.noun)
+    var conditions =
+      SQL.batches("room", Array(news.rooms)) + SQL.batches("person", people.withoutRepeats)
+    conditions += SQL.batches("short_model", Array(models)).map {
+      "short_model IS NOT NULL AND \($0)"
+    }
+    if news.isDue { conditions.append("due <= \(now)") }
+    // A repair that was called off no longer tells its model.
+    if !changed(Repair.noun).isEmpty { conditions.append("short_model IS NOT NULL") }
+    let edited = changed(GearModel.noun)
+    return conditions + (edited.count > 10 ? [.all()] : edited.map { .contains("models", $0) })
   }
 
   /// Changes when an entry is looked at again, which is no news to anybody.

@@ -10,6 +10,9 @@ struct Wish: Codable, Equatable {
     var tags: [String]?
   }
 
+  /// The rules that are judged once, when it is made.
+  static let settledRules = ["notice", "horizon"]
+
   var period: Period
   var lines: [Line]
 
@@ -31,9 +34,19 @@ struct Wish: Codable, Equatable {
 /// Why a wish cannot be booked at present. Its JSON is on disk.
 struct Obstacle: Error, Codable, Equatable {
   var message: String
+  /// The rule that is in the way, if one is.
+  var rule: String?
   /// The model of which too few are free, and how many it takes.
   var model: GearModel.ID?
   var quantity: Int?
+
+  /// Whether only a change, or the end of another of the borrower's loans, can remove it.
+  var isLasting: Bool {
+    [
+      "most-at-once", "pieces-per-person", "bookings-per-person", "training", "block", "overdue",
+      "balance",
+    ].contains(rule)
+  }
 }
 
 extension Period {

@@ -52,11 +52,19 @@ struct WishBooker {
       booking = try draft(
         Wish(period: period, lines: wish.lines), notes: notes, by: role, given: facts)
       try checks.admit(&booking, replacing: nil, override: nil, given: facts)
-    } catch let error as ServiceError where [.conflict, .invalid, .notFound].contains(error.status)
-    {
-      let need = needs.first { $0.model.id.description == error.details["model"]?.string }
+    } catch let error as ServiceError where error.isRefusal {
+      let rule = error.details["rule"]?.string
+      // A unit that is pinned and cannot be lent is named by its line.
+      let line = error.details["field"]?.string?.firstMatch(of: /^lines\[(\d+)\]\.tags/).flatMap {
+        Int($0.1)
+      }
+      let short = line.map { wish.lines[$0].model.description } ?? error.details["model"]?.string
+      let need = needs.first {
+        $0.model.id.description == short && [nil, "buffer", "kept"].contains(rule)
+      }
       return .failure(
-        Obstacle(message: error.plainMessage, model: need?.model.id, quantity: need?.quantity))
+        Obstacle(
+          message: error.plainMessage, rule: rule, model: need?.model.id, quantity: need?.quantity))
     }
     if isOffer { booking.offer(in: facts.room, at: now) }
     try bookingStore.save(&booking)

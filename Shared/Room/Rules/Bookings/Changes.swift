@@ -28,6 +28,13 @@ extension BookingRecord {
         lines[index].amountOverride = nil
       }
     }
+    if !role.worksDesk, status == .out,
+      let rule = Approval(of: self, changing: old, under: rulebook, given: facts).demandingRule
+    {
+      throw rule.breach(
+        "approval", of: nil, "needs approval for a longer loan. Ask the desk to extend it."
+      ).refusal
+    }
     if !role.worksDesk, status == .requested || (status == .confirmed && asksForMore) {
       let approval = Approval(of: self, changing: old, under: rulebook, given: facts)
       become(approval.isNeeded ? .requested : .confirmed, at: facts.now)

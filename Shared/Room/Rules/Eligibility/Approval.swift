@@ -4,6 +4,8 @@ import GearbusContracts
 struct Approval {
   let isNeeded: Bool
   let instructors: [Person.ID]
+  /// The rule that asks for it, if one does.
+  let demandingRule: LoanRule?
 
   /// A line goes by its model's rule, or else its category's, its kit's, or the room's setting. Of a
   /// booking that is confirmed already, only what it adds needs approval.
@@ -11,13 +13,15 @@ struct Approval {
     of booking: BookingRecord, changing old: BookingRecord?, under rulebook: Rulebook,
     given facts: BookingFacts
   ) {
-    let deciding = rulebook.rules.filter { $0.approval != nil }
+    let deciding = LoanRule.Approval.known.reversed().flatMap { kind in
+      rulebook.rules.filter { $0.approval == kind }
+    }
     func rule(for line: BookingRecord.Line) -> LoanRule? {
       guard let model = line.model.flatMap({ facts.models[$0] }) else { return nil }
       return deciding.first { $0.model == model.id } ?? deciding.first { $0.covers(model) }
         ?? booking.lines.first { $0.id == line.partOf }.flatMap(rule)
     }
-    let granted = old?.status == .confirmed ? old : nil
+    let granted = old?.status == .requested ? nil : old
     let rules = booking.lines.filter { line in
       (line.kind != .kit || rule(for: line) != nil)
         && !booking.growth(over: granted) { $0.lines.filter { $0.id == line.id } }.isEmpty
@@ -26,12 +30,12 @@ struct Approval {
     let byInstructor = rules.compactMap(\.self).filter {
       $0.approval == .instructor && booking.lesson == nil
     }
-    let isForStaff = rules.contains { $0?.approval == .staff }
-    isNeeded =
-      isForStaff || !byInstructor.isEmpty || (rules.contains(nil) && !facts.room.autoConfirm)
+    let byStaff = rules.compactMap(\.self).first { $0.approval == .staff }
+    demandingRule = byStaff ?? byInstructor.first
+    isNeeded = demandingRule != nil || (rules.contains(nil) && !facts.room.autoConfirm)
     instructors =
       rulebook.classes.filter { group in
-        !isForStaff && !group.instructors.contains(booking.person)
+        byStaff == nil && !group.instructors.contains(booking.person)
           && byInstructor.contains { $0.forClass ?? group.id == group.id }
       }.flatMap(\.instructors).withoutRepeats
   }

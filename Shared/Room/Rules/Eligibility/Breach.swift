@@ -6,6 +6,12 @@ package struct Breach {
   package let rule: String
   package let refusal: ServiceError
 
+  /// What tells it from the breach of another rule of its kind, or of a later block.
+  package var identity: String {
+    let source = refusal.details["ruleId"] ?? refusal.details["draw"] ?? refusal.details["model"]
+    return "\(rule):\(source?.string ?? (rule == "block" ? refusal.message : ""))"
+  }
+
   package init(_ rule: String, _ refusal: ServiceError) {
     var refusal = refusal
     refusal.details["rule"] = .string(rule)

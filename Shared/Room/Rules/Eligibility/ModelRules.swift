@@ -14,7 +14,7 @@ struct ModelRules {
   private var name: String { facts.person.name }
 
   /// `others` are the borrower's bookings that count along with this one.
-  func demandBreaches(others: [BookingRecord], needsNotice: Bool) throws -> [Breach] {
+  func demandBreaches(others: [BookingRecord], atDesk: Bool, needsNotice: Bool) throws -> [Breach] {
     try rulebook.rules.flatMap { rule -> [Breach] in
       var windows = try growth(under: rule)
       guard !windows.isEmpty else { return [] }
@@ -35,7 +35,11 @@ struct ModelRules {
         "hours-per-week": rule.hoursPerWeek.flatMap {
           tooMuchTime(holdings, in: windows, hours: $0)
         },
-        "extensions": rule.mostExtensions.flatMap(extendedTooOften),
+        "extensions": try rule.mostExtensions.flatMap { limit in
+          try extensionsUsed(under: rule, others: atDesk ? [] : others, around).flatMap {
+            extendedTooOften($0, limit: limit)
+          }
+        },
         "notice": needsNotice ? rule.noticeMinutes.flatMap(tooSoon) : nil,
       ]
       return try breaches(problems, of: rule)
@@ -53,19 +57,21 @@ struct ModelRules {
           $0 + $1.quantity(isCounted)
         }
       }
-      guard try quantity(on: [booking], \.isWaiting) > 0, try growth(under: rule).isEmpty else {
-        return []
-      }
+      guard try quantity(on: [booking], \.isWaiting) > 0 else { return [] }
+      let early = try breaches(
+        ["longest-loan": atDesk ? rule.longestLoanHours.flatMap(tooEarly) : nil], of: rule)
+      guard try growth(under: rule).isEmpty else { return early }
       let isRelied = booking.trainings?.contains { $0.matchKey == rule.training?.matchKey } == true
       let apart = atDesk ? others.filter { !$0.period.overlaps(booking.period) } : []
       let count =
         try quantity(on: apart, { $0 == .out }) == 0
         ? 0 : quantity(on: others + [booking]) { $0 == .out } + quantity(on: [booking], \.isWaiting)
-      return try breaches(
-        [
-          "training": isRelied ? untrained(for: rule) : nil,
-          "most-at-once": tooMany(count, for: rule),
-        ], of: rule)
+      return try early
+        + breaches(
+          [
+            "training": isRelied ? untrained(for: rule) : nil,
+            "most-at-once": tooMany(count, for: rule),
+          ], of: rule)
     }
   }
 
@@ -82,6 +88,21 @@ struct ModelRules {
         rule.covers) ?? false
     }
     return covered.filter { kit in !covered.contains { $0.partOf == kit.id } }
+  }
+
+  /// How often the loan that this booking makes longer has been extended. Nil if it makes none longer.
+  private func extensionsUsed(under rule: LoanRule, others: [BookingRecord], _ around: Holdings)
+    throws -> Int?
+  {
+    guard !booking.extends(old) else { return old?.extensions ?? 0 }
+    let loan = around.loan(around: booking.period, in: room)
+    let joined = try others.filter {
+      try $0.status.isOpen && $0.period.overlaps(loan) && !lines(on: $0, under: rule).isEmpty
+    }
+    guard let out = joined.filter({ $0.status == .out }).max(by: { $0.period.end < $1.period.end }),
+      (joined + [old].compactMap(\.self)).allSatisfy({ $0.period.end < booking.period.end })
+    else { return nil }
+    return (out.extensions ?? 0) + joined.count { $0.period.end > out.period.end }
   }
 
   private func growth(under rule: LoanRule) throws -> [Period] {
@@ -141,11 +162,23 @@ struct ModelRules {
     return nil
   }
 
-  private func extendedTooOften(_ limit: Int) -> String? {
-    guard booking.extends(old), old?.extensions ?? 0 >= limit else { return nil }
-    return limit == 0
+  private func extendedTooOften(_ used: Int, limit: Int) -> String? {
+    guard used >= limit else { return nil }
+    return
+      (limit == 0
       ? "allows no extension."
-      : "allows \(counted(limit, "extension")), and this loan has had \(old?.extensions ?? 0)."
+      : "allows \(counted(limit, "extension")), and this loan has had \(used).")
+      + (booking.extends(old)
+        ? "" : " A booking that follows on a loan which is out counts as one.")
+  }
+
+  private func tooEarly(hours: Int) -> String? {
+    let loan = Period(start: facts.now, end: booking.period.end)
+    guard booking.period.start > facts.now + .days(1),
+      loan.clockLength(in: room.zone) > .hours(hours)
+    else { return nil }
+    return
+      "allows a loan of up to \(lengthInWords(hours: hours)), and this booking starts only at \(booking.period.start.in(room.zone).dayAndMinute)."
   }
 
   private func tooSoon(_ minutes: Int) -> String? {

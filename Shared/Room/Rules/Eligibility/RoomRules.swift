@@ -97,7 +97,8 @@ package struct RoomRules {
       breaches.append(
         Breach("notice", field: "from", "is too soon: this room needs \(notice) of notice"))
     }
-    return try breaches + modelRules.demandBreaches(others: counted, needsNotice: needsNotice)
+    return try breaches
+      + modelRules.demandBreaches(others: counted, atDesk: atDesk, needsNotice: needsNotice)
   }
 
   /// Whether the person may borrow at all just now.

@@ -8,11 +8,13 @@ package struct Rulebook {
 
   /// Each without the limits that another replaces. A share that is kept binds those outside its class.
   package private(set) var rules: [LoanRule] = []
-  /// Those that the borrower takes or teaches, and whose term holds the loan.
+  /// Those that the borrower takes or teaches, and whose term has some of the loan.
   private(set) var classes: [RoomClass] = []
   package var trainings: [TrainingRecord] = []
   /// For how many people the gear is, which for a lesson is its students.
   package var heads = 1
+  /// The classes whose term has only a part of the loan. Their limits hold beside those that they would replace.
+  private var partly: [RoomClass.ID] = []
 
   private init() {}
 
@@ -24,15 +26,21 @@ package struct Rulebook {
   ) {
     let inTerm = ClassAccess(of: person?.id, classes: own, during: period, in: room, at: now)
       .granting
-    classes = own.filter { inTerm.contains($0.id) }
+    classes = own.filter { inTerm.contains($0.id) || period?.overlaps($0.period(in: room)) == true }
+    partly = classes.map(\.id).filter { !inTerm.contains($0) }
     for var rule in all {
       if rule.keptUntil ?? now <= now || own.contains(where: { $0.id == rule.forClass }) {
         (rule.kept, rule.keptUntil) = (nil, nil)
       }
       let isFor =
-        rule.forClass.map(inTerm.contains) ?? rule.renterType.map { $0 == person?.renterType }
+        rule.forClass.map(classes.map(\.id).contains) ?? rule.renterType.map {
+          $0 == person?.renterType
+        }
         ?? true
       if !isFor { rule.dropLimits() }
+      if rule.forClass.map(partly.contains) == true, rule.approval == .automatic {
+        rule.approval = nil
+      }
       rules.append(rule)
     }
     keepOne(\.mostAtOnce) { $0 }
@@ -64,7 +72,9 @@ package struct Rulebook {
   ) {
     var best: [String: (index: Int, rank: (Int, Int))] = [:]
     for (index, rule) in rules.enumerated() {
-      guard let value = rule[keyPath: limit] else { continue }
+      guard let value = rule[keyPath: limit], rule.forClass.map(partly.contains) != true else {
+        continue
+      }
       let rank = (rule.forClass != nil ? 2 : rule.renterType != nil ? 1 : 0, generosity(value))
       if let rival = best[rule.gearKey] {
         rules[rival.rank >= rank ? index : rival.index][keyPath: limit] = nil
@@ -103,6 +113,18 @@ extension LoanRule {
 
   func covers(_ gear: GearModel) -> Bool {
     model.map { $0 == gear.id } ?? (category?.matchKey == gear.category?.matchKey)
+  }
+
+  /// Leaves to another rule, for the same gear and people, the limits that both set.
+  package mutating func giveWay(to other: LoanRule) {
+    for limit in [
+      \LoanRule.mostAtOnce, \.longestLoanHours, \.noticeMinutes, \.hoursPerWeek, \.mostExtensions,
+      \.kept,
+    ]
+    where other[keyPath: limit] != nil { self[keyPath: limit] = nil }
+    if other.approval != nil { approval = nil }
+    if other.training?.matchKey == training?.matchKey { training = nil }
+    if kept == nil { keptUntil = nil }
   }
 
   fileprivate mutating func dropLimits() {

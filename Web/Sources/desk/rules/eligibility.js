@@ -56,23 +56,23 @@ export function breaches(booking, old, borrower, facts) {
     ...borrower,
     others: borrower.others.filter(({ lesson }) => (lesson ?? null) === (booking.lesson ?? null)),
   };
-  const { inTerm, isConfined } = classesFor(booking, borrower, facts);
+  const classes = classesFor(booking, borrower, facts);
   return [
     ...(old ? [] : timeBreaches(booking, facts)),
     ...standingBreaches(borrower, facts),
     ...(booking === old
       ? []
       : [
-          ...accessBreaches(booking, old, borrower, { inTerm, isConfined }, facts),
+          ...accessBreaches(booking, old, borrower, classes, facts),
           ...(booking.lesson ? [] : limitBreaches(booking, old, along, facts)),
           ...joinedLoanBreaches(booking, old, along, facts),
         ]),
-    ...ruleBreaches(booking, old, along, inTerm, facts),
+    ...ruleBreaches(booking, old, along, classes, facts),
   ];
 }
 
 /**
- * The borrower's classes whose term holds the loan, and whether one keeps them to those classes' models.
+ * The borrower's classes whose term holds all or a part of the loan, and whether one keeps them to their models.
  * @param {Booking} booking
  * @param {Borrower} borrower
  * @param {Facts} facts
@@ -89,6 +89,9 @@ function classesFor(booking, { person, classes }, { room }) {
   const runs = (group, until) => (group.firstDay ?? first) <= first && (group.lastDay ?? until) >= until;
   return {
     inTerm: own.filter((each) => runs(each, last)),
+    partly: own.filter(
+      (each) => !runs(each, last) && (each.firstDay ?? last) <= last && (each.lastDay ?? first) >= first,
+    ),
     isConfined: own.some(
       (each) => each.exclusive && runs(each, first) && !each.instructors.includes(person.id),
     ),

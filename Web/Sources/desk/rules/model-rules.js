@@ -1,5 +1,5 @@
 // The rules for models and categories, for a hand-over at the desk.
-import { addDays, MINUTE, momentIn, onClock, wallIn } from "../values/clock.js";
+import { addDays, DAY, MINUTE, momentIn, onClock, wallIn } from "../values/clock.js";
 import { counted, matchKey } from "../values/text.js";
 import {
   endOf,
@@ -39,23 +39,27 @@ export function hasGrown(booking, old, linesOf) {
  * @param {Booking} booking With a place for all that was scanned.
  * @param {Booking | undefined} old Undefined for a walk-up loan.
  * @param {Borrower} borrower With only the other bookings that count along with this one.
- * @param {RoomClass[]} classes Those that the borrower takes or teaches, and whose term holds the loan.
+ * @param {{inTerm: RoomClass[], partly: RoomClass[]}} classes The borrower's whose term holds all or a part
+ *   of the loan. The limits of the latter hold beside those that they would replace.
  * @param {Facts} facts
  * @returns {Breach[]}
  */
-export function ruleBreaches(booking, old, borrower, classes, facts) {
+export function ruleBreaches(booking, old, borrower, { inTerm, partly }, facts) {
   const { person, others } = borrower;
   const binding = borrower.rules.filter(({ forClass, renterType }) =>
-    forClass ? classes.some(({ id }) => id === forClass) : !renterType || renterType === person.renterType,
+    forClass ? inTerm.some(({ id }) => id === forClass) : !renterType || renterType === person.renterType,
   );
   const lesson = borrower.classes.find(({ id }) => id === booking.lesson);
   const heads = Math.max(1, lesson?.included?.students?.length ?? 1);
-  return binding.flatMap((rule) => {
+  const beside = borrower.rules.filter(({ forClass }) => partly.some(({ id }) => id === forClass));
+  return [...binding, ...beside].flatMap((rule) => {
     const linesOf = linesUnder(rule, facts);
     const own = linesOf(booking);
     const isMore = hasGrown(booking, old, linesOf);
     if (!isMore && countAt(own, ...WAITING) === 0) return [];
-    const [most, longest, weekly] = LIMITS.map((limit) => limitOf(rule, limit, binding));
+    const [most, longest, weekly] = LIMITS.map((limit) =>
+      limitOf(rule, limit, beside.includes(rule) ? [rule] : binding),
+    );
     // What is added to a loan that is overdue counts from now.
     const isOver = old && endOf(booking) <= facts.at;
     const held = isOver ? { ...booking, to: new Date(facts.at + MINUTE).toISOString() } : booking;
@@ -66,14 +70,15 @@ export function ruleBreaches(booking, old, borrower, classes, facts) {
       : countAtPickUp(booking, others, linesOf);
     const loan = loanAround(holdings(others, linesOf, facts.at), periodOf(booking), facts.room);
     const isRelied = booking.trainings?.some((name) => matchKey(name) === matchKey(rule.training ?? ""));
+    const isEarly = Date.parse(booking.from) > facts.at + DAY;
     const problems = {
       "training": (isMore || isRelied) && lacksTraining(rule, booking, borrower, facts),
       "most-at-once":
         count > most * heads && `allows at most ${most} at once, and ${person.name} would have ${count}.`,
       "longest-loan":
-        isMore &&
-        lengthOnClock(loan, facts.room) > longest * HOUR &&
-        `allows a loan of up to ${lengthInWords(longest)}, with bookings that follow one another.`,
+        ((isMore && lengthOnClock(loan, facts.room) > longest * HOUR) ||
+          (isEarly && lengthOnClock({ from: facts.at, to: endOf(booking) }, facts.room) > longest * HOUR)) &&
+        `allows a loan of up to ${lengthInWords(longest)}, from now and with bookings that follow on it.`,
       "hours-per-week":
         isMore &&
         windows

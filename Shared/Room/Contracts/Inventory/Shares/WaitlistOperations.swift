@@ -34,14 +34,16 @@ public struct WaitlistEntry: Codable, Hashable, Sendable {
     public static let offered = State(name: "offered")
     /// It has a booking that was accepted, or needed no accepting.
     public static let booked = State(name: "booked")
-    /// The borrower left the line, or the offer was cancelled or declined.
+    /// The borrower left the line, or its booking was cancelled.
     public static let left = State(name: "left")
+    /// Its booking needed approval, and was declined or not answered in time.
+    public static let declined = State(name: "declined")
     /// The offer was not accepted in time.
     public static let lapsed = State(name: "lapsed")
     /// Its period ended before the gear was free.
     public static let expired = State(name: "expired")
     /// The values that this release knows. A later release may send others.
-    public static let known = [waiting, offered, booked, left, lapsed, expired]
+    public static let known = [waiting, offered, booked, left, declined, lapsed, expired]
 
     /// The value as it is written in JSON.
     public let name: String
