@@ -35,13 +35,18 @@ test("a menu has only the pages of its role", () => {
   for (const name of [...menuOf("admin"), ...menuOf("member")]) assert.ok(ROUTES[name].icon, name);
 });
 
+test("a borrower's extra pages come before their profile, and are marked themselves", () => {
+  session.account = sampleAccount("member");
+  const extras = ["draws", "my-classes"];
+  assert.deepEqual(menuGroups(extras)[0].names, ["browse", "cart", "bookings", ...extras, "profile"]);
+  assert.deepEqual([menuEntryFor("draws", extras), menuEntryFor("draws")], ["draws", "bookings"]);
+});
+
 test("a page that is not in the menu marks the entry that it is under", () => {
-  assert.deepEqual(["unit", "units", "cart", "other"].map(menuEntryFor), [
-    "units",
-    "units",
-    "bookings",
-    undefined,
-  ]);
+  assert.deepEqual(
+    ["unit", "units", "cart", "other"].map((name) => menuEntryFor(name)),
+    ["units", "units", "bookings", undefined],
+  );
   session.account = sampleAccount("member");
   assert.equal(menuEntryFor("cart"), "cart");
 });

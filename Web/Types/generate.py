@@ -22,6 +22,10 @@ NAMES = {
     "sharing.settings": "SharingSettings", "sharing.stationery": "DocumentSettings",
     "inventory.balance": "Balance", "inventory.previewCheckOut": "Preview",
     "inventory.settleStep": "StepProblem",
+    "inventory.createRule": "LoanRule", "inventory.listTrainingRecords": "TrainingRecord",
+    "inventory.joinWaitlist": "WaitlistEntry", "inventory.createDraw": "Draw",
+    "inventory.enterDraw": "DrawEntry", "inventory.previewDraw": "DrawResult",
+    "inventory.reportProblem": "ProblemReport", "inventory.listServiceDue": "ServiceDue",
     "inventory.statistics": "Statistics", "inventory.describe": "Description",
 }
 SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean"}

@@ -50,11 +50,12 @@ export function findPeople(text, choose) {
  * @param {string} text
  * @param {(model: Model) => unknown} choose
  * @param {(model: Model) => boolean} [isWanted]
+ * @param {Map<string, Model>} [models] For a borrower, who has no copy.
  * @returns {Found[]}
  */
-export function findModels(text, choose, isWanted = () => true) {
+export function findModels(text, choose, isWanted = () => true, models = copy.model) {
   return matching(
-    copy.model.values(),
+    models.values(),
     text,
     (model) => [model.name, model.category],
     (model) => !model.archived && isWanted(model),

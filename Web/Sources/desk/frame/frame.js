@@ -1,4 +1,5 @@
 // The menu and the top bar, around the page.
+import { Failure } from "../data/api.js";
 import { listen } from "../data/events.js";
 import { account, may, room, session } from "../data/session.js";
 import { defaultScan } from "../counter/default-scan.js";
@@ -6,14 +7,19 @@ import { onScan } from "../counter/scanner.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button } from "../ui/parts.js";
+import { extraPages } from "./borrower-pages.js";
 import { startRouter } from "./router.js";
 import { menuEntryFor, menuGroups, ROUTES } from "./routes.js";
 import { statusBadge, warnings } from "./status.js";
 import { userMenu } from "./user-menu.js";
 
+/** The most that fit across a phone. */
+const MOST_TABS = 5;
+
 /** @param {AbortSignal} signal */
 export function frame(signal) {
-  const menu = menuGroups();
+  let extras = /** @type {string[]} */ ([]);
+  let shown = "";
   /** @param {string} name */
   const entry = (name) =>
     h(
@@ -22,11 +28,8 @@ export function frame(signal) {
       icon(ROUTES[name].icon ?? "list"),
       h("span", ROUTES[name].title),
     );
-  const side = h(
-    "nav.side",
-    { "aria-label": "All pages" },
-    menu.map(({ group, names }) => h("div", menu.length > 1 && h("p.group", group), names.map(entry))),
-  );
+  const side = h("nav.side", { "aria-label": "All pages" });
+  const bottom = h("nav.bottom", { "aria-label": "Main pages" });
   /** @param {boolean} isOpen */
   const openMenu = (isOpen) =>
     more.setAttribute("aria-expanded", String(whole.classList.toggle("is-menu-open", isOpen)));
@@ -54,14 +57,41 @@ export function frame(signal) {
     ),
     side,
     h("div.content", notes, main),
-    h(
-      "nav.bottom",
-      { "aria-label": "Main pages" },
-      menu[0].names.slice(0, 4).map(entry),
-      menu.length > 1 && more,
-    ),
+    bottom,
   );
   side.addEventListener("click", () => openMenu(false));
+
+  function markPage() {
+    const current = menuEntryFor(shown, extras);
+    for (const each of whole.querySelectorAll("a[data-page]"))
+      each.setAttribute("aria-current", each.getAttribute("data-page") === current ? "page" : "false");
+  }
+
+  function drawMenu() {
+    const menu = menuGroups(extras);
+    const pages = menu.flatMap(({ names }) => names);
+    fill(
+      side,
+      menu.map(({ group, names }) => h("div", menu.length > 1 && h("p.group", group), names.map(entry))),
+    );
+    fill(
+      bottom,
+      pages.length > MOST_TABS ? [pages.slice(0, MOST_TABS - 1).map(entry), more] : pages.map(entry),
+    );
+    markPage();
+  }
+
+  async function readExtras() {
+    try {
+      const found = await extraPages();
+      if (signal.aborted || found.join() === extras.join()) return;
+      extras = found;
+      drawMenu();
+    } catch (error) {
+      // The menu stays as it is until the room answers again.
+      if (!(error instanceof Failure)) throw error;
+    }
+  }
 
   function drawState() {
     if (!session.account) return;
@@ -73,11 +103,16 @@ export function frame(signal) {
 
   const open = startRouter(main, signal, (page) => {
     openMenu(false);
-    const current = menuEntryFor(page);
-    for (const each of whole.querySelectorAll("a[data-page]"))
-      each.setAttribute("aria-current", each.getAttribute("data-page") === current ? "page" : "false");
+    shown = page;
+    markPage();
   });
-  if (may("desk")) onScan((code) => defaultScan(code, open), signal);
+  if (may("desk")) {
+    onScan((code) => defaultScan(code, open), signal);
+  } else {
+    listen(["draw", "person", "all"], readExtras, signal);
+    readExtras();
+  }
+  drawMenu();
   listen(["connection", "outbox", "session"], drawState, signal);
   drawState();
   return whole;

@@ -34,6 +34,25 @@ export const ROUTES = {
     under: "bookings",
     load: () => import("../pages/bookings/booking.js"),
   },
+  "waiting-list": {
+    title: "Waiting list",
+    role: "desk",
+    under: "bookings",
+    load: () => import("../pages/bookings/waiting-list.js"),
+  },
+  "draws": {
+    title: "Draws",
+    role: "member",
+    icon: "dice",
+    under: "bookings",
+    load: () => import("../pages/draws/draws.js"),
+  },
+  "my-classes": {
+    title: "My classes",
+    role: "member",
+    icon: "class",
+    load: () => import("../pages/borrowing/my-classes.js"),
+  },
   "browse": {
     title: "Find gear",
     role: "member",
@@ -59,6 +78,12 @@ export const ROUTES = {
   "units": { title: "Units", role: "desk", icon: "tag", load: () => import("../pages/gear/units.js") },
   "unit": { title: "Unit", role: "desk", under: "units", load: () => import("../pages/gear/unit.js") },
   "kits": { title: "Kits", role: "desk", icon: "kit", load: () => import("../pages/gear/kits.js") },
+  "repairs": {
+    title: "Repairs",
+    role: "desk",
+    icon: "wrench",
+    load: () => import("../pages/gear/repairs.js"),
+  },
   "labels": { title: "Labels", role: "desk", icon: "code", load: () => import("../pages/gear/labels.js") },
   "stock-take": {
     title: "Stock-take",
@@ -83,6 +108,12 @@ export const ROUTES = {
     role: "desk",
     icon: "class",
     load: () => import("../pages/people/classes.js"),
+  },
+  "training": {
+    title: "Training",
+    role: "desk",
+    icon: "award",
+    load: () => import("../pages/people/training.js"),
   },
   "accounts": {
     title: "Accounts",
@@ -125,19 +156,22 @@ export const ROUTES = {
   },
 };
 
-/** The first four of each are also the tabs of a small screen. */
+/** The first four are also the tabs of a small screen. */
 const STAFF_MENU = {
   Counter: ["today", "out", "in", "timeline", "bookings"],
-  Gear: ["models", "units", "kits", "labels", "stock-take"],
-  People: ["people", "classes", "accounts"],
+  Gear: ["models", "units", "kits", "repairs", "labels", "stock-take"],
+  People: ["people", "classes", "training", "accounts"],
   Money: ["prices", "payments", "reports"],
   Room: ["history", "import", "settings", "services"],
 };
-const BORROWER_MENU = { Borrowing: ["browse", "cart", "bookings", "profile"] };
 
-/** The menu of whoever is signed in. */
-export function menuGroups() {
-  return Object.entries(may("desk") ? STAFF_MENU : BORROWER_MENU).map(([group, names]) => ({
+/**
+ * The menu of whoever is signed in.
+ * @param {string[]} [extras] The pages that not every borrower has.
+ */
+export function menuGroups(extras = []) {
+  const borrowerMenu = { Borrowing: ["browse", "cart", "bookings", ...extras, "profile"] };
+  return Object.entries(may("desk") ? STAFF_MENU : borrowerMenu).map(([group, names]) => ({
     group,
     names: names.filter((name) => may(ROUTES[name].role)),
   }));
@@ -146,9 +180,10 @@ export function menuGroups() {
 /**
  * The entry of the menu that is marked while a page is shown.
  * @param {string} name
+ * @param {string[]} [extras]
  */
-export const menuEntryFor = (name) =>
-  menuGroups().some(({ names }) => names.includes(name)) ? name : ROUTES[name]?.under;
+export const menuEntryFor = (name, extras) =>
+  menuGroups(extras).some(({ names }) => names.includes(name)) ? name : ROUTES[name]?.under;
 
 /** @param {string} hash Such as `#/unit/ID?code=CAM-1`. */
 export function parseAddress(hash) {

@@ -9,7 +9,10 @@ import { when } from "../values/time.js";
 const ACTIONS = [
   ..."created changed confirmed declined cancelled overridden out in passed lost damaged repair".split(" "),
   ..."moved delivered written-off unused money voided synced backdated".split(" "),
+  ..."rule training waitlist draw problem".split(" "),
 ];
+const KINDS =
+  "booking unit model person repair entry rule training waitlistEntry draw drawEntry problem".split(" ");
 const WORDS = new Map([
   ["out", "Checked out"],
   ["in", "Checked in"],
@@ -18,6 +21,9 @@ const WORDS = new Map([
   ["passed", "Passed on"],
   ["unused", "Back unused"],
   ["money", "Payment or charge"],
+  ["rule", "Gear rule"],
+  ["waitlist", "Waiting list"],
+  ["problem", "Reported problem"],
 ]);
 
 /** @param {string} action */
@@ -48,7 +54,7 @@ export function historyOf(signal, subject) {
     : {};
   return listing(signal, {
     operation: "inventory.listHistory",
-    kinds: ["booking", "unit", "model", "person", "repair", "entry"],
+    kinds: KINDS,
     size: isWhole ? 50 : 15,
     filters,
     request: ({ action }) => ({ ...subject, action: action || undefined, sort: "-at" }),

@@ -1,4 +1,4 @@
-// What waits for staff besides requests: offline steps that did not go through, and stock that is low.
+// What waits for staff besides requests: reported problems, offline steps that did not go through, and low stock.
 import { all, call, connection, Failure } from "../data/api.js";
 import { may } from "../data/session.js";
 import { h } from "../ui/dom.js";
@@ -9,6 +9,7 @@ import { askToOverride } from "../ui/override.js";
 import { badge, button, card, linkTo, notice, stacked } from "../ui/parts.js";
 import { explain, joined } from "../values/text.js";
 import { when } from "../values/time.js";
+import { problemRow } from "./bookings/problems.js";
 import { recordDelivery } from "./gear/stock.js";
 
 const STEPS = new Map([
@@ -92,14 +93,19 @@ export function inbox(signal) {
   /** @param {string} title @param {Child[]} rows */
   const section = (title, rows) =>
     rows.length > 0 && card([title, " ", badge(String(rows.length), "warn")], h("ul.rows", rows));
-  const node = live(signal, ["stepProblem", "model", "connection"], async () => {
+  const node = live(signal, ["problem", "stepProblem", "model", "connection"], async () => {
     if (!connection.isUp) return null;
     try {
-      const [problems, low] = await Promise.all([
+      const [reported, problems, low] = await Promise.all([
+        all("inventory.listProblems", { settled: false }),
         all("inventory.listStepProblems", {}),
         all("inventory.listModels", { toReorder: true }),
       ]);
       return [
+        section(
+          "Reported problems",
+          reported.map((each) => problemRow(each, true)),
+        ),
         section("Offline steps to settle", problems.map(stepRow)),
         section("To reorder", low.map(stockRow)),
       ];

@@ -14,7 +14,11 @@ export function statusOf(booking) {
   const status = isOverdue(booking)
     ? badge("Overdue", "bad")
     : badge(inWords(booking.status), tones[booking.status]);
-  return [status, booking.atRisk && [" ", badge("At risk", "bad")]];
+  return [
+    status,
+    booking.offeredUntil && [" ", badge("Offer", "warn")],
+    booking.atRisk && [" ", badge("At risk", "bad")],
+  ];
 }
 
 /** @param {Repair} repair */

@@ -28,6 +28,12 @@ const PATHS = {
   cross: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  up: "M5 15l7-7 7 7",
+  down: "M5 9l7 7 7-7",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
+  wrench: "M14 4a5 5 0 0 0-4 7l-6 6 3 3 6-6a5 5 0 0 0 7-5l-3 2-3-3 2-4z",
+  award: "M12 3a5 5 0 1 0 0 10 5 5 0 0 0 0-10M9 12l-1 9 4-2 4 2-1-9",
+  dice: "M4 4h16v16H4zM8 8h.5M15.5 8h.5M12 12h.5M8 16h.5M15.5 16h.5",
   left: "M15 5l-7 7 7 7",
   right: "M9 5l7 7-7 7",
 };

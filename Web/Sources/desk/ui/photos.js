@@ -17,22 +17,17 @@ const watcher = new IntersectionObserver(
 
 /**
  * It is fetched when it comes near the screen. Without one, a plain tile stands in.
- * @param {Model | Unit} owner
- * @param {string} [id]
+ * @param {string | null | undefined} id
+ * @param {string} alt
+ * @param {() => Promise<File>} read
  */
-export function photo(owner, id = owner.photos?.[0]) {
+function framed(id, alt, read) {
   const frame = h("div.photo", icon("camera"));
   if (!id) return frame;
   const load = () => {
     watcher.unobserve(frame);
-    const address =
-      addresses.get(id) ??
-      ("tag" in owner
-        ? fetchFile("inventory.getUnitPhoto", { unit: owner.id, photo: id })
-        : fetchFile("inventory.getPhoto", { model: owner.id, photo: id })
-      ).then(URL.createObjectURL);
+    const address = addresses.get(id) ?? read().then(URL.createObjectURL);
     addresses.set(id, address);
-    const alt = "tag" in owner ? `Damage to ${owner.tag}` : `Photo of ${owner.name}`;
     address.then(
       (src) => frame.replaceChildren(h("img", { src, alt })),
       () => addresses.delete(id),
@@ -46,3 +41,21 @@ export function photo(owner, id = owner.photos?.[0]) {
   else watcher.observe((loaders.set(frame, load), frame));
   return frame;
 }
+
+/**
+ * @param {Model | Unit} owner
+ * @param {string} [id]
+ */
+export function photo(owner, id = owner.photos?.[0]) {
+  return "tag" in owner
+    ? framed(id, `Damage to ${owner.tag}`, () =>
+        fetchFile("inventory.getUnitPhoto", { unit: owner.id, photo: id }),
+      )
+    : framed(id, `Photo of ${owner.name}`, () =>
+        fetchFile("inventory.getPhoto", { model: owner.id, photo: id }),
+      );
+}
+
+/** @param {ProblemReport} problem */
+export const problemPhoto = ({ id, photo }) =>
+  framed(photo, "Photo of the problem", () => fetchFile("inventory.getProblemPhoto", { id }));

@@ -9,10 +9,11 @@ import { iconButton, stepper } from "./parts.js";
  * A field for choosing people or models. It reads as their quantities by id, in the order chosen.
  * @param {string} label
  * @param {"person" | "model"} kind
- * @param {{chosen?: [string, number][], isSingle?: boolean, hasCounts?: boolean, isWanted?: (model: Model) => boolean}} options
+ * @param {{chosen?: [string, number][], isSingle?: boolean, hasCounts?: boolean, isWanted?: (model: Model) => boolean, models?: Map<string, Model>}} options
+ *   `models` stands in for the copy, which a borrower lacks.
  * @returns {Field<Map<string, number>>}
  */
-export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted } = {}) {
+export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted, models } = {}) {
   const counts = new Map(chosen);
   const list = h("ul.rows");
   /** @param {string} id @param {number} count */
@@ -27,7 +28,7 @@ export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted
     fill(
       list,
       [...counts].map(([id, count]) => {
-        const name = copy[kind].get(id)?.name ?? "Archived";
+        const name = (models ?? copy[kind]).get(id)?.name ?? "Archived";
         const control = hasCounts
           ? stepper(name, count, 1e6, (value) => set(id, value))
           : iconButton("cross", `Remove ${name}`, () => set(id, 0));
@@ -38,7 +39,7 @@ export function picker(label, kind, { chosen = [], isSingle, hasCounts, isWanted
   /** @param {{id: string}} thing */
   const add = ({ id }) => set(id, (counts.get(id) ?? 0) + 1);
   const box = finder(kind === "person" ? "Find a person" : "Find a model", (text) =>
-    kind === "person" ? findPeople(text, add) : findModels(text, add, isWanted),
+    kind === "person" ? findPeople(text, add) : findModels(text, add, isWanted, models),
   );
   const node = h("fieldset.field.whole", h("legend", label), box, list);
   draw();

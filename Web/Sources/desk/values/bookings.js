@@ -26,7 +26,7 @@ export function goesOutToday(booking) {
   return canGoOut(booking) && dayOf(booking.from) <= dayOf() && (!booking.to || dayOf(booking.to) >= dayOf());
 }
 
-/** @param {{lines: Line[]}} booking */
+/** @param {{lines: {name?: string | null, quantity: number, partOf?: unknown}[]}} booking Or a wish for one. */
 export function gearOf({ lines }) {
   return lines
     .filter((line) => !line.partOf)

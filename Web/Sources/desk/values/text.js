@@ -20,6 +20,18 @@ export function searchKey(text) {
 }
 
 /**
+ * Whether a text has every word that somebody searches for.
+ * @param {string} text
+ * @param {string} search
+ */
+export function hasWords(text, search) {
+  const key = searchKey(text);
+  return searchKey(search)
+    .split(" ")
+    .every((word) => key.includes(word));
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  * @param {string} [plural]

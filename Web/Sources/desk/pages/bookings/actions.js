@@ -1,9 +1,10 @@
 // What can be done to a booking.
 import { assumedBack, countAt, WAITING } from "../../rules.js";
 import { all, call } from "../../data/api.js";
+import { readModels } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
 import { countStock } from "../../counter/counting.js";
-import { amount, choice, moment, number, paragraph, text, tick } from "../../ui/fields.js";
+import { amount, choice, moment, number, paragraph, text } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { overridable } from "../../ui/override.js";
 import { button, go, linkTo, toast } from "../../ui/parts.js";
@@ -12,21 +13,22 @@ import { canGoOut, isOpen, isOverdue, requestedLines } from "../../values/bookin
 import { addDays } from "../../values/clock.js";
 import { money } from "../../values/money.js";
 import { nextOpen, now, wall } from "../../values/time.js";
+import { reportProblem } from "./problems.js";
+import { sendForWeeks, weeksField } from "./series.js";
 
 /**
  * @param {Booking} booking
  * @param {string | null} [end] The one to offer, on the room's clock.
  */
-export function changeTimes(
-  { id, from, to, status, version, notes, accruingFee, currency },
-  end = to && wall(to),
-) {
+export async function changeTimes(booking, end = booking.to && wall(booking.to)) {
+  const { id, from, to, status, version, notes, accruingFee, currency } = booking;
   const isOut = status === "out";
   const waiver = text("Why it is waived", "", { hint: "Leave it empty to charge the fee." });
   waiver.node.hidden = accruingFee === 0 || !may("staff");
   const fields = {
     from: moment("From", "datetime-local", wall(from), { required: true, disabled: isOut }),
     to: moment("To", "datetime-local", end, { required: !may("desk") }),
+    weeks: await weeksField(booking),
     waiveLateFee: waiver,
     notes: paragraph("Notes", notes),
   };
@@ -35,12 +37,13 @@ export function changeTimes(
     isOut ? "Extend the loan" : "Change the dates",
     fields,
     (values) =>
-      overridable((override) =>
+      sendForWeeks(values.weeks, "Change", (how) =>
         call("inventory.changeBooking", {
+          ...how,
           id,
           version,
-          override,
-          notes: values.notes,
+          andLater: values.weeks > 1,
+          notes: values.notes === (notes ?? "") ? undefined : values.notes,
           waiveLateFee: values.waiveLateFee || undefined,
           from: values.from === wall(from) ? undefined : values.from,
           to: values.to === (to ? wall(to) : null) ? undefined : values.to,
@@ -58,22 +61,35 @@ export function changeTimes(
 }
 
 /** @param {Booking} booking */
-function changeGear(booking) {
+async function changeGear(booking) {
+  const { id, version, status } = booking;
   const old = requestedLines(booking);
   const chosen = old.flatMap((line) =>
     line.model ? [/** @type {[string, number]} */ ([line.model, line.quantity])] : [],
   );
-  return ask("Change the gear", { lines: picker("Gear", "model", { chosen, hasCounts: true }) }, (values) => {
-    const gear = [...values.lines].map(([model, quantity]) => ({
-      model,
-      quantity,
-      tags: old.find((line) => line.model === model)?.tags?.slice(0, quantity),
-    }));
-    const lines = [...gear, ...old.filter((line) => !line.model)];
-    return overridable((override) =>
-      call("inventory.changeBooking", { id: booking.id, version: booking.version, lines, override }),
-    );
-  });
+  const models = may("desk") ? undefined : await readModels();
+  const fields = {
+    lines: picker("Gear", "model", { chosen, hasCounts: true, models }),
+    weeks: await weeksField(booking),
+  };
+  const intro =
+    !may("desk") && status === "confirmed" && "If you ask for more, it may have to be approved again.";
+  return ask(
+    "Change the gear",
+    fields,
+    (values) => {
+      const gear = [...values.lines].map(([model, quantity]) => ({
+        model,
+        quantity,
+        tags: old.find((line) => line.model === model)?.tags?.slice(0, quantity),
+      }));
+      const lines = [...gear, ...old.filter((line) => !line.model)];
+      return sendForWeeks(values.weeks, "Change", (how) =>
+        call("inventory.changeBooking", { ...how, id, version, lines, andLater: values.weeks > 1 }),
+      );
+    },
+    { intro },
+  );
 }
 
 /**
@@ -126,14 +142,13 @@ export function releaseButton({ id, number, version, lines }) {
 }
 
 /** @param {Booking} booking */
-function cancel({ id, number, series }) {
-  const andLater = tick("And its later weekly repeats");
-  andLater.node.hidden = !series;
+async function cancel(booking) {
+  const { id, number } = booking;
   return ask(
     `Cancel booking ${number}?`,
-    { reason: text("Why? This is optional"), andLater },
+    { reason: text("Why? This is optional"), weeks: await weeksField(booking) },
     (values) =>
-      call("inventory.cancelBooking", { id, reason: values.reason || undefined, andLater: values.andLater }),
+      call("inventory.cancelBooking", { id, reason: values.reason || undefined, andLater: values.weeks > 1 }),
     { submit: "Cancel the booking", isRisky: true, dismiss: "Keep it" },
   );
 }
@@ -198,7 +213,7 @@ export async function nameCrew({ id }) {
 
 /** @param {Booking} booking */
 export function actionsOn(booking) {
-  const { id, version, status } = booking;
+  const { id, status } = booking;
   const isDesk = may("desk");
   const isOut = status === "out";
   const lost = () =>
@@ -208,30 +223,15 @@ export function actionsOn(booking) {
       "Declare it lost",
       () => call("inventory.declareLost", { booking: id }),
     );
-  const decline = () =>
-    ask(
-      "Decline the request",
-      { reason: text("Why? The borrower sees this") },
-      ({ reason }) => call("inventory.declineBooking", { id, version, reason: reason || undefined }),
-      { submit: "Decline", isRisky: true },
-    );
   return [
-    isDesk &&
-      status === "requested" && [
-        button(
-          "Approve",
-          () => overridable((override) => call("inventory.confirmBooking", { id, version, override })),
-          "primary",
-        ),
-        button("Decline", decline),
-      ],
     isDesk && canGoOut(booking) && linkTo("Check out", `/out/${id}`, "button primary"),
     isDesk && isOut && linkTo("Check in", `/in/${id}`, "button primary"),
     isDesk && !isOut && booking.lines.some(assumedBack) && button("Count it", () => countStock(booking)),
     isOpen(booking) &&
       (isDesk || !isOverdue(booking)) &&
       button(isOut ? "Extend" : "Change dates", () => changeTimes(booking)),
-    isDesk && isOpen(booking) && button("Change gear", () => changeGear(booking)),
+    isOpen(booking) && (isDesk || !isOut) && button("Change gear", () => changeGear(booking)),
+    !isDesk && isOut && button("Report a problem", () => reportProblem(booking)),
     isDesk && isOut && !isOverdue(booking) && linkTo("Pass on", `/out?pass=${id}`, "button"),
     isDesk && usedOn(booking).length > 0 && button("Back unused", () => returnUnused(booking)),
     isDesk && releaseButton(booking),

@@ -1,5 +1,6 @@
 // One booking, for its borrower and for the desk.
 import { all, call, one } from "../../data/api.js";
+import { ownPerson } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
 import { bill, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
@@ -16,6 +17,9 @@ import { when } from "../../values/time.js";
 import { historyOf } from "../history.js";
 import { recordEntry, voidEntry } from "../money/entry-forms.js";
 import { actionsOn, changePrice, nameCrew } from "./actions.js";
+import { decisionsOn } from "./decisions.js";
+import { offerNotice } from "./offers.js";
+import { problemRow } from "./problems.js";
 
 /** @param {Line} line */
 function pieces(line) {
@@ -128,23 +132,41 @@ function papers({ id, number }, handOvers) {
 }
 
 /** @param {View} view */
-export default function booking({ id, signal }) {
+export default async function booking({ id, signal }) {
+  const self = await ownPerson();
   return [
-    live(signal, ["booking", "entry", "handOver"], async () => {
+    live(signal, ["booking", "entry", "handOver", "problem"], async () => {
       const booking = await one("inventory.listBookings", { id, room: null, include: ["person", "entries"] });
-      // A crew mate sees the booking, and neither its borrower's details nor its agreements.
+      // A crew mate or an instructor sees the booking, and neither its borrower's details nor its agreements.
       const isOwn = Boolean(booking.included?.person);
-      const handOvers = isOwn ? await all("inventory.listHandOvers", { booking: id, kind: "out" }) : [];
+      const [handOvers, problems, [lesson]] = await Promise.all([
+        isOwn ? all("inventory.listHandOvers", { booking: id, kind: "out" }) : [],
+        isOwn ? all("inventory.listProblems", { booking: id, room: booking.room }) : [],
+        booking.lesson ? all("inventory.listClasses", { id: booking.lesson, room: booking.room }) : [],
+      ]);
       const { balance, total, status } = booking;
       const crew = booking.crew?.map((mate) => `${mate.name} (may ${mate.may})`).join(", ");
       return [
-        heading([`Booking ${booking.number} `, statusOf(booking)], isOwn && actionsOn(booking)),
+        heading(
+          [`Booking ${booking.number} `, statusOf(booking)],
+          decisionsOn(booking, self),
+          isOwn && actionsOn(booking),
+        ),
+        isOwn && offerNotice(booking),
         status === "requested" &&
           notice(
-            `The gear is held until staff decide${booking.expiresAt ? `, or else until ${when(booking.expiresAt)}` : ""}.`,
+            `The gear is held until ${booking.approvers ? "an instructor or the desk decides" : "staff decide"}${booking.expiresAt ? `, or else until ${when(booking.expiresAt)}` : ""}.`,
           ),
         booking.atRisk &&
           notice("Some of this gear may not be there: it is late, broken or in repair.", "warn"),
+        problems.length > 0 &&
+          card(
+            "Reported problems",
+            h(
+              "ul.rows",
+              problems.map((each) => problemRow(each, false)),
+            ),
+          ),
         h(
           "div.columns",
           card(
@@ -169,6 +191,9 @@ export default function booking({ id, signal }) {
                 ],
                 ["From", when(booking.from)],
                 ["To", when(booking.to)],
+                ["Lesson of", lesson && joined(lesson.name, lesson.section)],
+                ["Repeats", booking.series && "Weekly"],
+                ["Needs training", booking.trainings?.join(", ")],
                 ["Reason", booking.statusReason],
                 ["Crew", crew],
                 ["Notes", booking.notes && h("span.words", booking.notes)],

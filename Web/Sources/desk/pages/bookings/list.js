@@ -1,5 +1,6 @@
 // All bookings for the desk, and their own for a borrower.
-import { all, call } from "../../data/api.js";
+import { call } from "../../data/api.js";
+import { ownPerson } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
 import { bookingColumns, periodOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
@@ -10,12 +11,14 @@ import { button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js
 import { share } from "../../ui/sharing.js";
 import { gearOf, isOpen } from "../../values/bookings.js";
 import { balanceOf } from "../money/balance.js";
+import { bookingTabs } from "./tabs.js";
+import { placesOf } from "./waiting-list.js";
 
 const calendar = () => button("Calendar", () => share("the calendar", { kind: "calendar" }));
 
 /** @param {AbortSignal} signal */
 async function own(signal) {
-  const [person] = await all("inventory.listPeople", {});
+  const person = await ownPerson();
   let limit = 100;
   /** @param {Booking[]} bookings */
   const rows = (bookings) =>
@@ -31,6 +34,7 @@ async function own(signal) {
     );
   return [
     heading("Your bookings", calendar()),
+    person && placesOf(signal, person.id),
     live(signal, ["booking"], async (again) => {
       const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
       const open = items.filter(isOpen).reverse();
@@ -59,6 +63,7 @@ export default function bookings({ signal }) {
   const flags = ["overdue", "atRisk", "owedNow"];
   return [
     heading("Bookings", calendar(), linkTo("New booking", "/browse", "button primary")),
+    bookingTabs("bookings"),
     listing(signal, {
       operation: "inventory.listBookings",
       kinds: ["booking"],

@@ -1,19 +1,24 @@
 // Dates first, and then what is free for them.
 import { all, call } from "../../data/api.js";
+import { classesTaughtBy, ownPerson, readModels } from "../../data/borrower.js";
 import { listen } from "../../data/events.js";
 import { may, room } from "../../data/session.js";
 import { fill, h } from "../../ui/dom.js";
 import { choice, text } from "../../ui/fields.js";
 import { dialog } from "../../ui/forms.js";
+import { limitsOn, readLimits } from "../../ui/gear-rules.js";
 import { live } from "../../ui/live.js";
-import { badge, button, empty, heading, linkTo, stepper } from "../../ui/parts.js";
+import { badge, button, empty, heading, linkTo, notice, stepper } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
+import { holdsBack, isDrawn } from "../../values/draws.js";
 import { money } from "../../values/money.js";
-import { counted, joined, searchKey } from "../../values/text.js";
-import { cartContents, cartLines, setCount } from "./cart-contents.js";
+import { counted, hasWords, joined } from "../../values/text.js";
+import { drawNotice } from "../draws/draw-notice.js";
+import { cartContents, cartLines, setCount, setLesson } from "./cart-contents.js";
 import { dates } from "./dates.js";
 
 const TILES = 60;
+const KINDS = ["booking", "unit", "repair", "model", "rule", "training", "draw", "minute"];
 
 /**
  * @param {Model} model
@@ -31,16 +36,17 @@ function rates(model, priceClass) {
 
 /** @param {View} view */
 export default async function browse({ signal }) {
-  const [person] = may("desk") ? [] : await all("inventory.listPeople", {});
-  /** @type {Map<string, Model>} */
-  let models = new Map();
+  const person = await ownPerson();
+  let models = await readModels();
+  let limits = await readLimits(undefined);
+  /** Those that hold gear back for the cart's dates. */
+  let draws = /** @type {Draw[]} */ ([]);
   /** @type {Map<string, number>} */
   let free = new Map();
   let isStale = true;
   let shown = TILES;
-  const readModels = async () =>
-    (models = new Map((await all("inventory.listModels", {})).map((model) => [model.id, model])));
-  await readModels();
+  const taught = await classesTaughtBy(cartContents().lesson && person?.id);
+  const lesson = taught.find((each) => each.id === cartContents().lesson);
   const categories = [...new Set([...models.values()].flatMap((model) => model.category ?? []))].sort();
   const search = text("Search", "", { type: "search" });
   const category = choice("Category", [["", "All"], ...categories.map((name) => [name, name])]);
@@ -59,6 +65,7 @@ export default async function browse({ signal }) {
       h("p.quiet", joined(model.manufacturer, model.category, rates(model, person?.priceClass))),
       model.description && h("p.words", model.description),
       parts && h("p", `In the kit: ${parts}.`),
+      limitsOn(model, limits, models, cartContents().to),
       !!model.deposit && h("p", `Deposit: ${money(model.deposit)}.`),
     ]);
   }
@@ -69,10 +76,11 @@ export default async function browse({ signal }) {
     const most = free.get(model.id) ?? 0;
     /** @param {number} quantity */
     const set = (quantity) => (setCount(model.id, quantity), tiles.refresh());
-    const add = button("Add", () => set(1));
+    const draw = draws.find((each) => isDrawn(each, model));
+    const add = button(most > 0 ? "Add" : "Wait for it", () => set(1));
     // The stepper's plus has this name too, so the keyboard's focus passes to it.
     add.dataset.key = `One more of ${model.name}`;
-    add.setAttribute("aria-label", `Add ${model.name}`);
+    add.setAttribute("aria-label", most > 0 ? `Add ${model.name}` : `Wait for it: ${model.name}`);
     return h(
       "li.tile",
       { class: most === 0 ? "gone" : "" },
@@ -81,27 +89,41 @@ export default async function browse({ signal }) {
         "div.grow",
         button(model.name, () => details(model), "plain"),
         h("div.quiet", rates(model, person?.priceClass)),
+        limitsOn(model, limits, models, cartContents().to),
         h(
           "div.actions",
-          most === 0 ? badge("None free") : badge(`${most} free`, count > most ? "bad" : "good"),
+          draw
+            ? badge("In a draw", "info")
+            : most === 0
+              ? badge("None free")
+              : badge(`${most} free`, count > most ? "bad" : "good"),
           h("span.grow"),
-          count > 0 ? stepper(model.name, count, most, set) : most > 0 && add,
+          count > 0
+            ? stepper(model.name, count, most || Infinity, set)
+            : draw && !may("staff")
+              ? linkTo("See the draw", `/draws/${draw.id}`, "button")
+              : add,
         ),
       ),
     );
   }
 
   listen(["model", "all"], () => models.clear(), signal);
-  listen(["booking", "unit", "repair", "model", "all", "minute"], () => (isStale = true), signal);
-  const tiles = live(signal, ["booking", "unit", "repair", "model", "minute"], async (again) => {
+  listen([...KINDS, "all"], () => (isStale = true), signal);
+  const tiles = live(signal, KINDS, async (again) => {
     if (isStale) {
       const { from, to } = cartContents();
       isStale = false;
       try {
-        free = new Map(
-          (await call("inventory.availability", { from, to })).models.map((entry) => [entry.id, entry.free]),
-        );
-        if ([...free.keys()].some((id) => !models.has(id))) await readModels();
+        const [offered, coming, own] = await Promise.all([
+          call("inventory.availability", { from, to }),
+          all("inventory.listDraws", { over: false }),
+          readLimits(person?.id),
+        ]);
+        free = new Map(offered.models.map((entry) => [entry.id, entry.free]));
+        draws = coming.filter((draw) => holdsBack(draw, { from, to }));
+        limits = own;
+        if ([...free.keys()].some((id) => !models.has(id))) models = await readModels();
       } catch (error) {
         isStale = true;
         throw error;
@@ -112,16 +134,10 @@ export default async function browse({ signal }) {
       cartBar,
       pieces > 0 && linkTo(`See the cart: ${counted(pieces, "piece")}`, "/cart", "button primary"),
     );
-    const words = searchKey(search.read()).split(" ");
     const found = [...free.keys()]
       .flatMap((id) => models.get(id) ?? [])
-      .filter((model) => {
-        const key = searchKey(joined(model.name, model.manufacturer, model.category));
-        return (
-          (!category.read() || model.category === category.read()) &&
-          words.every((word) => key.includes(word))
-        );
-      })
+      .filter((model) => !category.read() || model.category === category.read())
+      .filter((model) => hasWords(joined(model.name, model.manufacturer, model.category), search.read()))
       .sort((a, b) => Number(!free.get(a.id)) - Number(!free.get(b.id)));
     if (found.length === 0)
       return empty(
@@ -130,6 +146,7 @@ export default async function browse({ signal }) {
           : "The room has nothing that can be booked for these dates. Ask its staff.",
       );
     return [
+      draws.map(drawNotice),
       h("ul.tiles", found.slice(0, shown).map(tile)),
       found.length > shown &&
         h(
@@ -138,8 +155,19 @@ export default async function browse({ signal }) {
         ),
     ];
   });
+  /** @type {HTMLElement} */
+  const purpose = h(
+    "div",
+    lesson &&
+      notice(
+        `You are booking for a lesson of ${joined(lesson.name, lesson.section)}.`,
+        "info",
+        button("Book for myself", () => (setLesson(), fill(purpose))),
+      ),
+  );
   return [
     heading(may("desk") ? "New booking" : "Find gear"),
+    purpose,
     h(
       "section.card",
       h("h2", "When do you need it?"),

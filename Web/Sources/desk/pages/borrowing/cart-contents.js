@@ -5,7 +5,7 @@ import { setting } from "../../data/storage.js";
 import { addDays } from "../../values/clock.js";
 import { nextOpen, now, wall } from "../../values/time.js";
 
-/** @typedef {{owner: string, from: string, to: string, counts: Record<string, number>}} Cart */
+/** @typedef {{owner: string, from: string, to: string, counts: Record<string, number>, lesson?: string}} Cart */
 
 const saved = setting("basket", /** @type {Cart | null} */ (null));
 
@@ -30,6 +30,9 @@ export const cartLines = () =>
  */
 export const setCount = (model, quantity) =>
   saved.set({ ...cartContents(), counts: { ...cartContents().counts, [model]: quantity } });
+
+/** @param {string} [lesson] The class for whose lesson the gear is. */
+export const setLesson = (lesson) => saved.set({ ...cartContents(), lesson });
 
 /** @param {{from: string, to: string}} period */
 export const setPeriod = (period) => saved.set({ ...cartContents(), ...period });

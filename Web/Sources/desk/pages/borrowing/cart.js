@@ -1,18 +1,41 @@
 // What is in the cart, what it costs, and asking for it.
-import { all, call, Failure } from "../../data/api.js";
+import { call, Failure } from "../../data/api.js";
+import { classesTaughtBy, ownPerson, readModels } from "../../data/borrower.js";
 import { may, room } from "../../data/session.js";
-import { bill } from "../../ui/bookings.js";
 import { fill, h } from "../../ui/dom.js";
-import { number, paragraph } from "../../ui/fields.js";
+import { choice, number, paragraph } from "../../ui/fields.js";
 import { form } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
 import { overridable } from "../../ui/override.js";
-import { badge, button, card, empty, go, heading, linkTo, notice, stepper, toast } from "../../ui/parts.js";
+import { button, card, empty, go, heading, linkTo, notice, showError, toast } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
-import { explain } from "../../values/text.js";
+import { joined } from "../../values/text.js";
 import { wall, when } from "../../values/time.js";
-import { cartContents, cartLines, emptyCart, setCount, setPeriod } from "./cart-contents.js";
+import { sendForWeeks } from "../bookings/series.js";
+import { cartContents, cartLines, emptyCart, setLesson, setPeriod } from "./cart-contents.js";
+import { cartGear } from "./cart-gear.js";
 import { dates } from "./dates.js";
+
+const KINDS = ["booking", "model", "unit", "rule", "training", "draw"];
+
+/**
+ * Whether the gear is for a lesson. It is hidden unless the borrower teaches.
+ * @returns {Field<string | undefined> & {offer(classes: RoomClass[]): void}}
+ */
+function lessonField() {
+  const node = h("div", { hidden: true, onchange: () => setLesson(read()) });
+  const label = "The gear is for";
+  let field = choice(label, []);
+  const read = () => field.read() || undefined;
+  /** @param {RoomClass[]} classes */
+  function offer(classes) {
+    const lessons = classes.map((each) => [each.id, `A lesson of ${joined(each.name, each.section)}`]);
+    field = choice(label, [["", "Own use"], ...lessons], cartContents().lesson);
+    fill(node, field.node);
+    node.hidden = classes.length === 0;
+  }
+  return { node, label, read, offer };
+}
 
 /** @param {View} view */
 export default async function cart({ signal }) {
@@ -27,10 +50,14 @@ export default async function cart({ signal }) {
         ),
       ),
     ];
-  const [self] = may("desk") ? [] : await all("inventory.listPeople", {});
+  const [self, models] = await Promise.all([ownPerson(), readModels()]);
   const borrower = picker("Borrower", "person", { isSingle: true, chosen: self ? [[self.id, 1]] : [] });
   const weeks = number("Weeks in a row", 1, { min: 1, max: 52, hint: "More than one repeats it each week." });
-  borrower.node.hidden = weeks.node.hidden = !may("desk");
+  const notes = paragraph("Notes for the desk");
+  const lesson = lessonField();
+  lesson.offer(await classesTaughtBy(self?.id));
+  borrower.node.hidden = !may("desk");
+  const waiting = h("div");
   const period = h("div");
   const suggestion = h("div");
   const drawDates = () =>
@@ -39,45 +66,58 @@ export default async function cart({ signal }) {
       dates(() => gear.refresh()),
     );
 
-  const gear = live(signal, ["booking", "model", "unit"], async (again) => {
-    const { from, to } = cartContents();
-    const lines = cartLines();
-    const [person] = borrower.read().keys();
-    if (lines.length === 0) return empty("The cart is empty.", linkTo("Find gear", "/browse", "button"));
-    const offered = new Map(
-      (await call("inventory.availability", { from, to })).models.map((entry) => [entry.id, entry]),
-    );
-    /** @param {string} model */
-    const control = (model) => {
-      const count = cartContents().counts[model];
-      const { name, free } = offered.get(model) ?? { name: "this", free: 0 };
-      return h(
-        "div.actions",
-        stepper(name, count, free, (quantity) => (setCount(model, quantity), again())),
-        count > free && badge(free > 0 ? `Only ${free} free then` : "None free then", "bad"),
-      );
-    };
-    const quote =
-      person && (await call("inventory.quote", { person, from, to, lines }).catch((error) => explain(error)));
-    if (typeof quote === "object") return bill(quote, (line) => !line.partOf && control(line.model ?? ""));
-    return [
-      h(
-        "ul.rows",
-        lines.map(({ model }) =>
-          h("li", h("span.grow", offered.get(model)?.name ?? "No longer on offer"), control(model)),
-        ),
-      ),
-      h("p.quiet", quote || (may("desk") && "Choose the borrower to see the price.")),
-    ];
+  const wanted = () => ({
+    person: only(borrower.read(), "borrower"),
+    from: cartContents().from,
+    to: cartContents().to,
+    lines: cartLines(),
+    notes: notes.read() || undefined,
   });
-  borrower.node.addEventListener("change", gear.refresh);
+
+  async function join() {
+    const entry = await overridable((override) => call("inventory.joinWaitlist", { ...wanted(), override }));
+    emptyCart();
+    go(entry.booking ? `/booking/${entry.booking}` : may("desk") ? "/waiting-list" : "/bookings");
+    toast(entry.booking ? "It was free after all." : `The place in line is No. ${entry.position}.`);
+  }
+
+  /** @param {boolean} isTaken */
+  function offerToWait(isTaken) {
+    const isOneLoan = (weeks.read() ?? 1) === 1 && !lesson.read();
+    fill(
+      waiting,
+      isTaken &&
+        isOneLoan &&
+        notice(
+          "Some of this is taken then. If it is freed, it is offered to the first in line.",
+          "warn",
+          button("Join the waiting list", join, "primary"),
+        ),
+    );
+  }
+
+  const gear = live(signal, KINDS, async (again) => {
+    const [person] = borrower.read().keys();
+    const { content, isTaken } = await cartGear(person, models, again);
+    offerToWait(isTaken);
+    return content;
+  });
+  for (const field of [borrower, weeks, lesson]) field.node.addEventListener("change", gear.refresh);
+  borrower.node.addEventListener("change", () =>
+    classesTaughtBy([...borrower.read().keys()][0]).then(lesson.offer, showError),
+  );
 
   /**
    * @param {unknown} error
    * @returns {never}
    */
-  function offerNextFit(error) {
-    const next = error instanceof Failure && error.details.nextFit;
+  function offerOtherWays(error) {
+    const {
+      nextFit: next,
+      clashes,
+      rule,
+    } = error instanceof Failure ? error.details : /** @type {Failure["details"]} */ ({});
+    if (clashes || rule === "kept") offerToWait(true);
     const take = () => (
       setPeriod({ from: wall(next.from), to: wall(next.to) }),
       drawDates(),
@@ -92,23 +132,15 @@ export default async function cart({ signal }) {
     throw error;
   }
   const request = form(
-    { person: borrower, notes: paragraph("Notes for the desk"), weeks },
+    { person: borrower, notes, weeks, lesson },
     async (values) => {
-      const { from, to } = cartContents();
-      const fields = {
-        person: only(values.person, "borrower"),
-        from,
-        to,
-        lines: cartLines(),
-        notes: values.notes || undefined,
-        weeks: values.weeks,
-      };
-      const booking = await overridable((override) =>
-        call("inventory.createBooking", { ...fields, override }),
-      ).catch(offerNextFit);
+      const fields = { ...wanted(), weeks: values.weeks, lesson: values.lesson };
+      const booking = await sendForWeeks(values.weeks ?? 1, "Book", (how) =>
+        call("inventory.createBooking", { ...fields, ...how }),
+      ).catch(offerOtherWays);
       emptyCart();
       go(`/booking/${booking.id}`);
-      toast(booking.status === "requested" ? "Your request is with the staff." : "It is booked.");
+      toast(booking.status === "requested" ? "Your request waits for approval." : "It is booked.");
     },
     { submit: may("desk") || room().autoConfirm ? "Book it" : "Request it" },
   );
@@ -125,7 +157,7 @@ export default async function cart({ signal }) {
       card(
         may("desk") ? "Booking" : "Request",
         may("desk") || self
-          ? [request, suggestion]
+          ? [waiting, request, suggestion]
           : empty("Your account is not tied to a borrower of this room yet. Ask its staff to do that."),
       ),
     ),

@@ -1,5 +1,6 @@
 // Somebody's own account: details, password, crew, links and sign-ins.
 import { all, call } from "../../data/api.js";
+import { ownPerson } from "../../data/borrower.js";
 import { account, may, refreshSession } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { text } from "../../ui/fields.js";
@@ -9,6 +10,7 @@ import { badge, button, card, heading, stacked, toast } from "../../ui/parts.js"
 import { share } from "../../ui/sharing.js";
 import { counted, inWords, joined } from "../../values/text.js";
 import { when } from "../../values/time.js";
+import { trainingOf } from "../people/training.js";
 
 function changePassword() {
   const fields = {
@@ -161,7 +163,8 @@ function signIns(signal) {
 }
 
 /** @param {View} view */
-export default function profile({ signal }) {
+export default async function profile({ signal }) {
+  const self = await ownPerson();
   const { name, email, about, username } = account();
   const details = form(
     {
@@ -176,6 +179,7 @@ export default function profile({ signal }) {
   );
   return [
     heading("Profile", button("Change password", changePassword), may("desk") && button("Set a PIN", setPin)),
+    self && trainingOf(signal, self.id),
     h("div.columns", card(username, details), crew(signal), links(signal), signIns(signal)),
   ];
 }

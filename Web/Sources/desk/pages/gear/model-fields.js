@@ -19,6 +19,12 @@ export const DETAILS = {
 };
 
 /** @type {PlainFields} */
+export const SERVICE = {
+  serviceDays: { label: "Days between services", type: "number" },
+  serviceLoans: { label: "Loans between services", type: "number" },
+};
+
+/** @type {PlainFields} */
 export const PRICES = {
   dayRate: { label: "Day rate", type: "amount", unset: "None" },
   weekRate: { label: "Week rate", type: "amount" },

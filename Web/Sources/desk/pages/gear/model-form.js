@@ -8,7 +8,7 @@ import { go } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
 import { linesIn } from "../../values/text.js";
 import { askWhetherBookingsFollow } from "./kit-bookings.js";
-import { DETAILS, inputsFor, KINDS, PRICES } from "./model-fields.js";
+import { DETAILS, inputsFor, KINDS, PRICES, SERVICE } from "./model-fields.js";
 
 /**
  * @param {Model} [model] Left out for a new one.
@@ -16,6 +16,7 @@ import { DETAILS, inputsFor, KINDS, PRICES } from "./model-fields.js";
  */
 export async function editModel(model, firstKind = "tagged") {
   const [categories, renterTypes] = await Promise.all(["category", "renter-type"].map(groupNames));
+  const service = inputsFor(SERVICE, model);
   const fields = {
     name: text("Name", model?.name, { required: true }),
     kind: choice("Kind", [...KINDS], model?.kind ?? firstKind, { disabled: Boolean(model) }),
@@ -27,6 +28,7 @@ export async function editModel(model, firstKind = "tagged") {
       hint: "With so few left, it is listed on Today.",
     }),
     ...inputsFor({ dayRate: PRICES.dayRate, ...DETAILS }, model, { category: { suggestions: categories } }),
+    ...service,
     contents: picker("In the kit", "model", {
       chosen: model?.contents.map((part) => [part.model, part.quantity]),
       hasCounts: true,
@@ -39,6 +41,7 @@ export async function editModel(model, firstKind = "tagged") {
   const fit = () => {
     fields.stock.node.hidden = !hasStock();
     fields.reorderLevel.node.hidden = !isStock({ kind: fields.kind.read() });
+    for (const field of Object.values(service)) field.node.hidden = hasStock();
     fields.tags.node.hidden = hasStock() || Boolean(model);
     fields.contents.node.hidden = fields.kind.read() !== "kit";
   };

@@ -14,8 +14,9 @@ import { asJPEG, readPicture } from "../../ui/pictures.js";
 import { money } from "../../values/money.js";
 import { counted, linesIn } from "../../values/text.js";
 import { historyOf } from "../history.js";
+import { rulesOfModel } from "../room/gear-rules.js";
 import { askWhetherBookingsFollow } from "./kit-bookings.js";
-import { DETAILS, KINDS, PRICES, rowsFor, withPartRates } from "./model-fields.js";
+import { DETAILS, KINDS, PRICES, rowsFor, SERVICE, withPartRates } from "./model-fields.js";
 import { editModel, editPrices } from "./model-form.js";
 import { recordDelivery, writeOff } from "./stock.js";
 import { unitList } from "./units.js";
@@ -134,6 +135,7 @@ export default async function model({ id, signal }) {
               ],
               ["Only for", model.renterTypes.join(", ")],
               ...rowsFor(DETAILS, model),
+              ...rowsFor(SERVICE, model),
               ...Object.entries(model.custom),
             ]),
           ),
@@ -150,6 +152,7 @@ export default async function model({ id, signal }) {
         ),
       ];
     }),
+    rulesOfModel(signal, id),
     hasUnits && card("Units", unitList(signal, id), linkTo("Labels", `/labels?model=${id}`, "button")),
     card("History", historyOf(signal, { model: id })),
   ];

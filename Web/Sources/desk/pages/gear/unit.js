@@ -5,31 +5,23 @@ import { may, mayIn, session } from "../../data/session.js";
 import { reportDamage } from "../../counter/damage.js";
 import { conditionOf, periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
-import { choice, moment, text } from "../../ui/fields.js";
+import { choice, text } from "../../ui/fields.js";
 import { ask, askFirst, dialog } from "../../ui/forms.js";
 import { live } from "../../ui/live.js";
 import { overridable } from "../../ui/override.js";
 import { button, card, facts, go, heading, linkTo, notice, stacked, toast } from "../../ui/parts.js";
 import { photo } from "../../ui/photos.js";
 import { money } from "../../values/money.js";
-import { dayText, now } from "../../values/time.js";
+import { joined } from "../../values/text.js";
+import { dayText } from "../../values/time.js";
 import { historyOf } from "../history.js";
+import { repairActions, sendToRepair } from "./repair-form.js";
+import { repairMarks } from "./repairs.js";
 import { editUnit } from "./unit-form.js";
 import { whereabouts } from "./units.js";
 
 /** @param {Unit} unit */
 function repairs({ tag, included }) {
-  const fields = () => ({
-    to: moment("Back on", "datetime-local", null, { hint: "Leave it empty if nobody knows yet." }),
-    note: text("What is being done?"),
-  });
-  const send = () =>
-    ask(`Send ${tag} to repair`, fields(), (values) => call("inventory.createRepair", { ...values, tag }));
-  /** @param {Repair} repair */
-  const end = ({ id, from }) =>
-    Date.parse(from) > now()
-      ? call("inventory.deleteRepair", { id })
-      : call("inventory.updateRepair", { id, to: new Date(now()).toISOString() });
   return card(
     "Repairs",
     included?.repairs?.length
@@ -38,13 +30,24 @@ function repairs({ tag, included }) {
           included.repairs.map((repair) =>
             h(
               "li",
-              h("div.grow", stacked(periodOf(repair), repair.note)),
-              may("staff") && button("End", () => end(repair), "small"),
+              h(
+                "div.grow",
+                stacked(
+                  [periodOf(repair), repairMarks(repair)],
+                  joined(
+                    repair.note,
+                    repair.vendor,
+                    money(repair.cost),
+                    repair.due && `Due ${dayText(repair.due)}`,
+                  ),
+                ),
+              ),
+              repairActions(repair),
             ),
           ),
         )
       : h("p.quiet", "None is under way or planned."),
-    button("Send to repair", send),
+    button("Send to repair", () => sendToRepair({ tag })),
   );
 }
 

@@ -13,6 +13,7 @@ import { joined } from "../../values/text.js";
 import { dayText } from "../../values/time.js";
 import { invite } from "./invite.js";
 import { PERSON_COLUMNS } from "./people.js";
+import { grantTraining } from "./training-form.js";
 
 /** @param {RoomClass} [old] */
 async function edit(old) {
@@ -113,7 +114,11 @@ function oneClass({ id, signal }) {
     card(
       "Students",
       students,
-      may("staff") && [button("Enrol", enrol), button("Invite them all", () => invite({ enrolledIn: id }))],
+      may("staff") && [
+        button("Enrol", enrol),
+        button("Invite them all", () => invite({ enrolledIn: id })),
+        button("Grant a training", () => grantTraining({ enrolledIn: id })),
+      ],
     ),
   ];
 }

@@ -10,10 +10,12 @@ import { listing } from "../../ui/listing.js";
 import { live } from "../../ui/live.js";
 import { badge, button, card, empty, facts, go, heading, linkTo, notice } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
+import { placesOf } from "../bookings/waiting-list.js";
 import { historyOf } from "../history.js";
 import { balanceOf } from "../money/balance.js";
 import { invite } from "./invite.js";
 import { editPerson } from "./person-form.js";
+import { trainingOf } from "./training.js";
 
 /** @param {Person} person */
 function records({ id, name, block, archived }) {
@@ -115,7 +117,9 @@ export default function person({ id, signal }) {
       ];
     }),
     balanceOf(signal, id),
+    trainingOf(signal, id),
     card("Bookings", bookings),
+    placesOf(signal, id),
     card("History", historyOf(signal, { person: id })),
   ];
 }

@@ -72,6 +72,8 @@ function preview(signal, id, done) {
       "people",
       "bookings",
       "payments",
+      ["rules", "Gear rules"],
+      "training",
     ]),
     dateOrder: choice("Dates such as 03/04", [
       ["", "Tell from the file"],
@@ -182,7 +184,7 @@ function preview(signal, id, done) {
 export function importer(signal, imported) {
   const chooser = file("A CSV, TSV or Excel file", {
     accept: ".csv,.tsv,.txt,.xlsx",
-    hint: "Gear, people, class lists, loans or payments. You see what would change before anything does.",
+    hint: "Gear, people, class lists, loans, payments, gear rules or training. You see what would change before anything does.",
   });
   const place = h("div");
   const input = /** @type {HTMLInputElement} */ (chooser.node.querySelector("input"));

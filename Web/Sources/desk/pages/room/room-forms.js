@@ -60,6 +60,10 @@ export function rulesForm(submission) {
       bookingsPerPerson: number("Open bookings for one person", old.bookingsPerPerson, unlimited),
       piecesPerPerson: number("Pieces at once for one person", old.piecesPerPerson, unlimited),
       requestHours: number("Hours that a request holds its gear", old.requestHours, required),
+      offerHours: number("Hours to accept an offer of the waiting list", old.offerHours ?? 24, {
+        ...required,
+        min: 1,
+      }),
       noShowMinutes: number("Minutes until a no-show is cancelled", old.noShowMinutes, {
         hint: "Empty leaves it to staff.",
       }),

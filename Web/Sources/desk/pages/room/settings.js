@@ -8,6 +8,7 @@ import { button, card, heading, tabs, toast } from "../../ui/parts.js";
 import { deliveries } from "./deliveries.js";
 import { devices } from "./devices.js";
 import { documentSettings } from "./documents.js";
+import { gearRules } from "./gear-rules.js";
 import { groups } from "./groups.js";
 import { addressForm, mailForm } from "./mail-forms.js";
 import { hoursForm, roomForm, rulesForm } from "./room-forms.js";
@@ -36,6 +37,7 @@ export default async function settings({ id, signal }) {
     ["room", "Room", () => sheet(roomForm(submission))],
     ["hours", "Opening hours", () => sheet(hoursForm(submission))],
     ["rules", "Rules and fees", () => sheet(rulesForm(submission))],
+    ["gear-rules", "Gear rules", () => gearRules(signal)],
     ["groups", "Groups", () => groups(signal)],
     ["documents", "Documents", () => documentSettings(signal)],
     [

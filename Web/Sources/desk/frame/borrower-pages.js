@@ -1,0 +1,11 @@
+// The pages that are in a borrower's menu only when they have a use.
+import { call } from "../data/api.js";
+import { classesTaughtBy, ownPerson } from "../data/borrower.js";
+
+export async function extraPages() {
+  const [draws, classes] = await Promise.all([
+    call("inventory.listDraws", { over: false, limit: 1 }),
+    ownPerson().then((person) => classesTaughtBy(person?.id)),
+  ]);
+  return [...(draws.items.length > 0 ? ["draws"] : []), ...(classes.length > 0 ? ["my-classes"] : [])];
+}

@@ -1,0 +1,154 @@
+// One person's wishes in a draw. Each change is sent at once, so there is nothing to forget to save.
+import { call } from "../../data/api.js";
+import { may } from "../../data/session.js";
+import { h } from "../../ui/dom.js";
+import { choice, moment, number } from "../../ui/fields.js";
+import { ask, askFirst } from "../../ui/forms.js";
+import { button, card, empty, iconButton } from "../../ui/parts.js";
+import { picker } from "../../ui/picker.js";
+import { isDrawn } from "../../values/draws.js";
+import { counted } from "../../values/text.js";
+import { nextOpen, wall } from "../../values/time.js";
+import { choiceInWords, wishWithOutcome } from "./wishes.js";
+
+/** @typedef {import("./wishes.js").Wish} Wish */
+/** @typedef {import("./wishes.js").Choice} Choice */
+
+const MOST_CHOICES = 5;
+
+/**
+ * @param {string} title
+ * @param {Draw} draw
+ * @param {Map<string, Model>} models
+ * @param {Choice | undefined} like What the form starts with.
+ * @param {(choice: Choice) => unknown} save
+ */
+function askForChoice(title, draw, models, like, save) {
+  const drawn = [...models.values()].filter((model) => isDrawn(draw, model));
+  const main = like?.lines.find((line) => drawn.some(({ id }) => id === line.model));
+  const required = { required: true };
+  const fields = {
+    model: choice(
+      "Gear",
+      drawn.map(({ id, name }) => [id, name]),
+      main?.model,
+      required,
+    ),
+    quantity: number("How many", main?.quantity ?? 1, { ...required, min: 1 }),
+    from: moment("Collect", "datetime-local", like ? wall(like.from) : nextOpen(wall(draw.from)), required),
+    to: moment("Bring back", "datetime-local", wall(like?.to ?? draw.to), required),
+    lines: picker("Other gear that you need with it", "model", {
+      chosen: like?.lines.filter((line) => line !== main).map((line) => [line.model, line.quantity]),
+      hasCounts: true,
+      models,
+    }),
+  };
+  return ask(title, fields, ({ model, quantity, from, to, lines }) =>
+    save({
+      from: from ?? "",
+      to: to ?? "",
+      lines: [
+        { model, quantity: quantity ?? 1 },
+        ...[...lines].map(([model, quantity]) => ({ model, quantity })),
+      ],
+    }),
+  );
+}
+
+/**
+ * @param {object} view
+ * @param {Draw} view.draw
+ * @param {{id: string, name: string}} view.person
+ * @param {DrawEntry | undefined} view.entry
+ * @param {Map<string, Model>} view.models
+ * @param {() => Promise<void>} view.again Reads the entry again.
+ */
+export function entryCard({ draw, person, entry, models, again }) {
+  const title = may("desk") ? `Wishes of ${person.name}` : "Your wishes";
+  const wishes = entry?.wishes ?? [];
+  if (draw.status !== "open")
+    return card(
+      title,
+      entry
+        ? [
+            typeof entry.place === "number" &&
+              h("p", "Place ", h("strong", String(entry.place)), ` of ${draw.entrants} in the draw's order.`),
+            h(
+              "ol.rows.wishes",
+              wishes.map((_, rank) => h("li", wishWithOutcome(entry, rank))),
+            ),
+          ]
+        : h("p.quiet", draw.status === "scheduled" ? "Entries are not open yet." : "None were entered."),
+    );
+
+  /** @param {Wish[]} changed */
+  async function save(changed) {
+    const kept = changed.filter((wish) => wish.choices.length > 0);
+    await call("inventory.enterDraw", { draw: draw.id, person: person.id, wishes: kept });
+    await again();
+  }
+
+  /** @param {Wish} wish @param {number} rank */
+  function editor({ choices }, rank) {
+    /** @param {Choice[]} changed */
+    const saveChoices = (changed) =>
+      save(wishes.map((each, at) => (at === rank ? { choices: changed } : each)));
+    /** @param {"up" | "down"} way @param {number} to */
+    function mover(way, to) {
+      const others = wishes.filter((_, at) => at !== rank);
+      const control = iconButton(way, `Move wish ${rank + 1} ${way}`, () =>
+        save([...others.slice(0, to), wishes[rank], ...others.slice(to)]),
+      );
+      control.disabled = !wishes[to];
+      return control;
+    }
+    /** @param {Choice} old @param {number} index */
+    function choiceRow(old, index) {
+      const name = index === 0 ? `wish ${rank + 1}` : `alternative ${index} of wish ${rank + 1}`;
+      const change = () =>
+        askForChoice(`Change ${name}`, draw, models, old, (changed) =>
+          saveChoices(choices.map((each) => (each === old ? changed : each))),
+        );
+      return h(
+        "div.choice",
+        h("div.grow", choiceInWords(old, index)),
+        iconButton("pencil", `Change ${name}`, change),
+        iconButton("cross", `Remove ${name}`, () => saveChoices(choices.filter((each) => each !== old))),
+      );
+    }
+    const addAlternative = () =>
+      askForChoice(`If wish ${rank + 1} cannot be met`, draw, models, choices[0], (added) =>
+        saveChoices([...choices, added]),
+      );
+    return h(
+      "li",
+      h(
+        "div.grow",
+        choices.map(choiceRow),
+        h(
+          "div.actions",
+          choices.length < MOST_CHOICES && button("Add an alternative", addAlternative, "small"),
+          wishes.length > 1 && [mover("up", rank - 1), mover("down", rank + 1)],
+        ),
+      ),
+    );
+  }
+
+  const addWish = () =>
+    askForChoice(`Wish ${wishes.length + 1}`, draw, models, undefined, (added) =>
+      save([...wishes, { choices: [added] }]),
+    );
+  const withdraw = () =>
+    askFirst("Withdraw from the draw?", "All the wishes are removed.", "Withdraw", () => save([]));
+  const add = wishes.length < draw.mostWishes && button("Add a wish", addWish, "primary");
+  if (wishes.length === 0)
+    return card(
+      title,
+      empty(`Enter up to ${counted(draw.mostWishes, "wish", "wishes")}, the most wanted first.`, add),
+    );
+  return card(title, [
+    h("p.quiet", "These are entered, the most wanted first. Each wish gets one of its choices at most."),
+    h("ol.rows.wishes", wishes.map(editor)),
+    h("div.actions", add, button("Withdraw", withdraw)),
+  ]);
+}
