@@ -20,6 +20,11 @@ import Testing
     try await withSite { try await $0.python(scenario, in: "planning") }
   }
 
+  @Test(arguments: ["rules", "waiting", "draw", "classes", "repairs"])
+  func fairShares(scenario: String) async throws {
+    try await withSite { try await $0.python(scenario, in: "shares") }
+  }
+
   @Test(arguments: ["pages", "forms", "types"]) func thePages(scenario: String) async throws {
     try await withSite { try await $0.python(scenario, in: "pages") }
   }

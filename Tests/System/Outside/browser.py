@@ -69,7 +69,7 @@ class Desk:
 
     def find(self, label, words, match):
         self.front.get_by_role("combobox", name=label).fill(words)
-        self.front.get_by_role("option").filter(has_text=match).first.click()
+        self.front.get_by_role("listbox").get_by_role("option").filter(has_text=match).first.click()
 
     def scan(self, *codes):
         for code in codes:

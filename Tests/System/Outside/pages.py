@@ -9,19 +9,21 @@ import sys
 from browser import SIZES, chromium, expect
 from cage import local, pdf_text
 from room import HOME, PASSWORD, Caller, eventually, main, running
-from sample import furnish, picture
+from sample import furnish, picture, share_out
 
 HOSTILE = ' <img src=x class=planted onerror="alert(1)">'
 STAFF = """today out in outbox timeline bookings browse models units kits labels stock-take people
     classes accounts prices payments payments/ledger reports reports/turned-away reports/overdue
     reports/revenue reports/deposits reports/value history import settings settings/hours
     settings/rules settings/groups settings/documents settings/mail settings/devices services
-    set-up set-up/mail profile""".split()
+    set-up set-up/mail profile waiting-list draws repairs training settings/gear-rules""".split()
 TYPES = pathlib.Path(__file__).parents[3] / "Web/Types"
 
 
-def tour(device, ids, **options):
+def tour(device, mark="", **options):
     """Yields a name and a device for each screen."""
+    admin, ids = furnish(mark)
+    ids = {**share_out(admin, ids, mark), **ids}
     desk = device(**options)
     desk.page.goto(desk.origin)
     desk.shows("Sign in", "h1")
@@ -51,7 +53,8 @@ def tour(device, ids, **options):
     phone = device(**options).sign_in("member")
     phone.press("Add Field recorder")
     yield "member-browse", phone
-    for path in ("cart", "bookings", f"booking/{ids['booking']}", "profile"):
+    own = ["cart", "bookings", "profile", "my-classes"]
+    for path in own + [f"{kind}/{ids[kind]}" for kind in ("booking", "draws")]:
         phone.open(f"/{path}")
         yield "member-" + path.split("/")[0], phone
 
@@ -60,7 +63,7 @@ def pages():
     """With HTML in every name. Pages take turns at being light and dark, large and small."""
     with running(), chromium() as device:
         findings, shown = {}, 0
-        for turn, (name, desk) in enumerate(tour(device, furnish(HOSTILE)[1])):
+        for turn, (name, desk) in enumerate(tour(device, HOSTILE)):
             page = desk.page
             page.emulate_media(color_scheme=("light", "dark")[turn % 2])
             shown += HOSTILE.strip() in page.inner_text("body")
@@ -75,7 +78,7 @@ def pages():
 def look():
     folder = pathlib.Path(os.environ["SCREENSHOTS"])
     with running(), chromium() as device:
-        for name, desk in tour(device, furnish()[1], device_scale_factor=1):
+        for name, desk in tour(device, device_scale_factor=1):
             for size, scheme in [*((size, "light") for size in SIZES), ("desktop", "dark")]:
                 desk.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size])))
                 desk.page.emulate_media(color_scheme=scheme)
@@ -148,7 +151,7 @@ def forms():
         )
         send("Edit", {"Cost": "", "Location": "Rack Z"})
         send("Send to repair", {"What is being done?": "Bearings"})
-        desk.press("End")
+        send("Finish", {}, "Finish")
         desk.shows("None is under way")
         unit = one("Units", tag="009")
         assert (unit["purchaseCost"], unit["location"]) == (None, "Rack Z")

@@ -135,3 +135,33 @@ def furnish(mark=""):
         "unit": admin("inventory.listUnits", tag="CAM-001")["items"][0]["id"],
         "stock-take": count,
     }
+
+
+def share_out(admin, ids, mark=""):
+    """Adds rules, training, a waiting list, a draw and a problem to a furnished room."""
+    member, person, camera = Caller("member"), ids["person"], ids["model"]
+
+    def days(start, end):
+        return {"from": local(days=start)[:11] + "10:00", "to": local(days=end)[:11] + "10:00"}
+
+    def cameras(quantity):
+        return [{"model": camera, "quantity": quantity}]
+
+    basics = f"Camera basics{mark}"
+    admin("inventory.grantTraining", enrolledIn=ids["classes"], training=basics)
+    admin("inventory.grantTraining", person=person, training="Drone", until=local(days=9)[:10])
+    admin("inventory.createRule", category="Lenses", hoursPerWeek=160, mostExtensions=1)
+    admin("inventory.createRule", model=camera, forClass=ids["classes"], training=basics)
+    size = admin("inventory.listModels", id=camera)["items"][0]["units"]
+    admin("inventory.createBooking", person=admin.people[5], lines=cameras(size), **days(20, 22))
+    member("inventory.joinWaitlist", person=person, lines=cameras(1), **days(20, 21))
+    admin("inventory.updateModel", id=camera, serviceLoans=1)
+    member("inventory.reportProblem", booking=ids["booking"], note=f"The door is loose.{mark}")
+    admin("inventory.createClass", name=f"Lighting{mark}", instructors=[person],
+          enrol=admin.people[5:])
+    draw = admin("inventory.createDraw", name=f"Finals week{mark}", models=[camera],
+                 closesAt=local(days=25), **days(30, 37))["id"]
+    choices = [{"lines": cameras(1), **days(start, start + 2)} for start in (30, 32, 34)]
+    member("inventory.enterDraw", draw=draw, person=person,
+           wishes=[{"choices": choices[:2]}, {"choices": choices[2:]}])
+    return {"draws": draw}

@@ -1,4 +1,5 @@
-// What waits for staff besides requests: reported problems, offline steps that did not go through, and low stock.
+// What waits for staff besides requests: reported problems, closed draws, offline steps that did not go
+// through, and stock that is low.
 import { all, call, connection, Failure } from "../data/api.js";
 import { may } from "../data/session.js";
 import { h } from "../ui/dom.js";
@@ -7,7 +8,7 @@ import { ask } from "../ui/forms.js";
 import { live } from "../ui/live.js";
 import { askToOverride } from "../ui/override.js";
 import { badge, button, card, linkTo, notice, stacked } from "../ui/parts.js";
-import { explain, joined } from "../values/text.js";
+import { counted, explain, joined } from "../values/text.js";
 import { when } from "../values/time.js";
 import { problemRow } from "./bookings/problems.js";
 import { recordDelivery } from "./gear/stock.js";
@@ -70,6 +71,17 @@ function stepRow(problem) {
   );
 }
 
+/** @param {Draw} draw */
+function drawRow({ id, name, from, entrants }) {
+  return h(
+    "li",
+    stacked(
+      linkTo(name, `/draws/${id}`),
+      `${counted(entrants, "entry", "entries")}. Its period starts ${when(from)}.`,
+    ),
+  );
+}
+
 /** @param {Model} model */
 function stockRow(model) {
   return h(
@@ -93,11 +105,12 @@ export function inbox(signal) {
   /** @param {string} title @param {Child[]} rows */
   const section = (title, rows) =>
     rows.length > 0 && card([title, " ", badge(String(rows.length), "warn")], h("ul.rows", rows));
-  const node = live(signal, ["problem", "stepProblem", "model", "connection"], async () => {
+  const node = live(signal, ["problem", "draw", "stepProblem", "model", "connection"], async () => {
     if (!connection.isUp) return null;
     try {
-      const [reported, problems, low] = await Promise.all([
+      const [reported, draws, problems, low] = await Promise.all([
         all("inventory.listProblems", { settled: false }),
+        all("inventory.listDraws", { over: false }),
         all("inventory.listStepProblems", {}),
         all("inventory.listModels", { toReorder: true }),
       ]);
@@ -106,6 +119,7 @@ export function inbox(signal) {
           "Reported problems",
           reported.map((each) => problemRow(each, true)),
         ),
+        section("Draws to confirm", draws.filter((each) => each.status === "closed").map(drawRow)),
         section("Offline steps to settle", problems.map(stepRow)),
         section("To reorder", low.map(stockRow)),
       ];

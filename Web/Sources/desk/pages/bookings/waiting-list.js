@@ -3,6 +3,7 @@ import { all, call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { choice } from "../../ui/fields.js";
 import { askFirst } from "../../ui/forms.js";
 import { listing } from "../../ui/listing.js";
@@ -72,22 +73,28 @@ export default async function waitingList({ signal }) {
   const wanted = (await all("inventory.listWaitlist", { open: true })).flatMap((entry) => entry.lines);
   const models = [...new Map(wanted.map(({ model, name }) => [model, name ?? ""]))];
   return [
-    heading("Waiting list", linkTo("Add somebody", "/browse", "button")),
+    heading(
+      "Waiting list",
+      linkTo("Add somebody", "/browse", "button"),
+      may("staff") && button("Export", () => download("inventory.export", { kind: "waitlist" })),
+    ),
     bookingTabs("waiting-list"),
     listing(signal, {
       operation: "inventory.listWaitlist",
       kinds: KINDS,
       filters: {
         state: choice("Show", [
-          ["open", "Waiting or offered"],
+          ["open", "In line"],
           ["over", "Earlier"],
         ]),
         model: choice("Gear", [["", "All"], ...models.sort((a, b) => a[1].localeCompare(b[1]))]),
       },
       request: ({ state, model }) => ({ open: state === "open", model: model || undefined }),
       columns: [
-        ["Borrower", (each) => linkTo(each.personName, `/person/${each.person}`)],
-        ["Gear", about],
+        [
+          "Who waits, and for what",
+          (each) => [linkTo(each.personName, `/person/${each.person}`), about(each)],
+        ],
         ["Joined", (each) => when(each.joinedAt), "time extra"],
         ["", actions],
       ],

@@ -9,6 +9,7 @@ import { live } from "../../ui/live.js";
 import { overridable } from "../../ui/override.js";
 import { button, card, empty, go, heading, linkTo, notice, showError, toast } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
+import { pointerReleased } from "../../ui/redraw.js";
 import { joined } from "../../values/text.js";
 import { wall, when } from "../../values/time.js";
 import { sendForWeeks } from "../bookings/series.js";
@@ -30,7 +31,9 @@ function lessonField() {
   /** @param {RoomClass[]} classes */
   function offer(classes) {
     const lessons = classes.map((each) => [each.id, `A lesson of ${joined(each.name, each.section)}`]);
-    field = choice(label, [["", "Own use"], ...lessons], cartContents().lesson);
+    field = choice(label, [["", "Own use"], ...lessons], cartContents().lesson, {
+      hint: "For a lesson, the most at once counts for each student.",
+    });
     fill(node, field.node);
     node.hidden = classes.length === 0;
   }
@@ -57,7 +60,6 @@ export default async function cart({ signal }) {
   const lesson = lessonField();
   lesson.offer(await classesTaughtBy(self?.id));
   borrower.node.hidden = !may("desk");
-  const waiting = h("div");
   const period = h("div");
   const suggestion = h("div");
   const drawDates = () =>
@@ -81,24 +83,20 @@ export default async function cart({ signal }) {
     toast(entry.booking ? "It was free after all." : `The place in line is No. ${entry.position}.`);
   }
 
+  const waiting = notice(
+    "Some of this is taken then. If it is freed, it is offered to the first in line.",
+    "warn",
+    button("Join the waiting list", join, "primary"),
+  );
   /** @param {boolean} isTaken */
-  function offerToWait(isTaken) {
-    const isOneLoan = (weeks.read() ?? 1) === 1 && !lesson.read();
-    fill(
-      waiting,
-      isTaken &&
-        isOneLoan &&
-        notice(
-          "Some of this is taken then. If it is freed, it is offered to the first in line.",
-          "warn",
-          button("Join the waiting list", join, "primary"),
-        ),
-    );
-  }
+  const offerToWait = (isTaken) =>
+    (waiting.hidden = !isTaken || (weeks.read() ?? 1) > 1 || Boolean(lesson.read()));
+  offerToWait(false);
 
   const gear = live(signal, KINDS, async (again) => {
     const [person] = borrower.read().keys();
     const { content, isTaken } = await cartGear(person, models, again);
+    await pointerReleased();
     offerToWait(isTaken);
     return content;
   });

@@ -3,6 +3,7 @@ import { call } from "../../data/api.js";
 import { may } from "../../data/session.js";
 import { periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
+import { download } from "../../ui/downloads.js";
 import { moment, number, text } from "../../ui/fields.js";
 import { ask } from "../../ui/forms.js";
 import { listing } from "../../ui/listing.js";
@@ -51,7 +52,13 @@ async function announce() {
 export default function draws(view) {
   if (view.id) return oneDraw(view);
   return [
-    heading("Draws", may("staff") && button("Announce a draw", announce, "primary")),
+    heading(
+      "Draws",
+      may("staff") && [
+        button("Announce a draw", announce, "primary"),
+        button("Export", () => download("inventory.export", { kind: "draws" })),
+      ],
+    ),
     may("desk")
       ? bookingTabs("draws")
       : h("p.quiet.lead", "A draw shares out scarce gear. It makes no difference how early you enter."),

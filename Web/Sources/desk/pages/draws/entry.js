@@ -1,9 +1,10 @@
 // One person's wishes in a draw. Each change is sent at once, so there is nothing to forget to save.
 import { call } from "../../data/api.js";
 import { may } from "../../data/session.js";
-import { h } from "../../ui/dom.js";
+import { fill, h } from "../../ui/dom.js";
 import { choice, moment, number } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
+import { limitsOn, readLimits } from "../../ui/gear-rules.js";
 import { button, card, empty, iconButton } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
 import { isDrawn } from "../../values/draws.js";
@@ -18,12 +19,12 @@ const MOST_CHOICES = 5;
 
 /**
  * @param {string} title
- * @param {Draw} draw
- * @param {Map<string, Model>} models
+ * @param {{draw: Draw, person: {id: string}, models: Map<string, Model>}} view
  * @param {Choice | undefined} like What the form starts with.
  * @param {(choice: Choice) => unknown} save
  */
-function askForChoice(title, draw, models, like, save) {
+async function askForChoice(title, { draw, person, models }, like, save) {
+  const limits = await readLimits(person.id);
   const drawn = [...models.values()].filter((model) => isDrawn(draw, model));
   const main = like?.lines.find((line) => drawn.some(({ id }) => id === line.model));
   const required = { required: true };
@@ -43,6 +44,11 @@ function askForChoice(title, draw, models, like, save) {
       models,
     }),
   };
+  const rules = fields.model.node.appendChild(h("div"));
+  const showRules = () =>
+    fill(rules, limitsOn(models.get(fields.model.read()), limits, models, fields.to.read() ?? ""));
+  for (const field of [fields.model, fields.to]) field.node.addEventListener("change", showRules);
+  showRules();
   return ask(title, fields, ({ model, quantity, from, to, lines }) =>
     save({
       from: from ?? "",
@@ -63,7 +69,8 @@ function askForChoice(title, draw, models, like, save) {
  * @param {Map<string, Model>} view.models
  * @param {() => Promise<void>} view.again Reads the entry again.
  */
-export function entryCard({ draw, person, entry, models, again }) {
+export function entryCard(view) {
+  const { draw, person, entry, again } = view;
   const title = may("desk") ? `Wishes of ${person.name}` : "Your wishes";
   const wishes = entry?.wishes ?? [];
   if (draw.status !== "open")
@@ -106,7 +113,7 @@ export function entryCard({ draw, person, entry, models, again }) {
     function choiceRow(old, index) {
       const name = index === 0 ? `wish ${rank + 1}` : `alternative ${index} of wish ${rank + 1}`;
       const change = () =>
-        askForChoice(`Change ${name}`, draw, models, old, (changed) =>
+        askForChoice(`Change ${name}`, view, old, (changed) =>
           saveChoices(choices.map((each) => (each === old ? changed : each))),
         );
       return h(
@@ -117,7 +124,7 @@ export function entryCard({ draw, person, entry, models, again }) {
       );
     }
     const addAlternative = () =>
-      askForChoice(`If wish ${rank + 1} cannot be met`, draw, models, choices[0], (added) =>
+      askForChoice(`If wish ${rank + 1} cannot be met`, view, choices[0], (added) =>
         saveChoices([...choices, added]),
       );
     return h(
@@ -135,7 +142,7 @@ export function entryCard({ draw, person, entry, models, again }) {
   }
 
   const addWish = () =>
-    askForChoice(`Wish ${wishes.length + 1}`, draw, models, undefined, (added) =>
+    askForChoice(`Wish ${wishes.length + 1}`, view, undefined, (added) =>
       save([...wishes, { choices: [added] }]),
     );
   const withdraw = () =>

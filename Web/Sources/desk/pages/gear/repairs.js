@@ -1,6 +1,8 @@
 // The queue of repairs, and the units whose service is due.
 import { copy } from "../../data/copy.js";
+import { may } from "../../data/session.js";
 import { periodOf } from "../../ui/bookings.js";
+import { download } from "../../ui/downloads.js";
 import { choice } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
 import { badge, button, card, empty, heading, linkTo, stacked, tabs } from "../../ui/parts.js";
@@ -100,6 +102,7 @@ export default function repairs({ id, signal }) {
     heading(
       "Repairs",
       button("Send to repair", () => sendToRepair(), "primary"),
+      may("staff") && button("Export", () => download("inventory.export", { kind: "repairs" })),
     ),
     tabs(
       "/repairs",

@@ -7,6 +7,23 @@ import { live } from "../../ui/live.js";
 import { badge, button, card, stacked, toast } from "../../ui/parts.js";
 import { inWords } from "../../values/text.js";
 
+const OF_BOOKING = "name room number from to gear total status";
+/** What is filled in, for the mails that have more or other than a booking's. */
+const PLACEHOLDERS = new Map([
+  ["offer", `${OF_BOOKING} until link`],
+  ["approval-request", `${OF_BOOKING} borrower link`],
+  ["draw-result", "name room draw place entrants result link"],
+  ["training-lapsing", "name room training until"],
+  ["problem-answer", "name room number problem answer link"],
+]);
+
+/** @param {string} kind */
+const placeholdersOf = (kind) =>
+  (PLACEHOLDERS.get(kind) ?? OF_BOOKING)
+    .split(" ")
+    .map((name) => `{${name}}`)
+    .join(", ");
+
 /** @param {AbortSignal} signal */
 export function documentSettings(signal) {
   return live(signal, [], async (again) => {
@@ -17,6 +34,11 @@ export function documentSettings(signal) {
       dueSoonHours: number("Remind borrowers, in hours before gear is due", old.dueSoonHours, {
         required: true,
       }),
+      trainingReminderDays: number(
+        "Remind them, in days before a training lapses",
+        old.trainingReminderDays,
+        { min: 1, max: 365 },
+      ),
       logo: file("Logo, as a PNG or JPEG", { accept: "image/png,image/jpeg" }),
     };
     /** @param {DocumentSettings["texts"][number]} mail */
@@ -28,7 +50,7 @@ export function documentSettings(signal) {
           enabled: tick("Send it", enabled),
           body: paragraph("Text", body, {
             rows: 8,
-            hint: "{name}, {room}, {number}, {from}, {to}, {gear}, {total} and {status} are filled in. Empty brings back the standard words.",
+            hint: `${placeholdersOf(kind)} are filled in. Empty brings back the standard words.`,
           }),
         },
         (values) => call("sharing.updateStationery", { texts: [{ ...values, kind }] }).then(again),

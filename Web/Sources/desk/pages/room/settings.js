@@ -12,6 +12,7 @@ import { gearRules } from "./gear-rules.js";
 import { groups } from "./groups.js";
 import { addressForm, mailForm } from "./mail-forms.js";
 import { hoursForm, roomForm, rulesForm } from "./room-forms.js";
+import { staffNoticesForm } from "./staff-notices.js";
 
 function addRoom() {
   const { timeZone, currency } = room();
@@ -50,6 +51,7 @@ export default async function settings({ id, signal }) {
             card("Mail server", await mailForm(submission)),
             card("Address", await addressForm(submission)),
           ),
+        card("Notices for staff", await staffNoticesForm(submission)),
         deliveries(signal),
       ],
     ],
