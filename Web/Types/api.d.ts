@@ -23,7 +23,7 @@ interface Finding { kind: string; tag?: string | null; model?: string | null; mo
 interface StoredFile { id: string; name: string; contentType: string; size: number; received: number }
 interface ShareLink { id: string; url: string; kind: string; title: string; by: string; createdAt: string; expiresAt?: string | null; revokedAt?: string | null; views: number }
 interface SharingSettings { publicAddress: string; mailServer?: string | null; mailUsername?: string | null; hasMailPassword: boolean; mailFrom?: string | null; mailAllowsPlain: boolean; disabledChannels: string[]; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[]; warnings: string[] }
-interface DocumentSettings { room: string; paper: string; hasLogo: boolean; replyTo?: string | null; dueSoonHours: number; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] }
+interface DocumentSettings { room: string; paper: string; hasLogo: boolean; replyTo?: string | null; dueSoonHours: number; texts: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[]; staffAddresses?: string[] | null; staffNotices?: string | null; digestHour?: number | null; trainingReminderDays?: number | null }
 interface Balance { person: string; room: string; personName: string; currency: string; owed: number; accruingFees: number; depositsHeld: number; bookings: Booking[] }
 interface Preview { total: number; deposit: number; problems: { tag?: string | null; rule?: string | null; message: string; unbooked?: boolean | null }[]; quote?: Quote | null; unscanned?: string[] | null }
 interface StepProblem { id: string; room: string; operation: string; done: { at: string; by?: string | null }; booking?: string | null; personName?: string | null; tags: string[]; message: string; rule?: string | null; isTaken: boolean; settled?: { at: string; by?: string | null } | null; note?: string | null }
@@ -238,7 +238,7 @@ interface Operations {
   "sharing.stationery": [{ room?: string | null }, DocumentSettings];
   "sharing.statistics": [Record<string, any>, Statistics];
   "sharing.updateSettings": [{ publicAddress?: string | null; mailServer?: string | null; mailUsername?: string | null; mailPassword?: string | null; mailFrom?: string | null; mailAllowsPlain?: boolean | null; disabledChannels?: string[] | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null }, SharingSettings];
-  "sharing.updateStationery": [{ room?: string | null; paper?: string | null; replyTo?: string | null; dueSoonHours?: number | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null }, DocumentSettings];
+  "sharing.updateStationery": [{ room?: string | null; paper?: string | null; replyTo?: string | null; dueSoonHours?: number | null; texts?: { kind: string; subject?: string | null; body?: string | null; enabled?: boolean | null }[] | null; staffAddresses?: string[] | null; staffNotices?: string | null; digestHour?: number | null; trainingReminderDays?: number | null }, DocumentSettings];
   "sharing.updateWebhook": [{ id: string; name?: string | null; url?: string | null; kinds?: string[] | null; enabled?: boolean | null }, { id: string; name: string; url: string; kinds: string[]; onlyRoom?: string | null; enabled: boolean; secret?: string | null }];
   "sharing.uploadChunk": [{ id: string; offset: number }, StoredFile];
   "smoothing.describe": [Record<string, any>, Description];

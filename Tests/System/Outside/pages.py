@@ -214,6 +214,16 @@ def forms():
         desk.open("/settings/rules")
         desk.enter({"Longest loan, in hours": "2000", "Largest deposit": "50"}, "Save")
         eventually(lambda: one("Rooms")["depositCap"] == 5000)
+        desk.open("/settings/mail")
+        desk.enter({"Staff's addresses": "cage@example.edu\n", "Tell them": "daily"})
+        desk.enter({"Hour of the digest": "0"})
+        desk.page.keyboard.press("Enter")
+        eventually(lambda: admin("sharing.stationery")["staffAddresses"] == ["cage@example.edu"])
+        desk.open("/settings/documents")
+        desk.enter({"Remind them, in days before a training lapses": "14"}, "Save")
+        eventually(lambda: admin("sharing.stationery")["trainingReminderDays"] == 14)
+        mails = admin("sharing.stationery")
+        assert (mails["staffNotices"], mails["digestHour"]) == ("daily", 0), mails
         # The room is now closed at that hour, which is a rule that staff can override.
         desk.open(f"/booking/{ids['booking']}")
         desk.press("Extend")
