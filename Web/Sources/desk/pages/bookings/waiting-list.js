@@ -1,5 +1,6 @@
 // The line for gear that is taken: all of it for the desk, and their own places for a borrower.
 import { all, call } from "../../data/api.js";
+import { readModels } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
 import { periodOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
@@ -70,8 +71,7 @@ export function placesOf(signal, person) {
 
 /** @param {View} view */
 export default async function waitingList({ signal }) {
-  const wanted = (await all("inventory.listWaitlist", { open: true })).flatMap((entry) => entry.lines);
-  const models = [...new Map(wanted.map(({ model, name }) => [model, name ?? ""]))];
+  const models = [...(await readModels()).values()].map(({ id, name }) => [id, name]);
   return [
     heading(
       "Waiting list",
