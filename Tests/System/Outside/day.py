@@ -52,7 +52,6 @@ def opening_day():
         user(admin, "worker", "desk")
         dropped = lend(admin, 1, ["CAM-7"], at=local(days=-5), to=local(days=-4))
         late = lend(admin, 1, ["CAM-6"], at=local(days=-5), to=local(days=-3, hours=-1))
-        admin("inventory.updateRoom", longestLoanHours=96)
         admin("inventory.updatePerson", id=admin.people[1], deskNote="Ask for their new card")
         admin("inventory.createRepair", tag="CAM-5", to=local(days=30), note="New screen")
         graduate = admin("inventory.createPerson", name="Sample Graduate", number="S3")["id"]
@@ -111,6 +110,7 @@ def opening_day():
         assert "8.00 USD" in agreement(admin, swapped) and "itnessed" in agreement(admin, swapped)
 
         # Too long a loan is said at the scan. Only staff get past it.
+        admin("inventory.updateRoom", longestLoanHours=96)
         desk.open("/out")
         for each in (worker, desk):
             each.scan("S1")
@@ -130,7 +130,7 @@ def opening_day():
         # While they sign, another desk lends the camera. The signature outlasts the refusal.
         desk.hand_over()
         desk.draw()
-        lend(admin, 1, ["CAM-2"])
+        lend(admin, 1, ["CAM-2"], override="It follows an overdue loan")
         desk.press("I agree and sign")
         desk.unlock()
         desk.shows("CAM-2 is already out", ".notice")

@@ -73,6 +73,7 @@ def rules():
         desk.open("/training")
         desk.enter({"Show": "soon"})
         expect(desk.page.locator("tbody tr")).to_have_count(1)
+        assert "Sample Borrower B" in desk.download("Export").read_text()
         send(desk, "Revoke", then="Revoke")
         assert [each["person"] for each in listed(admin, "TrainingRecords")] == admin.people[1:]
 
@@ -81,9 +82,13 @@ def rules():
         expect(desk.page.get_by_role("button", name="Change")).to_have_count(1)
         send(desk, "Change", {"Most at once": "", "Training needed": "", "Approval": "automatic"})
         assert listed(admin, "Rules")[0]["words"] == ["confirmed at once"]
+        exported = desk.download("Export")
         desk.enter({"Search": "kept"})
         send(desk, "Remove", then="Remove")
-        assert len(listed(admin, "Rules")) == 2
+        desk.open("/import")
+        desk.page.locator("input[type=file]").set_input_files(exported)
+        desk.enter({"The rows are": "rules"})
+        desk.shows("1 new row, 0 changed, 2 the same")
         phone.open("/cart")
         phone.press("Request it")
         phone.shows("Confirmed", "h1")
@@ -125,6 +130,7 @@ def waiting():
         join()
         admin("inventory.cancelBooking", id=taken["id"])
         desk.shows("Offered", "tbody")
+        assert "Sample Borrower B" in desk.download("Export").read_text()
         desk.press("Camera")
         desk.shows("Unless it is accepted by", ".notice")
         send(desk, "Turn down", then="Turn it down")
@@ -204,6 +210,8 @@ def draw():
         desk.shows("2 of 2 people got something")
         booked = {each["person"]: each["from"][:16] for each in listed(admin, "Bookings")}
         assert booked == {admin.people[0]: at(12), admin.people[1]: at(10)}
+        desk.open("/draws")
+        assert "Thesis" in desk.download("Export").read_text()
         phone.shows("of 2 in the draw's order")
         phone.shows('in round 1: Not enough "Camera"', ".wishes > li")
         phone.press("Booked")
@@ -307,6 +315,7 @@ def repairs():
         desk.shows("No service is due")
         desk.press("Finished")
         desk.shows("US$135.00")
+        assert "Sample Service" in desk.download("Export").read_text()
         (repair,) = listed(admin, "Repairs")
         assert (repair["vendor"], repair["isService"]) == ("Sample Service", True)
 
