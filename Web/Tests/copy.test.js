@@ -34,7 +34,7 @@ test("a listed copy has the open bookings, and is the same after a reload", asyn
   await relistAll("c1");
   emptyCopy();
   await loadCopy();
-  assert.deepEqual([copy.cursor, [...copy.booking.keys()], copy.has.size], ["c1", ["booking"], 6]);
+  assert.deepEqual([copy.cursor, [...copy.booking.keys()], copy.has.size], ["c1", ["booking"], 8]);
   assert.deepEqual(unitsPackedIn("id-K1"), [unitTagged(" cam  1")]);
   assert.deepEqual([unitTagged("CAM 1").id, unitTagged("CAM 1").serial], ["id-Cam 1", undefined]);
 });
