@@ -171,7 +171,7 @@ extension [Breach] {
 
 extension ServiceError {
   /// Whether it says no to a request, rather than that the service is in trouble.
-  var isRefusal: Bool { !status.isInDoubt && status != .rateLimited }
+  var isRefusal: Bool { [.conflict, .invalid, .notFound, .forbidden, .tooLarge].contains(status) }
 
   /// A booking's refusal for somebody who has no request before them, and so no use for its fields' names.
   var plainMessage: String {

@@ -14,8 +14,7 @@ struct StepProblems {
 
   /// Whether an error is the room's judgement of the step, and not of the way that it was sent.
   static func isRefusal(_ error: ServiceError) -> Bool {
-    [.conflict, .invalid, .notFound, .forbidden, .tooLarge].contains(error.status)
-      && error.details["field"] != "idempotency-key"
+    error.isRefusal && error.details["field"] != "idempotency-key"
   }
 
   func list(_ request: ListStepProblems) throws -> Page<StepProblem> {

@@ -40,7 +40,7 @@ struct DrawResults: Sendable {
       let values = try [
         "draw": draw.name, "place": entry.place.map(String.init) ?? "",
         "entrants": String(draw.entrants), "result": result.joined(separator: "\n\n"),
-        "link": mails.link(to: "bookings", in: transaction),
+        "link": mails.link(to: "draws/\(draw.id)", in: transaction),
       ]
       try mails.queue(.drawResult, to: person, of: room, values: values, in: transaction)
       return .done
