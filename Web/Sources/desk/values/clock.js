@@ -73,6 +73,13 @@ export function addDays(reading, days) {
 }
 
 /**
+ * @param {string} reading A wall time.
+ * @param {number} hours
+ */
+export const addHours = (reading, hours) =>
+  new Date(onClock(reading) + hours * 60 * MINUTE).toISOString().slice(0, 16);
+
+/**
  * @param {string} reading
  * @param {Intl.DateTimeFormatOptions} options
  */

@@ -44,6 +44,13 @@ export function when(time) {
 }
 
 /**
+ * A day or a time for the middle of a sentence: "tomorrow, 10:00".
+ * @param {string} text
+ */
+export const midSentence = (text) =>
+  text.replace(/^(Yesterday|Today|Tomorrow)/, (word) => word.toLowerCase());
+
+/**
  * The first time from this one on at which gear can be collected or returned.
  * @param {string} reading
  */
@@ -58,4 +65,21 @@ export function nextOpen(reading) {
     if (first) return `${day}T${first > earliest ? first : earliest}`;
   }
   return reading;
+}
+
+/**
+ * The last time in a period, after its start, at which gear can be returned. Without one, it is the end.
+ * @param {string} from
+ * @param {string} to
+ */
+export function lastOpen(from, to) {
+  for (let day = to.slice(0, 10); day >= from.slice(0, 10); day = addDays(day, -1)) {
+    const last = hoursOn(room(), onClock(day))
+      .filter((span) => `${day}T${span.from}` <= to)
+      .map((span) => `${day}T${span.to < "24:00" ? span.to : "23:59"}`)
+      .sort()
+      .pop();
+    if (last && last > from) return last < to ? last : to;
+  }
+  return to;
 }

@@ -4,7 +4,7 @@ import { may } from "../../data/session.js";
 import { h } from "../../ui/dom.js";
 import { askFirst } from "../../ui/forms.js";
 import { button, notice, toast } from "../../ui/parts.js";
-import { when } from "../../values/time.js";
+import { midSentence, when } from "../../values/time.js";
 
 /**
  * @param {string} booking
@@ -33,7 +33,7 @@ export function offerNotice({ id, person, offeredUntil }) {
   return (
     offeredUntil &&
     notice(
-      `${whose}. Unless it is accepted by ${when(offeredUntil)}, it goes to the next in line.`,
+      `${whose}. Unless it is accepted by ${midSentence(when(offeredUntil))}, it goes to the next in line.`,
       "warn",
       offerActions(id, person),
     )

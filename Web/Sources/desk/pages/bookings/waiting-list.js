@@ -12,7 +12,7 @@ import { live } from "../../ui/live.js";
 import { badge, button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { gearOf } from "../../values/bookings.js";
 import { explain, inWords } from "../../values/text.js";
-import { when } from "../../values/time.js";
+import { midSentence, when } from "../../values/time.js";
 import { offerActions } from "./offers.js";
 import { bookingTabs } from "./tabs.js";
 
@@ -20,7 +20,7 @@ import { bookingTabs } from "./tabs.js";
 const KINDS = ["waitlistEntry", "booking", "minute"];
 
 /** @param {WaitlistEntry} entry */
-function standing({ status, position }) {
+export function standing({ status, position }) {
   if (status === "waiting") return badge(`No. ${position} in line`, "info");
   return badge(inWords(status), status === "offered" ? "warn" : status === "booked" ? "good" : "");
 }
@@ -37,7 +37,7 @@ function about(entry) {
     [
       h("div", periodOf(entry), draw && [" · ", linkTo("From a draw", `/draws/${draw}`)]),
       reason && h("div", explain(reason)),
-      status === "offered" && h("strong", `To be accepted by ${when(offeredUntil)}`),
+      status === "offered" && h("strong", `To be accepted by ${midSentence(when(offeredUntil))}`),
     ],
   );
 }

@@ -11,7 +11,7 @@ import { badge, button, card, empty, heading, linkTo, stacked } from "../../ui/p
 import { DAY } from "../../values/clock.js";
 import { hasLapsed, lastValid } from "../../values/gear-rules.js";
 import { joined } from "../../values/text.js";
-import { dayOf, dayText, now } from "../../values/time.js";
+import { dayOf, dayText, midSentence, now } from "../../values/time.js";
 import { classChoices, grantTraining, trainingNames } from "./training-form.js";
 
 const SOON_DAYS = 30;
@@ -20,8 +20,11 @@ const soon = () => now() + SOON_DAYS * DAY;
 /** @param {TrainingRecord} record */
 function validity(record) {
   if (!record.until) return badge("Does not lapse", "good");
-  if (hasLapsed(record)) return badge(`Lapsed after ${lastValid(record.until)}`, "bad");
-  return badge(`Until ${lastValid(record.until)}`, Date.parse(record.until) < soon() ? "warn" : "good");
+  if (hasLapsed(record)) return badge(`Lapsed after ${midSentence(lastValid(record.until))}`, "bad");
+  return badge(
+    `Until ${midSentence(lastValid(record.until))}`,
+    Date.parse(record.until) < soon() ? "warn" : "good",
+  );
 }
 
 /** @param {TrainingRecord} record */
