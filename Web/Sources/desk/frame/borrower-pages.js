@@ -7,5 +7,6 @@ export async function extraPages() {
     call("inventory.listDraws", { over: false, limit: 1 }),
     ownPerson().then((person) => classesTaughtBy(person?.id)),
   ]);
-  return [...(draws.items.length > 0 ? ["draws"] : []), ...(classes.length > 0 ? ["my-classes"] : [])];
+  // Only the first of them is sure of a tab on a phone.
+  return [...(classes.length > 0 ? ["my-classes"] : []), ...(draws.items.length > 0 ? ["draws"] : [])];
 }

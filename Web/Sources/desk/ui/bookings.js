@@ -1,9 +1,9 @@
 // How bookings, prices and units look wherever they are shown.
 import { isLendable } from "../rules.js";
-import { gearOf, isOverdue } from "../values/bookings.js";
+import { gearOf, isOffer, isOverdue } from "../values/bookings.js";
 import { money } from "../values/money.js";
 import { counted, inWords } from "../values/text.js";
-import { when } from "../values/time.js";
+import { midSentence, when } from "../values/time.js";
 import { h } from "./dom.js";
 import { badge, linkTo, stacked } from "./parts.js";
 
@@ -14,16 +14,29 @@ export function statusOf(booking) {
   const status = isOverdue(booking)
     ? badge("Overdue", "bad")
     : badge(inWords(booking.status), tones[booking.status]);
-  return [
-    status,
-    booking.offeredUntil && [" ", badge("Offer", "warn")],
-    booking.atRisk && [" ", badge("At risk", "bad")],
+  return [status, booking.atRisk && [" ", badge("At risk", "bad")]];
+}
+
+/**
+ * What sets a booking apart from a plain one.
+ * @param {Booking} booking
+ */
+export function marksOf(booking) {
+  const marks = [
+    isOffer(booking) && badge("Offer, not accepted yet", "warn"),
+    booking.status === "requested" &&
+      Boolean(booking.approvers?.length) &&
+      badge("Instructor may decide", "info"),
+    booking.lesson && badge("Lesson"),
+    booking.series && badge("Weekly"),
+    booking.draw && badge("Won in a draw"),
   ];
+  return marks.map((mark) => mark && [" ", mark]);
 }
 
 /** @param {Repair} repair */
 export const repairInWords = ({ to }) =>
-  to ? `In repair until ${when(to)}` : "In repair, with no date for its return";
+  to ? `In repair until ${midSentence(when(to))}` : "In repair, with no date for its return";
 
 /** @param {Unit} unit */
 export function conditionOf(unit) {
@@ -44,7 +57,13 @@ export function bookingColumns(namesBorrower) {
       "Booking",
       (each) =>
         stacked(
-          linkTo(`No. ${each.number}${namesBorrower ? ` · ${each.personName}` : ""}`, `/booking/${each.id}`),
+          [
+            linkTo(
+              `No. ${each.number}${namesBorrower ? ` · ${each.personName}` : ""}`,
+              `/booking/${each.id}`,
+            ),
+            marksOf(each),
+          ],
           gearOf(each),
         ),
     ],

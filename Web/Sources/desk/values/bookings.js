@@ -4,6 +4,11 @@ import { dayOf, now } from "./time.js";
 
 /** @param {Booking} booking */
 export const isOpen = (booking) => ["requested", "confirmed", "out"].includes(booking.status);
+/**
+ * Whether the waiting list has offered it, and it has still to be accepted.
+ * @param {Booking} booking
+ */
+export const isOffer = (booking) => isOpen(booking) && Boolean(booking.offeredUntil);
 /** @param {Booking} booking */
 export const isOverdue = (booking) => booking.status === "out" && Date.parse(booking.to ?? "") <= now();
 /**

@@ -2,7 +2,7 @@
 import { all, call, one } from "../../data/api.js";
 import { ownPerson } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
-import { bill, statusOf } from "../../ui/bookings.js";
+import { bill, marksOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { download } from "../../ui/downloads.js";
 import { text } from "../../ui/fields.js";
@@ -13,7 +13,7 @@ import { share } from "../../ui/sharing.js";
 import { isOpen } from "../../values/bookings.js";
 import { money } from "../../values/money.js";
 import { counted, inWords, joined } from "../../values/text.js";
-import { when } from "../../values/time.js";
+import { midSentence, when } from "../../values/time.js";
 import { historyOf } from "../history.js";
 import { recordEntry, voidEntry } from "../money/entry-forms.js";
 import { actionsOn, changePrice, nameCrew } from "./actions.js";
@@ -101,7 +101,11 @@ function papers({ id, number }, handOvers) {
                 "div.grow",
                 stacked(
                   ["Agreement ", each.voidedAt && badge("Voided", "bad")],
-                  joined(when(each.at), each.staff, each.enteredAt && `entered ${when(each.enteredAt)}`),
+                  joined(
+                    when(each.at),
+                    each.staff,
+                    each.enteredAt && `entered ${midSentence(when(each.enteredAt))}`,
+                  ),
                 ),
               ),
               h(
@@ -148,14 +152,14 @@ export default async function booking({ id, signal }) {
       const crew = booking.crew?.map((mate) => `${mate.name} (may ${mate.may})`).join(", ");
       return [
         heading(
-          [`Booking ${booking.number} `, statusOf(booking)],
+          [`Booking ${booking.number} `, statusOf(booking), marksOf(booking)],
           decisionsOn(booking, self),
           isOwn && actionsOn(booking),
         ),
         isOwn && offerNotice(booking),
         status === "requested" &&
           notice(
-            `The gear is held until ${booking.approvers ? "an instructor or the desk decides" : "staff decide"}${booking.expiresAt ? `, or else until ${when(booking.expiresAt)}` : ""}.`,
+            `The gear is held until ${booking.approvers ? "an instructor or the desk decides" : "staff decide"}${booking.expiresAt ? `, or else until ${midSentence(when(booking.expiresAt))}` : ""}.`,
           ),
         booking.atRisk &&
           notice("Some of this gear may not be there: it is late, broken or in repair.", "warn"),

@@ -2,14 +2,14 @@
 import { call } from "../../data/api.js";
 import { ownPerson } from "../../data/borrower.js";
 import { may } from "../../data/session.js";
-import { bookingColumns, periodOf, statusOf } from "../../ui/bookings.js";
+import { bookingColumns, marksOf, periodOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { choice, number } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
 import { live } from "../../ui/live.js";
 import { button, card, empty, heading, linkTo, stacked } from "../../ui/parts.js";
 import { share } from "../../ui/sharing.js";
-import { gearOf, isOpen } from "../../values/bookings.js";
+import { gearOf, isOffer, isOpen } from "../../values/bookings.js";
 import { balanceOf } from "../money/balance.js";
 import { bookingTabs } from "./tabs.js";
 import { placesOf } from "./waiting-list.js";
@@ -27,7 +27,10 @@ async function own(signal) {
       bookings.map((each) =>
         h(
           "li",
-          h("div.grow", stacked(linkTo(gearOf(each), `/booking/${each.id}`), periodOf(each))),
+          h(
+            "div.grow",
+            stacked([linkTo(gearOf(each), `/booking/${each.id}`), marksOf(each)], periodOf(each)),
+          ),
           h("div", statusOf(each)),
         ),
       ),
@@ -37,7 +40,10 @@ async function own(signal) {
     person && placesOf(signal, person.id),
     live(signal, ["booking"], async (again) => {
       const { items, next } = await call("inventory.listBookings", { sort: "-from", limit });
-      const open = items.filter(isOpen).reverse();
+      // Their own offers are with their places in line.
+      const open = items
+        .filter((each) => isOpen(each) && !(isOffer(each) && each.person === person?.id))
+        .reverse();
       const past = items.filter((each) => !isOpen(each));
       return [
         card(

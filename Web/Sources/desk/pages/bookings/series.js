@@ -76,10 +76,11 @@ export async function sendForWeeks(weeks, verb, send) {
 /**
  * A field that reads as how many weeks a change is for. It is hidden unless later ones are booked.
  * @param {Booking} booking
+ * @param {Booking[]} [weeks] Those that it can be for, if not all of the series.
  * @returns {Promise<Field<number>>}
  */
-export async function weeksField({ series, number }) {
-  const later = (series ? await all("inventory.listBookings", { series }) : []).filter(
+export async function weeksField({ series, number }, weeks) {
+  const later = (weeks ?? (series ? await all("inventory.listBookings", { series }) : [])).filter(
     (each) => each.number > number && ["requested", "confirmed"].includes(each.status),
   );
   const field = choice("Which weeks", [

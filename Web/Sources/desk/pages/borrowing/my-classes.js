@@ -1,7 +1,7 @@
 // An instructor's classes: their lessons, and their students' bookings.
 import { all } from "../../data/api.js";
 import { classesTaughtBy, ownPerson } from "../../data/borrower.js";
-import { periodOf, statusOf } from "../../ui/bookings.js";
+import { marksOf, periodOf, statusOf } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { live } from "../../ui/live.js";
 import { button, card, empty, go, heading, linkTo, stacked, tabs } from "../../ui/parts.js";
@@ -33,7 +33,7 @@ export default async function myClasses({ id, signal }) {
       h(
         "div.grow",
         stacked(
-          [title, " ", statusOf(booking)],
+          [title, " ", statusOf(booking), marksOf(booking)],
           [
             h("div", joined(booking.lesson ? booking.personName : gearOf(booking), periodOf(booking))),
             decisions && booking.notes && h("div.words", booking.notes),
