@@ -1,15 +1,15 @@
 // What waits for staff besides requests: reported problems, closed draws, offline steps that did not go
 // through, and stock that is low.
-import { all, call, connection, Failure } from "../data/api.js";
+import { all, call } from "../data/api.js";
 import { may } from "../data/session.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
-import { live } from "../ui/live.js";
 import { askToOverride } from "../ui/override.js";
-import { badge, button, card, linkTo, notice, stacked } from "../ui/parts.js";
+import { button, linkTo, notice, stacked } from "../ui/parts.js";
+import { waitingCard, whileConnected } from "../ui/waiting-cards.js";
 import { counted, explain, joined } from "../values/text.js";
-import { when } from "../values/time.js";
+import { midSentence, when } from "../values/time.js";
 import { problemRow } from "./bookings/problems.js";
 import { recordDelivery } from "./gear/stock.js";
 
@@ -77,7 +77,7 @@ function drawRow({ id, name, from, entrants }) {
     "li",
     stacked(
       linkTo(name, `/draws/${id}`),
-      `${counted(entrants, "entry", "entries")}. Its period starts ${when(from)}.`,
+      `${counted(entrants, "entry", "entries")}. Its period starts ${midSentence(when(from))}.`,
     ),
   );
 }
@@ -102,32 +102,21 @@ function stockRow(model) {
  * @param {AbortSignal} signal
  */
 export function inbox(signal) {
-  /** @param {string} title @param {Child[]} rows */
-  const section = (title, rows) =>
-    rows.length > 0 && card([title, " ", badge(String(rows.length), "warn")], h("ul.rows", rows));
-  const node = live(signal, ["problem", "draw", "stepProblem", "model", "connection"], async () => {
-    if (!connection.isUp) return null;
-    try {
-      const [reported, draws, problems, low] = await Promise.all([
-        all("inventory.listProblems", { settled: false }),
-        all("inventory.listDraws", { over: false }),
-        all("inventory.listStepProblems", {}),
-        all("inventory.listModels", { toReorder: true }),
-      ]);
-      return [
-        section(
-          "Reported problems",
-          reported.map((each) => problemRow(each, true)),
-        ),
-        section("Draws to confirm", draws.filter((each) => each.status === "closed").map(drawRow)),
-        section("Offline steps to settle", problems.map(stepRow)),
-        section("To reorder", low.map(stockRow)),
-      ];
-    } catch (error) {
-      if (error instanceof Failure && error.isUnanswered) return null;
-      throw error;
-    }
+  return whileConnected(signal, ["problem", "draw", "stepProblem", "model"], async () => {
+    const [reported, draws, problems, low] = await Promise.all([
+      all("inventory.listProblems", { settled: false }),
+      all("inventory.listDraws", { over: false }),
+      all("inventory.listStepProblems", {}),
+      all("inventory.listModels", { toReorder: true }),
+    ]);
+    return [
+      waitingCard(
+        "Reported problems",
+        reported.map((each) => problemRow(each, true)),
+      ),
+      waitingCard("Draws to confirm", draws.filter((each) => each.status === "closed").map(drawRow)),
+      waitingCard("Offline steps to settle", problems.map(stepRow)),
+      waitingCard("To reorder", low.map(stockRow)),
+    ];
   });
-  node.replaceChildren();
-  return node;
 }

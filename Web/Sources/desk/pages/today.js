@@ -5,7 +5,7 @@ import { copy, keep } from "../data/copy.js";
 import { announce } from "../data/events.js";
 import { openBookings } from "../data/open-bookings.js";
 import { may } from "../data/session.js";
-import { periodOf } from "../ui/bookings.js";
+import { marksOf, periodOf } from "../ui/bookings.js";
 import { h } from "../ui/dom.js";
 import { text } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
@@ -17,6 +17,9 @@ import { gearOf, goesOutToday, isOverdue } from "../values/bookings.js";
 import { written } from "../values/clock.js";
 import { counted, explain, joined } from "../values/text.js";
 import { dayOf, when } from "../values/time.js";
+import { atRisk } from "./bookings/at-risk.js";
+import { approveRequest, declineRequest } from "./bookings/decisions.js";
+import { upkeep } from "./gear/upkeep.js";
 import { inbox } from "./inbox.js";
 
 const ROWS = 25;
@@ -80,7 +83,10 @@ function about(booking, time) {
   ];
   return h(
     "div.grow",
-    stacked([name, marks.map((mark) => mark && [" ", mark])], joined(time, gearOf(booking))),
+    stacked(
+      [name, marks.map((mark) => mark && [" ", mark]), marksOf(booking)],
+      joined(time, gearOf(booking)),
+    ),
   );
 }
 
@@ -147,8 +153,8 @@ export default function today({ signal }) {
       about(each, periodOf(each)),
       h(
         "div.actions",
-        button("Approve", () => approve([each])),
-        button("Decline", () => decline([each])),
+        button("Approve", () => (each.series ? approveRequest(each) : approve([each]))),
+        button("Decline", () => (each.series ? declineRequest(each) : decline([each]))),
       ),
     ];
     const inBulk =
@@ -205,6 +211,8 @@ export default function today({ signal }) {
       "Scan a card or a tag at any time: gear that is out comes back, and anything else starts a loan.",
     ),
     lists,
+    atRisk(signal),
     inbox(signal),
+    upkeep(signal),
   ];
 }
