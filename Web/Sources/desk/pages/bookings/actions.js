@@ -7,7 +7,7 @@ import { countStock } from "../../counter/counting.js";
 import { amount, choice, moment, number, paragraph, text } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { overridable } from "../../ui/override.js";
-import { button, go, linkTo, toast } from "../../ui/parts.js";
+import { button, go, linkTo, notice, toast } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
 import { canGoOut, isOpen, isOverdue, requestedLines } from "../../values/bookings.js";
 import { addDays } from "../../values/clock.js";
@@ -15,6 +15,20 @@ import { money } from "../../values/money.js";
 import { nextOpen, now, wall } from "../../values/time.js";
 import { reportProblem } from "./problems.js";
 import { sendForWeeks, weeksField } from "./series.js";
+
+/**
+ * What a borrower risks by asking for more on a booking that is confirmed.
+ * @param {Booking} booking
+ * @param {string} more
+ * @param {string} extra
+ */
+function askingForMore({ status, draw }, more, extra) {
+  if (may("desk") || status !== "confirmed") return null;
+  const risk = draw
+    ? `This booking was won in a draw. If you ask for ${more} and that needs approval, the change is refused.`
+    : `If you ask for ${more}, the whole booking may become a request again. It can then be declined or expire, and you would lose all of it.`;
+  return notice(`${risk} To avoid that, make a separate booking for ${extra}.`, "warn");
+}
 
 /**
  * @param {Booking} booking
@@ -53,16 +67,14 @@ export async function changeTimes(booking, end = booking.to && wall(booking.to))
       intro:
         accruingFee > 0
           ? `The late fee so far, ${money(accruingFee, currency)}, is charged unless staff waive it. The rent is then for all the days up to the new end, the late ones too.`
-          : !may("desk") &&
-            status === "confirmed" &&
-            "If you ask for more time, staff may have to approve it again.",
+          : askingForMore(booking, "more time or other dates", "the extra time"),
     },
   );
 }
 
 /** @param {Booking} booking */
 async function changeGear(booking) {
-  const { id, version, status } = booking;
+  const { id, version } = booking;
   const old = requestedLines(booking);
   const chosen = old.flatMap((line) =>
     line.model ? [/** @type {[string, number]} */ ([line.model, line.quantity])] : [],
@@ -72,8 +84,6 @@ async function changeGear(booking) {
     lines: picker("Gear", "model", { chosen, hasCounts: true, models }),
     weeks: await weeksField(booking),
   };
-  const intro =
-    !may("desk") && status === "confirmed" && "If you ask for more, it may have to be approved again.";
   return ask(
     "Change the gear",
     fields,
@@ -88,7 +98,7 @@ async function changeGear(booking) {
         call("inventory.changeBooking", { ...how, id, version, lines, andLater: values.weeks > 1 }),
       );
     },
-    { intro },
+    { intro: askingForMore(booking, "more or other gear", "the extra gear") },
   );
 }
 
