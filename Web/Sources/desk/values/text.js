@@ -32,6 +32,19 @@ export function hasWords(text, search) {
 }
 
 /**
+ * Names by how many pairs of letters they share with a text, which a typo changes little.
+ * @param {string[]} names
+ * @param {string} text
+ */
+export function nearestFirst(names, text) {
+  const key = searchKey(text);
+  const pairs = [...key].slice(1).map((_, at) => key.slice(at, at + 2));
+  /** @param {string} name */
+  const shared = (name) => pairs.filter((pair) => searchKey(name).includes(pair)).length;
+  return [...names].sort((a, b) => shared(b) - shared(a) || a.length - b.length);
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  * @param {string} [plural]

@@ -6,11 +6,16 @@ import { toast } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
 import { counted, joined, matchKey } from "../../values/text.js";
 
+/** @param {{training?: string | null}[]} things Records or rules. */
+export function namesOfTrainings(things) {
+  const names = things.flatMap((each) => each.training ?? []);
+  return [...new Map(names.map((name) => [matchKey(name), name])).values()].sort();
+}
+
 /** Those that rules ask for, and those that somebody has. */
 export async function trainingNames() {
   const lists = await Promise.all([all("inventory.listTrainingRecords", {}), all("inventory.listRules", {})]);
-  const names = lists.flat().flatMap((each) => each.training ?? []);
-  return [...new Map(names.map((name) => [matchKey(name), name])).values()].sort();
+  return namesOfTrainings(lists.flat());
 }
 
 /** The room's classes, as the choices of a field. */

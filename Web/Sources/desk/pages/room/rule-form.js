@@ -1,13 +1,13 @@
 // The form for a rule on a model or a category.
 import { all, call } from "../../data/api.js";
 import { groupNames } from "../../data/groups.js";
-import { choice, emptied, moment, number, text } from "../../ui/fields.js";
+import { choice, emptied, moment, number } from "../../ui/fields.js";
 import { ask } from "../../ui/forms.js";
 import { only, picker } from "../../ui/picker.js";
 import { gearOfRule } from "../../values/gear-rules.js";
 import { joined } from "../../values/text.js";
 import { wall } from "../../values/time.js";
-import { trainingNames } from "../people/training-form.js";
+import { trainingField } from "./training-field.js";
 
 const INTRO = "Leave empty what it does not limit. Nothing that is booked is cancelled.";
 
@@ -32,7 +32,7 @@ async function limitFields(old) {
       ],
       old?.approval,
     ),
-    training: text("Training needed", old?.training, { suggestions: await trainingNames() }),
+    training: await trainingField(old?.training),
     kept: number("Kept for the class", old?.kept, { min: 1, hint: "Others can book only the rest." }),
     keptUntil: moment("Kept until", "datetime-local", old?.keptUntil && wall(old.keptUntil)),
   };
