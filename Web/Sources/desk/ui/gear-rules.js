@@ -1,13 +1,13 @@
 // The rules that bind one borrower, as they are shown beside gear.
 import { all } from "../data/api.js";
 import { may } from "../data/session.js";
-import { gearOfRule, hasLapsed, lastValid, limitsOf, rulesAbout } from "../values/gear-rules.js";
+import { forLesson, gearOfRule, hasLapsed, lastValid, limitsOf, rulesAbout } from "../values/gear-rules.js";
 import { matchKey } from "../values/text.js";
 import { wall } from "../values/time.js";
 import { h } from "./dom.js";
 import { badge } from "./parts.js";
 
-/** @typedef {{rules: LoanRule[], trainings: TrainingRecord[]}} Limits */
+/** @typedef {{rules: LoanRule[], trainings: TrainingRecord[], isLesson?: boolean}} Limits */
 
 /**
  * @param {string | undefined} person
@@ -41,8 +41,9 @@ function trainingBadge(record, end) {
  * @param {Map<string, Model>} models
  * @param {string} end The loan's, on the room's clock.
  */
-export function limitsOn(model, { rules, trainings }, models, end) {
-  const shown = model ? rulesAbout(model, rules, models).filter((rule) => rule.words.length > 0) : [];
+export function limitsOn(model, { rules, trainings, isLesson }, models, end) {
+  const worded = isLesson ? rules.map(forLesson) : rules;
+  const shown = model ? rulesAbout(model, worded, models).filter((rule) => rule.words.length > 0) : [];
   /** @param {string} name */
   const recordOf = (name) => trainings.find((each) => matchKey(each.training) === matchKey(name));
   return (

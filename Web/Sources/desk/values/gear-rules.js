@@ -17,6 +17,18 @@ export function rulesAbout(model, rules, models) {
   );
 }
 
+/**
+ * A rule as it reads for a lesson: its most at once counts for each student, and no instructor has to approve.
+ * @param {LoanRule} rule
+ * @returns {LoanRule}
+ */
+export const forLesson = (rule) => ({
+  ...rule,
+  words: rule.words
+    .filter((words) => !words.startsWith("needs an instructor"))
+    .map((words) => (words === `at most ${rule.mostAtOnce} at once` ? `${words} for each student` : words)),
+});
+
 /** @param {LoanRule} rule */
 export const gearOfRule = (rule) => rule.modelName ?? `All in ${rule.category}`;
 

@@ -53,6 +53,12 @@ export default async function browse({ signal }) {
   const cartBar = h("div.cart-bar");
 
   /** @param {Model} model */
+  function rulesOf(model) {
+    const isLesson = Boolean(lesson && cartContents().lesson);
+    return limitsOn(model, { ...limits, isLesson }, models, cartContents().to);
+  }
+
+  /** @param {Model} model */
   function details(model) {
     const parts = model.contents
       .map((part) => `${part.quantity} × ${models.get(part.model)?.name ?? "a part"}`)
@@ -65,7 +71,7 @@ export default async function browse({ signal }) {
       h("p.quiet", joined(model.manufacturer, model.category, rates(model, person?.priceClass))),
       model.description && h("p.words", model.description),
       parts && h("p", `In the kit: ${parts}.`),
-      limitsOn(model, limits, models, cartContents().to),
+      rulesOf(model),
       !!model.deposit && h("p", `Deposit: ${money(model.deposit)}.`),
     ]);
   }
@@ -89,7 +95,7 @@ export default async function browse({ signal }) {
         "div.grow",
         button(model.name, () => details(model), "plain"),
         h("div.quiet", rates(model, person?.priceClass)),
-        limitsOn(model, limits, models, cartContents().to),
+        rulesOf(model),
         h(
           "div.actions",
           draw
@@ -162,7 +168,7 @@ export default async function browse({ signal }) {
       notice(
         `You are booking for a lesson of ${joined(lesson.name, lesson.section)}.`,
         "info",
-        button("Book for myself", () => (setLesson(), fill(purpose))),
+        button("Book for myself", () => (setLesson(), fill(purpose), tiles.refresh())),
       ),
   );
   return [

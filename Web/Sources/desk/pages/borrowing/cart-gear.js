@@ -4,7 +4,8 @@ import { may } from "../../data/session.js";
 import { bill } from "../../ui/bookings.js";
 import { h } from "../../ui/dom.js";
 import { limitsOn, readLimits } from "../../ui/gear-rules.js";
-import { badge, empty, linkTo, stacked, stepper } from "../../ui/parts.js";
+import { badge, empty, linkTo, notice, stacked, stepper } from "../../ui/parts.js";
+import { limitsExceeded } from "../../values/cart-limits.js";
 import { holdsBack, isDrawn } from "../../values/draws.js";
 import { explain } from "../../values/text.js";
 import { drawNotice } from "../draws/draw-notice.js";
@@ -12,12 +13,12 @@ import { cartContents, cartLines, setCount } from "./cart-contents.js";
 
 /**
  * `isTaken` says that others have some of it, so that it can only be waited for.
- * @param {string | undefined} person
+ * @param {{person: string | undefined, isLesson: boolean}} purpose
  * @param {Map<string, Model>} models
  * @param {() => unknown} changed
  * @returns {Promise<{content: Child, isTaken: boolean}>}
  */
-export async function cartGear(person, models, changed) {
+export async function cartGear({ person, isLesson }, models, changed) {
   const { from, to, counts } = cartContents();
   const lines = cartLines();
   if (lines.length === 0)
@@ -25,7 +26,7 @@ export async function cartGear(person, models, changed) {
   const [availability, coming, limits, quote] = await Promise.all([
     call("inventory.availability", { from, to }),
     all("inventory.listDraws", { over: false }),
-    readLimits(person),
+    readLimits(person).then((read) => ({ ...read, isLesson })),
     person && call("inventory.quote", { person, from, to, lines }).catch((error) => explain(error)),
   ]);
   const offered = new Map(availability.models.map((entry) => [entry.id, entry]));
@@ -60,8 +61,12 @@ export async function cartGear(person, models, changed) {
           ),
           h("p.quiet", quote || (may("desk") && "Choose the borrower to see the price, and their limits.")),
         ];
+  const exceeded = limitsExceeded({ from, to, counts }, limits, models);
+  const warning =
+    exceeded.length > 0 &&
+    notice([h("strong", "This goes past a limit"), exceeded.map((each) => h("div", each))], "warn");
   return {
-    content: [[...draws].map(drawNotice), list],
+    content: [[...draws].map(drawNotice), list, warning],
     isTaken:
       draws.size === 0 &&
       lines.some(({ model, quantity }) => quantity > (offered.get(model)?.free ?? Infinity)),

@@ -11,7 +11,7 @@ import { button, card, empty, go, heading, linkTo, notice, showError, toast } fr
 import { only, picker } from "../../ui/picker.js";
 import { pointerReleased } from "../../ui/redraw.js";
 import { joined } from "../../values/text.js";
-import { wall, when } from "../../values/time.js";
+import { midSentence, wall, when } from "../../values/time.js";
 import { sendForWeeks } from "../bookings/series.js";
 import { cartContents, cartLines, emptyCart, setLesson, setPeriod } from "./cart-contents.js";
 import { cartGear } from "./cart-gear.js";
@@ -95,14 +95,16 @@ export default async function cart({ signal }) {
 
   const gear = live(signal, KINDS, async (again) => {
     const [person] = borrower.read().keys();
-    const { content, isTaken } = await cartGear(person, models, again);
+    const { content, isTaken } = await cartGear({ person, isLesson: Boolean(lesson.read()) }, models, again);
     await pointerReleased();
     offerToWait(isTaken);
     return content;
   });
   for (const field of [borrower, weeks, lesson]) field.node.addEventListener("change", gear.refresh);
   borrower.node.addEventListener("change", () =>
-    classesTaughtBy([...borrower.read().keys()][0]).then(lesson.offer, showError),
+    classesTaughtBy([...borrower.read().keys()][0])
+      .then(lesson.offer)
+      .then(gear.refresh, showError),
   );
 
   /**
@@ -125,7 +127,11 @@ export default async function cart({ signal }) {
     fill(
       suggestion,
       next?.to &&
-        notice(`All of it is free from ${when(next.from)}.`, "info", button("Use those dates", take)),
+        notice(
+          `All of it is free from ${midSentence(when(next.from))}.`,
+          "info",
+          button("Use those dates", take),
+        ),
     );
     throw error;
   }
