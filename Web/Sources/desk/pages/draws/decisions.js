@@ -1,11 +1,12 @@
 // What the desk and staff can do with a draw as a whole.
 import { call, Failure } from "../../data/api.js";
 import { may } from "../../data/session.js";
+import { h } from "../../ui/dom.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { button, go, notice, toast } from "../../ui/parts.js";
 import { only, picker } from "../../ui/picker.js";
 import { isUndecided } from "../../values/draws.js";
-import { counted } from "../../values/text.js";
+import { counted, explain } from "../../values/text.js";
 
 /** A large draw takes the room a while. */
 const PATIENT = { timeout: 120000 };
@@ -47,8 +48,9 @@ export function drawActions(draw) {
  * @param {DrawResult} preview
  * @param {() => unknown} previewAgain
  */
-export function previewNotice({ draw, entries, served, granted, digest }, previewAgain) {
+export function previewNotice({ draw, entries, served, granted, digest, warnings }, previewAgain) {
   const summary = `${served} of ${counted(entries.length, "person", "people")} would get something, in ${counted(granted, "booking")}.`;
+  const cautions = () => warnings?.map((warning) => notice(explain(warning), "bad"));
   async function send() {
     try {
       await call("inventory.confirmDraw", { id: draw.id, digest }, PATIENT);
@@ -61,8 +63,14 @@ export function previewNotice({ draw, entries, served, granted, digest }, previe
   }
   const confirm = () =>
     ask("Confirm the draw?", {}, send, {
-      intro: `${summary} Wishes that got nothing join the waiting list, and everybody is told.`,
+      intro: [
+        cautions(),
+        h("div", `${summary} Wishes that got nothing join the waiting list, and everybody is told.`),
+      ],
       submit: "Confirm it",
     });
-  return notice(`Preview: ${summary} Nothing is booked yet.`, "warn", button("Confirm", confirm, "primary"));
+  return [
+    cautions(),
+    notice(`Preview: ${summary} Nothing is booked yet.`, "warn", button("Confirm", confirm, "primary")),
+  ];
 }

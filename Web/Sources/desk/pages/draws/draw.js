@@ -64,11 +64,15 @@ function order({ seed, seedDigest }, person) {
  * @param {Person | undefined} person
  */
 function forEntrant({ id, signal }, models, person) {
-  return live(signal, KINDS, async (again) => {
+  return live(signal, [...KINDS, "waitlistEntry"], async (again) => {
     const [draw, [entry]] = await Promise.all([
       one("inventory.listDraws", { id }),
       person ? all("inventory.listDrawEntries", { draw: id, person: person.id }) : [],
     ]);
+    const waiting =
+      entry && draw.status === "confirmed"
+        ? await all("inventory.listWaitlist", { person: entry.person })
+        : [];
     return [
       heading(
         [draw.name, " ", stageOf(draw)],
@@ -80,7 +84,7 @@ function forEntrant({ id, signal }, models, person) {
       h(
         "div.columns",
         person
-          ? entryCard({ draw, person, entry, models, again })
+          ? entryCard({ draw, person, entry, waiting, models, again })
           : notice(
               "Your account is not tied to a borrower of this room yet. Ask its staff to do that.",
               "warn",

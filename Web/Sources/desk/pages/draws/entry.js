@@ -1,13 +1,14 @@
 // One person's wishes in a draw. Each change is sent at once, so there is nothing to forget to save.
 import { call } from "../../data/api.js";
-import { may } from "../../data/session.js";
+import { may, room } from "../../data/session.js";
 import { fill, h } from "../../ui/dom.js";
 import { choice, moment, number } from "../../ui/fields.js";
 import { ask, askFirst } from "../../ui/forms.js";
 import { limitsOn, readLimits } from "../../ui/gear-rules.js";
 import { button, card, empty, iconButton } from "../../ui/parts.js";
 import { picker } from "../../ui/picker.js";
-import { isDrawn } from "../../values/draws.js";
+import { isDrawn, latestEnd, placesOfWishes } from "../../values/draws.js";
+import { rulesAbout } from "../../values/gear-rules.js";
 import { counted } from "../../values/text.js";
 import { nextOpen, wall } from "../../values/time.js";
 import { choiceInWords, wishWithOutcome } from "./wishes.js";
@@ -47,8 +48,20 @@ async function askForChoice(title, { draw, person, models }, like, save) {
   const rules = fields.model.node.appendChild(h("div"));
   const showRules = () =>
     fill(rules, limitsOn(models.get(fields.model.read()), limits, models, fields.to.read() ?? ""));
-  for (const field of [fields.model, fields.to]) field.node.addEventListener("change", showRules);
-  showRules();
+  const end = /** @type {HTMLInputElement} */ (fields.to.node.querySelector("input"));
+  let isEndChosen = Boolean(like);
+  /** Until an end is chosen, it is the latest that the gear's rules allow. */
+  function fit() {
+    const model = models.get(fields.model.read());
+    const from = fields.from.read();
+    // A year that is half typed is a date too.
+    if (!isEndChosen && model && from && from >= wall(draw.from))
+      end.value = latestEnd(draw, from, [room(), ...rulesAbout(model, limits.rules, models)]);
+    showRules();
+  }
+  end.addEventListener("input", () => (isEndChosen = true));
+  for (const field of [fields.model, fields.from, fields.to]) field.node.addEventListener("change", fit);
+  fit();
   return ask(title, fields, ({ model, quantity, from, to, lines }) =>
     save({
       from: from ?? "",
@@ -66,6 +79,7 @@ async function askForChoice(title, { draw, person, models }, like, save) {
  * @param {Draw} view.draw
  * @param {{id: string, name: string}} view.person
  * @param {DrawEntry | undefined} view.entry
+ * @param {WaitlistEntry[]} view.waiting Theirs, once the draw is confirmed.
  * @param {Map<string, Model>} view.models
  * @param {() => Promise<void>} view.again Reads the entry again.
  */
@@ -73,6 +87,7 @@ export function entryCard(view) {
   const { draw, person, entry, again } = view;
   const title = may("desk") ? `Wishes of ${person.name}` : "Your wishes";
   const wishes = entry?.wishes ?? [];
+  const places = entry ? placesOfWishes(entry, view.waiting) : [];
   if (draw.status !== "open")
     return card(
       title,
@@ -82,7 +97,7 @@ export function entryCard(view) {
               h("p", "Place ", h("strong", String(entry.place)), ` of ${draw.entrants} in the draw's order.`),
             h(
               "ol.rows.wishes",
-              wishes.map((_, rank) => h("li", wishWithOutcome(entry, rank))),
+              wishes.map((_, rank) => h("li", wishWithOutcome(entry, rank, places[rank]))),
             ),
           ]
         : h("p.quiet", draw.status === "scheduled" ? "Entries are not open yet." : "None were entered."),

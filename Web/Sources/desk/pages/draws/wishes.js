@@ -5,6 +5,8 @@ import { h } from "../../ui/dom.js";
 import { badge, linkTo } from "../../ui/parts.js";
 import { gearOf } from "../../values/bookings.js";
 import { explain } from "../../values/text.js";
+import { midSentence, when } from "../../values/time.js";
+import { standing } from "../bookings/waiting-list.js";
 
 /** @typedef {DrawEntry["wishes"][number]} Wish */
 /** @typedef {Wish["choices"][number]} Choice */
@@ -23,11 +25,24 @@ export const choiceInWords = (choice, index) => [
 /** @param {DrawEntry} entry */
 export const isServed = ({ outcomes }) => Boolean(outcomes?.some(({ choice }) => typeof choice === "number"));
 
+/** @param {WaitlistEntry} place */
+function placeInLine(place) {
+  const { booking, status, offeredUntil } = place;
+  const list = may("desk") ? "/waiting-list" : "/bookings";
+  return h(
+    "div",
+    "Waiting list: ",
+    linkTo(standing(place), booking ? `/booking/${booking}` : list),
+    status === "offered" && ` to be accepted by ${midSentence(when(offeredUntil))}`,
+  );
+}
+
 /**
  * @param {DrawEntry} entry
  * @param {number} rank
+ * @param {WaitlistEntry} [place] What the wish has become on the waiting list.
  */
-export function wishWithOutcome({ wishes, outcomes, adjustments }, rank) {
+export function wishWithOutcome({ wishes, outcomes, adjustments }, rank, place) {
   const outcome = outcomes?.[rank];
   const adjustment = adjustments?.find((each) => each.wish === rank);
   const won = outcome?.booking
@@ -36,6 +51,7 @@ export function wishWithOutcome({ wishes, outcomes, adjustments }, rank) {
   const marks = [
     adjustment && (adjustment.kind === "first" ? badge("Put first", "info") : badge("Refused", "bad")),
     outcome?.waits &&
+      !place &&
       linkTo(badge("To the waiting list", "warn"), may("desk") ? "/waiting-list" : "/bookings"),
   ];
   const reason = outcome?.reason ?? adjustment?.reason;
@@ -49,5 +65,6 @@ export function wishWithOutcome({ wishes, outcomes, adjustments }, rank) {
       marks.map((mark) => mark && [mark, " "]),
       reason && explain(reason),
     ),
+    place && placeInLine(place),
   );
 }
