@@ -1,9 +1,11 @@
 import "./support/desk.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holdsBack, isDrawn } from "../Sources/desk/values/draws.js";
+import { room } from "../Sources/desk/data/session.js";
+import { limitsExceeded } from "../Sources/desk/values/cart-limits.js";
+import { holdsBack, isDrawn, latestEnd, placesOfWishes } from "../Sources/desk/values/draws.js";
 import { lastValid, rulesAbout } from "../Sources/desk/values/gear-rules.js";
-import { hasWords } from "../Sources/desk/values/text.js";
+import { hasWords, nearestFirst } from "../Sources/desk/values/text.js";
 
 const camera = { id: "camera", category: "Cameras", contents: [] };
 const cable = { id: "cable", category: null, contents: [] };
@@ -49,4 +51,54 @@ test("a search needs every word, in any order and without accents", () => {
     ["", "camera zoe", "zoe lens"].map((search) => hasWords("Zoë, Cinema camera", search)),
     [true, true, false],
   );
+});
+
+test("a cart counts a kit's parts, and a lesson has no most at once of its own", () => {
+  const twins = { id: "twins", category: "Cameras", contents: [{ model: "camera", quantity: 2 }] };
+  const known = new Map([...models, ["twins", twins]]);
+  const cart = {
+    from: "2099-05-04T10:00",
+    to: "2099-05-05T10:00",
+    counts: { camera: 1, twins: 1, cable: 4 },
+  };
+  const rules = [{ category: "Cameras", mostAtOnce: 2, longestLoanHours: 24 }];
+  assert.deepEqual(limitsExceeded(cart, { rules }, known), [
+    "All in Cameras: at most 2 at once, and the cart has 3.",
+  ]);
+  assert.deepEqual(limitsExceeded(cart, { rules, isLesson: true }, known), []);
+});
+
+test("a cart's hours count for each week apart", () => {
+  const rules = [{ model: "camera", modelName: "Camera", hoursPerWeek: 24 }];
+  const count = (from, to) => limitsExceeded({ from, to, counts: { camera: 1 } }, { rules }, models).length;
+  assert.equal(count("2099-05-03T00:00", "2099-05-05T00:00"), 0);
+  assert.equal(count("2099-05-04T00:00", "2099-05-05T00:01"), 1);
+});
+
+test("a wish ends as late as the limits, the draw and the opening hours allow", (context) => {
+  const draw = { to: "2099-05-12T17:00:00-05:00" };
+  const end = (hours) => latestEnd(draw, "2099-05-07T09:00", [{}, { longestLoanHours: hours }]);
+  assert.deepEqual([end(72), end(720)], ["2099-05-10T09:00", "2099-05-12T17:00"]);
+  const { openingHours } = room();
+  context.after(() => Object.assign(room(), { openingHours }));
+  room().openingHours = ["thursday", "friday"].map((day) => ({ day, from: "09:00", to: "16:00" }));
+  assert.equal(end(72), "2099-05-08T16:00");
+});
+
+test("like wishes that got nothing each have their own place in line", () => {
+  const choice = { from: "a", to: "b", lines: [{ name: "Camera", quantity: 1 }] };
+  const entry = {
+    draw: "d",
+    wishes: Array(3).fill({ choices: [choice] }),
+    outcomes: [{ choice: 0 }, {}, {}],
+  };
+  const waiting = [null, "d", "d"].map((draw, id) => ({ ...choice, draw, id }));
+  assert.deepEqual(
+    placesOfWishes(entry, waiting).map((place) => place?.id),
+    [undefined, 1, 2],
+  );
+});
+
+test("the name that a typo is nearest to comes first", () => {
+  assert.equal(nearestFirst(["Audio", "Camera basics", "Drones"], "camra basic")[0], "Camera basics");
 });

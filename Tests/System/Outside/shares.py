@@ -4,7 +4,7 @@ import random
 
 from browser import chromium, expect
 from cage import book, local, reread, stocked, user
-from room import HOME, SIGNATURE, eventually, main, running
+from room import HOME, SIGNATURE, Caller, eventually, main, running
 from sample import picture
 
 
@@ -58,6 +58,10 @@ def rules():
         phone.shows("Camera: at most 1 at once", ".tile + .tile")
         phone.press("Add Camera")
         phone.press("See the cart: 1 piece")
+        phone.press("One more of Camera")
+        phone.shows("at most 1 at once, and the cart has 2", ".card .notice")
+        phone.press("One less of Camera")
+        expect(phone.page.get_by_text("This goes past a limit")).to_have_count(0)
         phone.shows("You lack this training", ".bill")
         phone.press("Request it")
         phone.shows("Basics", ".alert")
@@ -69,7 +73,7 @@ def rules():
         phone.shows("ends too soon: Tomorrow", ".bill")
         assert phone.findings() == []
         phone.open("/profile")
-        phone.shows("Until Tomorrow")
+        phone.shows("Until tomorrow")
         desk.open("/training")
         desk.enter({"Show": "soon"})
         expect(desk.page.locator("tbody tr")).to_have_count(1)
@@ -80,6 +84,12 @@ def rules():
         desk.open("/settings/gear-rules")
         desk.enter({"Search": "training"})
         expect(desk.page.get_by_role("button", name="Change")).to_have_count(1)
+        desk.press("Change")
+        desk.enter({"Training needed": "Basiks"})
+        desk.shows("Nobody has a record of this training", "dialog")
+        desk.front.locator(".notice button").click()
+        expect(desk.front.locator(".notice")).to_have_count(0)
+        desk.press("Cancel")
         send(desk, "Change", {"Most at once": "", "Training needed": "", "Approval": "automatic"})
         assert listed(admin, "Rules")[0]["words"] == ["confirmed at once"]
         exported = desk.download("Export")
@@ -135,6 +145,9 @@ def waiting():
         desk.shows("Unless it is accepted by", ".notice")
         send(desk, "Turn down", then="Turn it down")
         phone.shows("To be accepted by")
+        expect(phone.page.get_by_role("link", name="Camera")).to_have_count(1)
+        desk.open("/today")
+        desk.shows("Offer, not accepted yet", ".columns")
         assert phone.findings() == []
         (entry,) = listed(admin, "Waitlist", open=True)
         assert local(hours=46) < entry["offeredUntil"][:16] < local(hours=50)
@@ -176,7 +189,11 @@ def draw():
         phone.shows("Draws", ".bottom")
         look_for(phone, 11, 12)
         phone.shows("In a draw", ".tiles")
+        admin("inventory.createRule", model=admin.camera, longestLoanHours=72)
         phone.press("Enter the draw")
+        phone.press("Add a wish")
+        expect(phone.front.get_by_label("Bring back")).to_have_value(at(13))
+        phone.press("Cancel")
         send(phone, "Add a wish", days(16))
         send(phone, "Withdraw", then="Withdraw")
         assert starts() == []
@@ -203,9 +220,11 @@ def draw():
         desk.shows("2 of 2 people would get something, in 2 bookings")
         assert desk.findings() == []
         admin("inventory.createRepair", tag="TRI-1", to=at(16), **{"from": at(14)})
+        admin("inventory.createRepair", tag="CAM-1", to=at(17), **{"from": at(16)})
         send(desk, "Confirm", then="Confirm it")
         desk.shows("no longer that of the preview", ".toast.bad")
         assert listed(admin, "Bookings") == []
+        desk.shows("CAM-1", "main .notice.bad")
         send(desk, "Confirm", then="Confirm it")
         desk.shows("2 of 2 people got something")
         booked = {each["person"]: each["from"][:16] for each in listed(admin, "Bookings")}
@@ -213,7 +232,12 @@ def draw():
         desk.open("/draws")
         assert "Thesis" in desk.download("Export").read_text()
         phone.shows("of 2 in the draw's order")
-        phone.shows('in round 1: Not enough "Camera"', ".wishes > li")
+        phone.shows('staff put first: Not enough "Camera"', ".wishes > li")
+        phone.shows("Waiting list: No. 1 in line", ".wishes > li")
+        desk.open("/bookings")
+        desk.shows("Won in a draw", "tbody")
+        admin("inventory.cancelBooking", id=listed(admin, "Bookings", sort="from")[0]["id"])
+        phone.shows("Waiting list: Offered", ".wishes > li")
         phone.press("Booked")
         phone.shows("1 × Tripod", ".bill")
 
@@ -225,7 +249,7 @@ def classes():
         user(admin, "student", person=1)
         group = admin("inventory.createClass", name="Film", enrol=admin.people[1:],
                       instructors=admin.people[:1])["id"]
-        admin("inventory.createRule", model=admin.camera, approval="instructor")
+        admin("inventory.createRule", model=admin.camera, approval="instructor", mostAtOnce=2)
         student, teacher = device("phone").sign_in("student"), device("phone").sign_in("teacher")
         teacher.press("My classes")
         expect(student.page.get_by_role("link", name="My classes")).to_have_count(0)
@@ -240,7 +264,9 @@ def classes():
         student.shows("until an instructor or the desk decides")
         teacher.press("Approve")
         student.shows("Confirmed", "h1")
-        send(student, "Change dates", {"To": at(5)})
+        student.press("Change dates")
+        student.shows("the whole booking may become a request again", "dialog")
+        student.enter({"To": at(5)}, "Save")
         teacher.shows("For you to decide")
         teacher.press("Sample Borrower B")
         teacher.shows("Requested", "h1")
@@ -256,6 +282,7 @@ def classes():
         teacher.press("My classes")
         teacher.press("Book for a lesson")
         teacher.shows("for a lesson of Film")
+        expect(teacher.page.locator(".limits")).to_have_text("At most 2 at once for each student")
         request(teacher)
         teacher.enter({"Weeks in a row": "6"}, "Request it")
         teacher.shows("Not possible in 2 of 6 weeks", "dialog")
@@ -275,6 +302,37 @@ def classes():
         teacher.shows("Film", ".facts")
         send(teacher, "Cancel", {"Which weeks": "later"}, "Cancel the booking")
         assert lessons() == [at(5)]
+        weekly_requests(admin, device().sign_in().has_copy(), teacher)
+
+
+def weekly_requests(admin, desk, teacher):
+    """A student's series is decided on, and then a repair puts one of its weeks at risk."""
+    series = Caller("student")(
+        "inventory.createBooking", person=admin.people[1], weeks=5, to=at(51),
+        lines=[{"model": admin.camera, "quantity": 2}], **{"from": at(50)})["series"]
+
+    def decide(device, verb, row, which, statuses):
+        device.page.get_by_role("button", name=verb, exact=True).nth(row).click()
+        expect(device.page.locator("dialog[open] form")).to_be_visible()
+        device.enter({"Which weeks": which}, verb)
+        for each in (desk, teacher):
+            expect(each.page.get_by_role("button", name="Approve")).to_have_count(
+                statuses.count("requested"))
+        weeks = listed(admin, "Bookings", series=series, sort="from")
+        assert [each["status"] for each in weeks] == statuses
+
+    desk.shows("Instructor may decide Weekly", ".columns")
+    teacher.press("My classes")
+    decide(teacher, "Decline", 3, "later", ["requested"] * 3 + ["declined"] * 2)
+    decide(teacher, "Approve", 0, "this", ["confirmed"] + ["requested"] * 2 + ["declined"] * 2)
+    assert teacher.findings() == []
+    decide(desk, "Approve", 0, "later", ["confirmed"] * 3 + ["declined"] * 2)
+
+    admin("inventory.createRepair", tag="CAM-1", to=at(59), **{"from": at(56)})
+    desk.shows("At risk 1Sample Borrower B")
+    assert desk.findings() == []
+    desk.context.set_offline(True)
+    expect(desk.page.get_by_role("heading", name="At risk")).to_have_count(0)
 
 
 def repairs():
@@ -302,7 +360,9 @@ def repairs():
         assert reread(admin, loan)["status"] == "returned"
         desk.open(f"/model/{admin.camera}")
         send(desk, "Edit", {"Loans between services": "1"})
-        desk.open("/repairs")
+        desk.open("/today")
+        desk.shows("Service due 1CAM-1")
+        desk.press("Open the repairs")
         desk.shows("1 of 1 loan")
         send(desk, "Service", {"Vendor": "Sample Service", "Cost": "120", "Due": at(4)[:10]})
         desk.shows("In the queue")
@@ -311,6 +371,9 @@ def repairs():
         send(desk, "Call off", then="Call off")
         send(desk, "Change", {"Due": at(-1)[:10]})
         desk.shows("CAM-1 Service Overdue")
+        desk.open("/today")
+        desk.shows("Overdue repairs 1CAM-1Due yesterday")
+        desk.open("/repairs")
         send(desk, "Finish", {"Cost": "135"}, "Finish")
         desk.shows("No service is due")
         desk.press("Finished")
