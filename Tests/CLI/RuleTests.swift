@@ -9,7 +9,7 @@ import Testing
       try await admin.gear("rule add --most-at-once 1", status: 2, shows: "MODEL or --category")
       try await admin.gear(
         "rule add Camera --most-at-once 1 --longest-loan-hours 72 --approval staff",
-        shows: "Camera at most 1 at once, for up to 3 days, approved by staff")
+        shows: "Camera at most 1 at once, for up to 3 days, needs approval by staff")
       try await admin.gear("class add Film --enrol S1")
       try await admin.gear(
         "rule add Camera --class Film --kept 1 --kept-until +9d", shows: "Camera (Film) 1 kept")

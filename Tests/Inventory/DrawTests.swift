@@ -66,7 +66,7 @@ import Testing
     #expect(try await cage.numbers(ListBookings(status: .confirmed)).count == 6)
     #expect(
       result.entries[3].outcomes?[0].reason?.hasPrefix(
-        #"At turn 4 of 4 in round 1: Not enough "CAM" free"#) == true)
+        #"In round 1, after 3 other turns: Not enough "CAM" free"#) == true)
     #expect(
       try await cage.staff.call(ListWaitlist()).items.map(\.person)
         == [2, 3, 0, 1, 2, 3].map { people[$0] })
@@ -75,6 +75,19 @@ import Testing
     #expect(
       try await cage.staff.call(ListWaitlist()).items.filter { $0.status == .offered }.map(\.person)
         == [people[3]])
+  }
+
+  @Test func aPreviewNamesMissingUnitsAndAWinIsNotPutAtRisk() async throws {
+    try await enter(cage.b, [choice(camera)])
+    try await cage.staff.call(CreateRepair(tag: "CAM1"))
+    #expect(try await preview().warnings == ["CAM1 (CAM) is in repair from 2031-03-01 12:00 on."])
+    let id = try #require(
+      await cage.staff.call(ConfirmDraw(id: draw.id)).entries[0].outcomes?[0].booking)
+    let more = ChangeBooking(id: id, lines: [camera, light].map { .init(model: $0, quantity: 1) })
+    #expect(await cage.rule(against: more, as: cage.member).contains("won in a draw"))
+    #expect(
+      try await cage.member.call(ChangeBooking(id: id, to: .at(Cage.day(11)))).status == .confirmed)
+    #expect(try await cage.staff.call(more).draw == draw.id)
   }
 
   @Test func limitsHoldInADraw() async throws {

@@ -77,6 +77,21 @@ import Testing
     #expect(try await cage.member.call(ListBookings()).items.map(\.depositHeld) == [500])
   }
 
+  @Test func anInstructorDecidesOnAWholeSeriesAndAgainWhenOtherGearIsAdded() async throws {
+    try await cage.staff.call(CreateRule(model: camera, approval: .instructor))
+    var weekly = cage.request(camera, 3..<4, for: cage.b)
+    weekly.weeks = 4
+    let first = try await cage.member.call(weekly).id
+    try await instructor.call(ConfirmBooking(id: first, andLater: true))
+    // The last week is after the term.
+    #expect(try await cage.numbers(ListBookings(status: .confirmed)) == [1, 2, 3])
+    let lines = [camera, try await cage.stock(1)].map { LineRequest(model: $0, quantity: 1) }
+    #expect(
+      try await cage.member.call(ChangeBooking(id: first, lines: lines)).approvers == [teacher])
+    try await cage.staff.call(DeclineBooking(id: first, andLater: true))
+    #expect(try await cage.numbers(ListBookings(status: .declined)) == [1, 4])
+  }
+
   @Test func somebodyWhoNoLongerTeachesNoLongerDecides() async throws {
     try await cage.staff.call(CreateRule(model: camera, approval: .instructor))
     let booking = try await ask(for: camera)

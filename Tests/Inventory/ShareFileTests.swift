@@ -62,6 +62,26 @@ extension Cage {
     ).id
   }
 
+  @Test func onlyThoseWhoPassedAreTrainedAndNamesAreKeptAlike() async throws {
+    try await cage.staff.call(GrantTraining(person: cage.b, training: "Camera basics"))
+    let file = """
+      Student,Workshop,Date attended,Passed?,Signed off by
+      Borrower A,camera BASICS,2031-02-14,Pass,Sample Instructor
+      Borrower A,Rigging,2031-02-14,NO,Sample Instructor
+      Borrower A,Sound,2031-02-14,,Sample Instructor
+      Borrower B,Camera basic,2031-02-14,yes,Sample Instructor
+      """
+    let report = try await cage.importing(file.utf8)
+    #expect(
+      report.warnings.map(\.row) == [3, 4, nil]
+        && report.warnings.last?.message.contains("nearly the same") == true)
+    #expect(
+      try await cage.trainings().filter { $0.hasPrefix("Borrower A") } == [
+        "Borrower A|Camera basics||Sample Instructor|2031-02-14"
+      ])
+    #expect(try await cage.errors(in: file.replacing("NO", with: "maybe")).count == 1)
+  }
+
   @Test(
     arguments: [
       ("Name,Email,Training,Valid until", .training), ("Name,Certification,Expires", .training),
@@ -176,7 +196,7 @@ extension Cage {
     #expect(try await cage.settle(edit.utf8) == [0, 1, 0])
     #expect(
       try await cage.rules() == [
-        "Camera|Film A|at most 2 at once, approved by an instructor",
+        "Camera|Film A|at most 2 at once, needs an instructor's approval",
         #"Camera||at most 2 at once, needs the training "Basics""#,
         #"Camera||needs the training "Crane""#, "Video||2 hours of notice",
       ])
@@ -328,7 +348,7 @@ extension Cage {
       let start = "Finals,confirmed,\(entry.place ?? 0),\(entry.personName),"
       #expect(rows.count { $0.hasPrefix(start) && $0.contains(",ID," + ending) } == 1, "\(rows)")
     }
-    #expect(rows.count == 4 && rows.count { $0.contains("At turn 1 of 1") } == 2)
+    #expect(rows.count == 4 && rows.count { $0.contains("after 0 other turns") } == 2)
     let waiting = try await cage.lines(of: .waitlist)
     #expect(waiting.count == 2 && waiting[1].hasSuffix(",Finals,"))
     #expect(waiting[1].hasPrefix("Borrower B,,,ID,1,waiting,2 x Camera,2031-03-10 12:00,"))

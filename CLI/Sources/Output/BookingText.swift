@@ -22,7 +22,7 @@ extension Booking {
     let needed = status == .requested || status == .confirmed ? trainings : nil
     return [
       offer, expiry, approvers == nil ? nil : "An instructor of theirs can approve it.",
-      needed.map { "Training needed: \($0.joined(separator: ", "))." },
+      needed.map { "Relies on the training: \($0.joined(separator: ", "))." },
     ]
   }
 

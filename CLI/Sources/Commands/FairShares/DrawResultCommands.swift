@@ -66,7 +66,9 @@ extension Command {
   }
 
   private static func text(of result: DrawResult, _ session: Session) async throws -> String {
-    try await (texts(of: result.entries, in: result.draw, session) + [result.summary])
+    try await
+      (texts(of: result.entries, in: result.draw, session)
+      + (result.warnings ?? []).map { "Note: \($0)" } + [result.summary])
       .joined(separator: "\n\n")
   }
 }

@@ -37,7 +37,14 @@ extension Command {
     request.renterType = invocation["renter-type"]
     request.forClass = try await session.classID(invocation["class"])
     let rule = try await session.client.call(request)
-    try invocation.show(rule) { LoanRule.table([rule]) }
+    var note = ""
+    if let name = rule.training,
+      try await session.client.call(ListTrainingRecords(training: name, limit: 1)).items.isEmpty
+    {
+      note =
+        "\nNobody has the training \(name.quoted) yet, so nobody whom this rule binds can book."
+    }
+    try invocation.show(rule) { LoanRule.table([rule]) + note }
   }
 
   static let ruleSet = Command(

@@ -177,15 +177,18 @@ extension Command {
   }
 
   static let bookingConfirm = onBooking(
-    "booking confirm", summary: "Accept a member's request", options: [.override]
+    "booking confirm", summary: "Accept a member's request", options: [laterOption, .override]
   ) {
-    try await $1.client.call(ConfirmBooking(id: $0.id, override: $2["override"]))
+    try await $1.client.call(
+      ConfirmBooking(id: $0.id, andLater: $2.has("and-later"), override: $2["override"]))
   }
 
   static let bookingDecline = onBooking(
-    "booking decline", summary: "Turn a member's request down", options: [reasonOption]
+    "booking decline", summary: "Turn a member's request down",
+    options: [reasonOption, laterOption]
   ) {
-    try await $1.client.call(DeclineBooking(id: $0.id, reason: $2["reason"]))
+    try await $1.client.call(
+      DeclineBooking(id: $0.id, reason: $2["reason"], andLater: $2.has("and-later")))
   }
 
   static let bookingCancel = onBooking(

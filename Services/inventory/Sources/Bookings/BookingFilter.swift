@@ -44,7 +44,8 @@ extension BookingStore {
       try request.ofClass != nil
       ? nil
       : caller.own("person").map { own in
-        let taught = try request.id == nil && request.number == nil ? [] : teaching.taughtBookings(in: room)
+        let isNamed = request.id != nil || request.number != nil
+        let taught = try !isNamed ? [] : teaching.taughtBookings(in: room)
         return narrowed(
           to: taught.reduce(
             "SELECT id FROM bookings WHERE \(own) UNION SELECT booking FROM booking_crew WHERE account = \(caller.user?.id)"

@@ -13,7 +13,15 @@ struct DecisionHandlers {
   let checks: BookingChecks
 
   func confirm(_ request: ConfirmBooking) throws -> Booking {
-    var booking = try decidable(request.id, version: request.version)
+    let booking = try decidable(request.id, version: request.version)
+    for later in try laterRequests(of: booking, if: request.andLater) {
+      _ = try confirm(later, as: request)
+    }
+    return try confirm(booking, as: request)
+  }
+
+  private func confirm(_ requested: BookingRecord, as request: ConfirmBooking) throws -> Booking {
+    var booking = requested
     guard booking.status != .confirmed else { return try presenter.present(booking) }
     try booking.require(.requested, toBe: "confirmed")
     do {
@@ -34,6 +42,9 @@ struct DecisionHandlers {
 
   func decline(_ request: DeclineBooking) throws -> Booking {
     let booking = try decidable(request.id, version: request.version)
+    for later in try laterRequests(of: booking, if: request.andLater) {
+      _ = try end(later, as: .declined, action: .declined, reason: request.reason)
+    }
     guard booking.status != .declined else { return try presenter.present(booking) }
     try booking.require(.requested, toBe: "declined")
     return try end(booking, as: .declined, action: .declined, reason: request.reason)
@@ -60,6 +71,16 @@ struct DecisionHandlers {
     }
     return try end(
       booking, as: .cancelled, action: .released, reason: booking.hasCrossedDesk ? nil : "no-show")
+  }
+
+  /// Those of a series that the caller may decide on.
+  private func laterRequests(of booking: BookingRecord, if isWanted: Bool?) throws
+    -> [BookingRecord]
+  {
+    guard isWanted == true else { return [] }
+    return try bookingStore.laterRepeats(of: booking, for: .service).filter {
+      try $0.status == .requested && (caller.worksDesk || teaching.approves($0))
+    }
   }
 
   private func decidable(_ id: Booking.ID, version: Int?) throws -> BookingRecord {

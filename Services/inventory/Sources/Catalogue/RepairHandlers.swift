@@ -72,6 +72,9 @@ struct RepairHandlers {
       edit.set("cost", &repair.cost, to: request.cost)
       edit.set("due", &repair.due, to: request.due)
     }
+    if let due = request.due, due < repair.from.day, due >= now.in(room.zone).day {
+      throw ServiceError.invalid(field: "due", "is \(due), before the repair starts")
+    }
     guard repair != old || old.version == 0 else { return old }
     try history.record(
       .repair, in: room.id, unit: unitStore.find(repair.unit),

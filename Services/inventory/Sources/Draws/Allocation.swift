@@ -21,6 +21,10 @@ struct Allocation {
         try take(rank, of: &entries[place], in: draw, turn: "Staff put it first")
       }
     }
+    let favoured = entries.flatMap(\.wishes).count { $0.adjustment == .first && $0.choice != nil }
+    let preface =
+      favoured == 0
+      ? "" : " and \(counted(favoured, "wish", plural: "wishes")) that staff put first"
     for round in 0..<draw.mostWishes {
       let turns = Self.order(in: round, of: entries.map(\.granted)).filter {
         entries[$0].wishes.count > round && entries[$0].wishes[round].adjustment == nil
@@ -28,7 +32,7 @@ struct Allocation {
       for (turn, place) in turns.enumerated() {
         try take(
           round, of: &entries[place], in: draw,
-          turn: "At turn \(turn + 1) of \(turns.count) in round \(round + 1)")
+          turn: "In round \(round + 1), after \(counted(turn, "other turn"))\(preface)")
       }
     }
     try queueTheRest(of: &entries, in: draw)
@@ -53,7 +57,8 @@ struct Allocation {
     let person = try personStore.person(entry.person)
     for (index, choice) in entry.wishes[rank].choices.enumerated() {
       switch try offers.booker.book(
-        choice, for: person, by: .desk, waiving: Wish.settledRules)
+        choice, for: person, by: .desk, waiving: Wish.settledRules, finishing: { $0.draw = draw.id }
+      )
       {
       case .success(let booking):
         entry.wishes[rank].choice = index

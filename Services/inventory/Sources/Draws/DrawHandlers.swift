@@ -6,6 +6,8 @@ struct DrawHandlers {
   let now: Timestamp
   let roomStore: RoomStore
   let modelStore: ModelStore
+  let unitStore: UnitStore
+  let repairStore: RepairStore
   let history: HistoryStore
   let ruleStore: RuleStore
   let drawStore: DrawStore
@@ -95,6 +97,7 @@ struct DrawHandlers {
     var result = try confirm(ConfirmDraw(id: draw.id))
     guard draw.outcome == nil else { return result }
     result.draw = try presenter.present(draw)
+    result.warnings = try missingUnits(in: draw)
     for entry in result.entries.indices {
       result.entries[entry].version -= 1
       for wish in result.entries[entry].wishes.indices {
@@ -102,6 +105,20 @@ struct DrawHandlers {
       }
     }
     return result
+  }
+
+  private func missingUnits(in draw: DrawRecord) throws -> [String] {
+    let zone = try roomStore.room(draw.room).zone
+    let models = try draw.models.flatMap { try [$0] + modelStore.model($0).contents.map(\.model) }
+    return try models.withoutRepeats.flatMap { model in
+      let name = try modelStore.name(of: model)
+      return try repairStore.all(ofModel: model, during: draw.period).map {
+        "\($0.tag) (\(name)) is in repair \($0.period.words(in: zone))."
+      }.sorted()
+        + unitStore.all(of: model).filter { $0.condition == .broken }.map {
+          "\($0.tag) (\(name)) is broken, and so is not shared out."
+        }.sorted()
+    }
   }
 
   private func save(_ draw: inout DrawRecord, noting note: String) throws -> Draw {

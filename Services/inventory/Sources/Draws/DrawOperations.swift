@@ -55,8 +55,9 @@ extension Wiring {
   }
   var drawHandlers: DrawHandlers {
     DrawHandlers(
-      now: now, roomStore: roomStore, modelStore: modelStore, history: history,
-      ruleStore: ruleStore, drawStore: drawStore, presenter: drawPresenter, allocation: allocation)
+      now: now, roomStore: roomStore, modelStore: modelStore, unitStore: unitStore,
+      repairStore: repairStore, history: history, ruleStore: ruleStore, drawStore: drawStore,
+      presenter: drawPresenter, allocation: allocation)
   }
   var drawEntryHandlers: DrawEntryHandlers {
     DrawEntryHandlers(

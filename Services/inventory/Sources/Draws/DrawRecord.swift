@@ -32,9 +32,15 @@ struct DrawRecord: Versioned, StoredRecord {
   func require(_ allowed: Draw.State..., toBe action: String, at now: Timestamp) throws {
     let status = status(at: now)
     guard !allowed.contains(status) else { return }
+    let state =
+      switch status {
+      case .scheduled: "not open before \(opensAt.dayAndMinute)"
+      case .open: "open until \(closesAt.dayAndMinute), unless staff close it earlier"
+      default: status.name
+      }
     throw ServiceError(
       .conflict,
-      "The draw \(name.quoted) cannot be \(action): it is \(status == .scheduled ? "not open before \(opensAt.dayAndMinute)" : status.name).",
+      "The draw \(name.quoted) cannot be \(action): it is \(state).",
       details: ["status": .string(status.name)])
   }
 }

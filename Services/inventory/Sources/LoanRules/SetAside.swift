@@ -45,7 +45,7 @@ struct SetAside {
         guard left < Claim.peak(of: wanted, during: window) else { continue }
         return rule.breach(
           "kept", of: model,
-          "keeps \(rule.kept ?? 0) for that class until \(rule.keptUntil?.dayAndMinute ?? ""), which leaves \(left > 0 ? String(left) : "none") for others then."
+          "keeps \(rule.kept ?? 0) for that class, which leaves \(left > 0 ? String(left) : "none") for others then. What it has not booked by \(rule.keptUntil?.dayAndMinute ?? "") is released."
         )
       }
       return nil

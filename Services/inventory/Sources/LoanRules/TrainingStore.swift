@@ -67,7 +67,19 @@ struct TrainingStore: RecordStore {
     try first(where: "person = \(person) AND name_key = \(training.matchKey)")
   }
 
+  /// Each training's name as the room spells it.
+  func names(in room: Room.ID) throws -> [String] {
+    try all(where: "id IN (SELECT MIN(id) FROM trainings WHERE room = \(room) GROUP BY name_key)")
+      .map(\.training).sorted()
+  }
+
+  /// It takes the spelling that others' records of the training have.
   func save(_ record: inout TrainingRecord) throws {
+    let other = try first(
+      where:
+        "room = \(record.room) AND name_key = \(record.training.matchKey) AND id <> \(record.id) LIMIT 1"
+    )
+    record.training = other?.training ?? record.training
     try history.record(
       .training, in: record.room, person: record.person,
       note: record.training + (record.lastDay.map { ", through \($0)" } ?? ""))

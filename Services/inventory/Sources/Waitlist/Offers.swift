@@ -44,7 +44,7 @@ struct Offers {
     switch try booker.book(
       entry.wish, for: personStore.person(entry.person), notes: entry.notes,
       by: entry.isByDesk ? .desk : .member,
-      waiving: entry.waived, isOffer: isOffer)
+      waiving: entry.waived, finishing: { if isOffer { $0.offer(in: room, at: now) } })
     {
     case .success(let booking):
       entry.end(as: .booked)

@@ -32,7 +32,7 @@ struct WishBooker {
   /// that were settled when it was made.
   func book(
     _ wish: Wish, for person: Person, notes: String? = nil, by role: Role, waiving waived: [String],
-    isOffer: Bool = false
+    finishing finish: (inout BookingRecord) -> Void
   ) throws -> Result<BookingRecord, Obstacle> {
     let facts = try facts(for: wish, of: person)
     guard let period = wish.period.rest(in: facts.room, at: now) else {
@@ -66,7 +66,7 @@ struct WishBooker {
         Obstacle(
           message: error.plainMessage, rule: rule, model: need?.model.id, quantity: need?.quantity))
     }
-    if isOffer { booking.offer(in: facts.room, at: now) }
+    finish(&booking)
     try bookingStore.save(&booking)
     for model in booking.pooledModels {
       pools.values[model] = nil

@@ -37,7 +37,7 @@ struct StaffNotices: Sendable {
     let limit = Limits.pageItems
     return try await StaffMatters(
       requests: inventory.items(ListBookings(room: room, status: .requested, limit: limit)).all()
-        .filter { $0.importedAt == nil },
+        .filter { $0.importedAt == nil && $0.offeredUntil == nil },
       risks: inventory.items(ListBookings(room: room, atRisk: true, sort: "from", limit: limit))
         .all(),
       problems: inventory.items(ListProblems(room: room, settled: false, limit: limit)).all())

@@ -67,6 +67,7 @@ package struct BookingRecord: Codable, Equatable, Sendable {
   package var expiresAt: Timestamp?
   package var series: Booking.ID?
   package var lesson: RoomClass.ID?
+  package var draw: Draw.ID?
   /// The instructors who could decide on it when it was last requested.
   package var approvers: [Person.ID]?
   package var offeredUntil: Timestamp?
@@ -191,6 +192,7 @@ extension BookingRecord {
       status: booking.status, since: .placeholder, statusReason: booking.statusReason,
       period: Period(start: booking.from, end: booking.to ?? Period.never),
       expiresAt: booking.expiresAt, series: booking.series, lesson: booking.lesson,
+      draw: booking.draw,
       approvers: booking.approvers, offeredUntil: booking.offeredUntil,
       extensions: booking.extensions, trainings: booking.trainings, notes: booking.notes,
       crew: booking.crew, importedAt: booking.importedAt, lines: booking.lines.map(Line.init),

@@ -37,6 +37,12 @@ extension BookingRecord {
     }
     if !role.worksDesk, status == .requested || (status == .confirmed && asksForMore) {
       let approval = Approval(of: self, changing: old, under: rulebook, given: facts)
+      guard draw == nil || !approval.isNeeded else {
+        throw ServiceError(
+          .conflict,
+          "Booking \(number) was won in a draw, and asking for more would make it a request again. Make a separate booking, or ask the desk."
+        )
+      }
       become(approval.isNeeded ? .requested : .confirmed, at: facts.now)
       approvers = approval.instructors.isEmpty ? nil : approval.instructors
     }

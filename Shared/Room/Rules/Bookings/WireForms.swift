@@ -16,6 +16,7 @@ extension Booking {
       statusReason: record.statusReason, from: record.period.start.in(zone),
       to: record.period.closedEnd?.in(zone), overdue: record.isOverdue(at: now), atRisk: atRisk,
       expiresAt: record.expiresAt?.in(zone), series: record.series, lesson: record.lesson,
+      draw: record.draw,
       approvers: record.status == .requested ? record.approvers : nil,
       offeredUntil: record.offeredUntil?.in(zone), extensions: record.extensions,
       trainings: record.trainings, notes: record.notes,

@@ -22,16 +22,16 @@ struct Approval {
         ?? booking.lines.first { $0.id == line.partOf }.flatMap(rule)
     }
     let granted = old?.status == .requested ? nil : old
-    let rules = booking.lines.filter { line in
-      (line.kind != .kit || rule(for: line) != nil)
-        && !booking.growth(over: granted) { $0.lines.filter { $0.id == line.id } }.isEmpty
+    let lines = booking.lines.filter { $0.kind != .kit || rule(for: $0) != nil }
+    let rules = lines.filter { line in
+      !booking.growth(over: granted) { $0.lines.filter { $0.id == line.id } }.isEmpty
     }.map(rule)
-    // For a lesson, the borrower is the instructor.
-    let byInstructor = rules.compactMap(\.self).filter {
+    // For a lesson, the borrower is the instructor. Otherwise they decide on all of it again.
+    let byInstructor = lines.compactMap(rule).filter {
       $0.approval == .instructor && booking.lesson == nil
     }
     let byStaff = rules.compactMap(\.self).first { $0.approval == .staff }
-    demandingRule = byStaff ?? byInstructor.first
+    demandingRule = byStaff ?? byInstructor.first(where: rules.contains)
     isNeeded = demandingRule != nil || (rules.contains(nil) && !facts.room.autoConfirm)
     instructors =
       rulebook.classes.filter { group in

@@ -123,7 +123,7 @@ struct ModelRules {
     let needs = "needs the training \(training.quoted)"
     guard
       let record = rulebook.trainings.first(where: { $0.training.matchKey == training.matchKey })
-    else { return "\(needs), which \(name) has not had." }
+    else { return "\(needs), which \(name) does not have." }
     guard let until = record.until?.in(room.zone), until < max(booking.period.end, facts.now) else {
       return nil
     }

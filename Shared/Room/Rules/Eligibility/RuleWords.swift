@@ -13,7 +13,8 @@ extension LoanRule {
   package var limitsInWords: [String] {
     let approver = approval.map {
       $0 == .automatic
-        ? "confirmed at once" : "approved by \($0 == .instructor ? "an instructor" : "staff")"
+        ? "confirmed at once"
+        : $0 == .instructor ? "needs an instructor's approval" : "needs approval by staff"
     }
     let share = kept.map {
       "\($0) kept for \(className ?? "a class") until \(keptUntil?.dayAndMinute ?? "")"

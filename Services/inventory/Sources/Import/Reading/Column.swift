@@ -9,7 +9,7 @@ enum Column: Int, CaseIterable {
   case personId, person, firstName, lastName, email, number, username, place, holderType
   case phone, address, renterType, priceClass, block, deskNote
   case serviceDays, serviceLoans
-  case training, until, grantedBy, grantedOn
+  case training, until, grantedBy, grantedOn, passed
   case lesson, `class`, section, term, role, firstDay, lastDay, classArchived
   case ruleId, mostAtOnce, longestLoanHours, noticeMinutes, hoursPerWeek, mostExtensions, approval
   case kept, keptUntil
@@ -176,7 +176,8 @@ struct Vocabulary: Sendable {
       "validuntil validthrough validto expires expireson expiry expirydate expiration expirationdate until",
     .grantedBy: "grantedby trainer trainedby certifiedby signedoffby issuedby instructor",
     .grantedOn:
-      "grantedon granted dategranted trainedon datetrained trainingdate completed completedon datecompleted completiondate certifiedon issued issuedon dateissued issuedate date",
+      "grantedon granted dategranted trainedon datetrained trainingdate completed completedon datecompleted completiondate certifiedon issued issuedon dateissued issuedate dateattended attendedon date",
+    .passed: "passed pass passfail result outcome",
     .class: "class classname course coursename", .section: "section", .term: "term semester",
   ]
 }

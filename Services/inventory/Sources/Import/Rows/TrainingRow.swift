@@ -13,12 +13,21 @@ struct TrainingRow: Sendable {
   var until: DayOrTime??
   var grantedBy: String??
   var grantedOn: DayOrTime?
+  /// True in a file that has no results.
+  var hasPassed: Bool
 
   /// Beside a person, a class only says where they were trained.
   init?(_ cells: CellReader) {
     row = cells.row
     until = cells.dayOrTime(.until)
     grantedBy = cells.text(.grantedBy)
+    let results = [
+      "pass": true, "passed": true, "complete": true, "completed": true, "fail": false,
+      "failed": false, "incomplete": false, "absent": false,
+    ]
+    hasPassed =
+      !cells.has(.passed)
+      || results[cells.raw(.passed)?.matchKey ?? ""] ?? cells.flag(.passed) ?? false
     grantedOn = cells.dayOrTime(.grantedOn) ?? nil
     guard let name = cells.word(.training), !name.meansNothing else {
       cells.fail(.training, "The row names no training.")

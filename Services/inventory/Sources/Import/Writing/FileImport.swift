@@ -22,6 +22,7 @@ struct FileImport {
     try run.each(.rules) { try ruleImport.apply($0.rules) }
     try run.each(.training) { try trainingImport.gather($0.training) }
     try run.each(.training) { _ in try trainingImport.write() }
+    try trainingImport.warnOfSimilarNames()
     try run.each(.bookings) { try bookingImport.apply($0.bookings) }
     try run.each(.gear) { try loanImport.apply($0.gear, units: gearImport.unitsOfTable) }
     try run.each(.payments) { try paymentImport.apply($0.payments) }

@@ -39,6 +39,10 @@ final class TrainingImport {
   func gather(_ rows: [TrainingRow]) throws {
     for row in rows {
       run.count(row.row, .unchanged)
+      guard row.hasPassed else {
+        run.warn(row.row, .passed, "The row does not say that they passed, so it grants nothing.")
+        continue
+      }
       try run.attempt(row.row) {
         for grant in try grants(of: row) {
           if let rival = best[grant.key]?.grant.record,
@@ -64,6 +68,18 @@ final class TrainingImport {
         "\(record.personName), training \(record.training.quoted): "
           + (grant.before.map { try record.changes(from: $0, withValues: true) }
             ?? record.lastDay.map { "new, through \($0)" } ?? "new, for good"))
+    }
+  }
+
+  func warnOfSimilarNames() throws {
+    let imported = Set(best.values.filter { $0.grant.before == nil }.map(\.grant.record.training))
+    guard !imported.isEmpty else { return }
+    for (one, other) in SimilarNames.pairs(
+      among: try trainingStore.names(in: run.room.id), touching: imported)
+    {
+      run.remark(
+        "The trainings \(one.quoted) and \(other.quoted) have nearly the same name, and a rule that needs one does not take the other."
+      )
     }
   }
 

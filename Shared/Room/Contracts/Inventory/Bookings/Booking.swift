@@ -84,6 +84,8 @@ public struct Booking: Codable, Hashable, Sendable {
   public var series: ID?
   /// The class for whose lesson it is.
   public var lesson: RoomClass.ID?
+  /// The draw in which it was won.
+  public var draw: Draw.ID?
   /// While it is requested, the instructors who may confirm or decline it.
   public var approvers: [Person.ID]?
   /// When it lapses unless it is accepted. Nil unless it is an open offer of the waiting list.
@@ -138,7 +140,8 @@ public struct Booking: Codable, Hashable, Sendable {
     id: ID, room: Room.ID, number: Int, person: Person.ID, personName: String,
     renterType: String? = nil, status: State, statusReason: String? = nil, from: Timestamp,
     to: Timestamp? = nil, overdue: Bool = false, atRisk: Bool = false, expiresAt: Timestamp? = nil,
-    series: ID? = nil, lesson: RoomClass.ID? = nil, approvers: [Person.ID]? = nil,
+    series: ID? = nil, lesson: RoomClass.ID? = nil, draw: Draw.ID? = nil,
+    approvers: [Person.ID]? = nil,
     offeredUntil: Timestamp? = nil, extensions: Int? = nil, trainings: [String]? = nil,
     notes: String? = nil, crew: [Mate]? = nil, importedAt: Timestamp? = nil,
     lines: [Line], chargedDays: Int, currency: Currency,
@@ -162,6 +165,7 @@ public struct Booking: Codable, Hashable, Sendable {
     self.expiresAt = expiresAt
     self.series = series
     self.lesson = lesson
+    self.draw = draw
     self.approvers = approvers
     self.offeredUntil = offeredUntil
     self.extensions = extensions

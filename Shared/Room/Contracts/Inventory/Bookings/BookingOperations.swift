@@ -212,14 +212,17 @@ public struct ConfirmBooking: InventoryRequest {
 
   /// The request to accept. One that is confirmed already is returned as it is.
   public var id: Booking.ID
+  /// True also accepts the later requests of its weekly series, all or none.
+  public var andLater: Bool?
   /// A reason to go ahead against the room's rules. Only staff may give one; history records it.
   public var override: String?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
   /// Asks to accept one request.
-  public init(id: Booking.ID, override: String? = nil, version: Int? = nil) {
+  public init(id: Booking.ID, andLater: Bool? = nil, override: String? = nil, version: Int? = nil) {
     self.id = id
+    self.andLater = andLater
     self.override = override
     self.version = version
   }
@@ -245,13 +248,16 @@ public struct DeclineBooking: InventoryRequest {
   public var id: Booking.ID
   /// Why it is declined. The borrower sees it as the booking's `statusReason`.
   public var reason: String?
+  /// True also turns down the later requests of its weekly series.
+  public var andLater: Bool?
   /// The version last read, to get `conflict` if it has changed since. Nil skips the check.
   public var version: Int?
 
   /// Asks to turn down one request.
-  public init(id: Booking.ID, reason: String? = nil, version: Int? = nil) {
+  public init(id: Booking.ID, reason: String? = nil, andLater: Bool? = nil, version: Int? = nil) {
     self.id = id
     self.reason = reason
+    self.andLater = andLater
     self.version = version
   }
 

@@ -221,13 +221,19 @@ public struct DrawResult: Codable, Hashable, Sendable {
   public var granted: Int
   /// Differs whenever somebody would get something else. `ConfirmDraw` takes it.
   public var digest: String
+  /// In a preview, what staff may want to see to first, such as a drawn unit that is in repair.
+  public var warnings: [String]?
 
   /// Builds one from its fields, as the service or a test's stub does.
-  public init(draw: Draw, entries: [DrawEntry], served: Int, granted: Int, digest: String) {
+  public init(
+    draw: Draw, entries: [DrawEntry], served: Int, granted: Int, digest: String,
+    warnings: [String]? = nil
+  ) {
     self.draw = draw
     self.entries = entries
     self.served = served
     self.granted = granted
     self.digest = digest
+    self.warnings = warnings
   }
 }
