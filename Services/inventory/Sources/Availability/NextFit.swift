@@ -29,7 +29,8 @@ struct NextFit {
     let deadline = MonotonicTime.now + Self.timeLimit
     var earliest = max(
       booking.period.start, room.noticeMinutes > 0 ? now + .minutes(room.noticeMinutes) : now)
-    for attempt in 1...Self.attempts.upperBound where attempt <= Self.attempts.lowerBound || .now < deadline {
+    for attempt in 1...Self.attempts.upperBound
+    where attempt <= Self.attempts.lowerBound || .now < deadline {
       guard let period = openPeriod(from: earliest),
         room.horizonDays.map({ period.start <= now + .days($0) }) ?? true
       else { return nil }

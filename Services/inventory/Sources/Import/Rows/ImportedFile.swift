@@ -33,10 +33,18 @@ struct ImportedFile: Sendable {
       while !grids.isEmpty { read(grids.removeFirst(), setting: setting) }
       guard !tables.isEmpty else {
         report.tables = unread.map { [$0] } ?? []
+        let needs =
+          switch setting.options.content {
+          case .training?:
+            "Training needs a row for each person and training, with a column Training and one such as Name or Student ID."
+          case .rules?: "Rules need a column Model or Category, and a limit such as Most At Once."
+          default:
+            "Gear needs a column Model or Name, best with Tag or Quantity; people a Name with Email or Number."
+          }
         throw ImportFault(
           isEmpty
             ? "The file is empty."
-            : "No header row says what the rows are. Gear needs a column Model or Name, best with Tag or Quantity; people a Name with Email or Number. --map HEADING=FIELD gives a column its meaning."
+            : "No header row says what the rows are. \(needs) --map HEADING=FIELD gives a column its meaning."
         )
       }
       guard tables.reduce(0, { $0 + $1.count }) <= ImportFile.rowLimit else {
