@@ -16,16 +16,7 @@ const KINDS = ["booking", "model", "person", "repair", "unit", "class", "rule", 
 const DAYS_AHEAD = 8;
 const SAVE_MS = 1500;
 /** Past so many changes of a kind, it is quicker to list it again. */
-const LOOK_UPS = {
-  booking: 30,
-  model: 30,
-  person: 30,
-  repair: 0,
-  class: 0,
-  unit: 1000,
-  rule: 0,
-  training: 30,
-};
+const LOOK_UPS = { booking: 30, model: 30, person: 30, repair: 0, class: 0, unit: 1000, rule: 0, training: 30 };
 
 export const copy = {
   booking: /** @type {Map<string, Booking>} */ (new Map()),
