@@ -348,7 +348,7 @@ extension Cage {
       let start = "Finals,confirmed,\(entry.place ?? 0),\(entry.personName),"
       #expect(rows.count { $0.hasPrefix(start) && $0.contains(",ID," + ending) } == 1, "\(rows)")
     }
-    #expect(rows.count == 4 && rows.count { $0.contains("after 0 other turns") } == 2)
+    #expect(rows.count == 4 && rows.count { $0.contains("at the first turn") } == 2)
     let waiting = try await cage.lines(of: .waitlist)
     #expect(waiting.count == 2 && waiting[1].hasSuffix(",Finals,"))
     #expect(waiting[1].hasPrefix("Borrower B,,,ID,1,waiting,2 x Camera,2031-03-10 12:00,"))

@@ -25,6 +25,8 @@ import Testing
       RoomRecord.self, GroupRecord.self, ModelRecord.self, UnitRecord.self, RepairRecord.self,
       PersonRecord.self, ClassRecord.self, BookingRecord.self, HandOverRecord.self,
       EntryRecord.self, StockTakeRecord.self, FindingRecord.self, StepProblemRecord.self,
+      RuleRecord.self, StoredTraining.self, WaitlistRecord.self, DrawRecord.self,
+      DrawEntryRecord.self, ProblemRecord.self,
     ]
     let present = Set(types.flatMap { fields(of: .of($0), at: "\($0)") })
     let path = Self.folder + "/stored-fields.txt"
@@ -80,6 +82,14 @@ import Testing
     try await check(HandOverRecord.self, in: "hand_overs")
     try await check(EntryRecord.self, in: "entries")
     try await check(StockTakeRecord.self, in: "stock_takes")
+    if release != "1.0.0" {
+      try await check(RuleRecord.self, in: "rules")
+      try await check(StoredTraining.self, in: "trainings")
+      try await check(WaitlistRecord.self, in: "waitlist")
+      try await check(DrawRecord.self, in: "draws")
+      try await check(DrawEntryRecord.self, in: "draw_entries")
+      try await check(ProblemRecord.self, in: "problems")
+    }
     withExtendedLifetime(scratch) {}
   }
 }

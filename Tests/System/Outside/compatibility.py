@@ -32,7 +32,8 @@ LISTS = """auth.listAccounts auth.listKeys auth.listDevices inventory.listRooms 
     inventory.listModels inventory.listUnits inventory.listPeople inventory.listClasses
     inventory.listBookings inventory.listEntries inventory.listRepairs inventory.listHistory
     inventory.listStockTakes inventory.listStepProblems sharing.listLinks sharing.listWebhooks
-    sharing.stationery""".split()
+    sharing.stationery inventory.listRules inventory.listTrainingRecords inventory.listWaitlist
+    inventory.listDraws inventory.listProblems""".split()
 
 
 def compiler_options():
@@ -239,6 +240,8 @@ def contents(admin):
         replies[name]["items"][0]["id"]
         for name in ("inventory.listBookings", "inventory.listModels")
     )
+    for draw in replies["inventory.listDraws"]["items"]:
+        replies[f"entries of {draw['name']}"] = admin("inventory.listDrawEntries", draw=draw["id"])
     replies["agreement"] = admin.post("sharing.agreement", {"booking": first}).getheader(
         "Gearbus-Reply"
     )
@@ -300,6 +303,16 @@ def furnish(admin):
     admin("inventory.createEntry", booking=booking, kind="payment", amount=500, method="cash")
     admin("inventory.createRepair", tag="CAM-3", **period)
     admin("inventory.createClass", name="Sample class", enrol=[person])
+    admin("inventory.createRule", model=cable, mostAtOnce=8, training="Sample training")
+    admin("inventory.grantTraining", person=person, training="Sample training", until="2099-12-31")
+    admin("inventory.joinWaitlist", person=person, **period,
+          lines=[{"model": model, "quantity": 3}])
+    later = {"from": "2099-06-01T10:00", "to": "2099-06-03T10:00"}
+    draw = admin("inventory.createDraw", name="Sample draw", models=[cable], **later,
+                 closesAt="2099-05-01T10:00")["id"]
+    wish = {"choices": [{**later, "lines": [{"model": kit, "quantity": 1}]}]}
+    admin("inventory.enterDraw", draw=draw, person=person, wishes=[wish])
+    admin("inventory.reportProblem", booking=loan, tag="007", note="Sample problem")
     admin("inventory.scanStockTake", id=admin("inventory.startStockTake")["id"], tags=["CAM-3"])
     refused = {"tags": ["CAM-3"], "occasion": {"id": "sample", "at": "2026-01-01T10:00:00Z"}}
     assert admin.post("inventory.checkIn", refused).status == 409

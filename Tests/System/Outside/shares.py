@@ -232,7 +232,7 @@ def draw():
         desk.open("/draws")
         assert "Thesis" in desk.download("Export").read_text()
         phone.shows("of 2 in the draw's order")
-        phone.shows('staff put first: Not enough "Camera"', ".wishes > li")
+        phone.shows("Staff put 1 wish first. In round 1", ".wishes > li")
         phone.shows("Waiting list: No. 1 in line", ".wishes > li")
         desk.open("/bookings")
         desk.shows("Won in a draw", "tbody")

@@ -23,8 +23,7 @@ struct Allocation {
     }
     let favoured = entries.flatMap(\.wishes).count { $0.adjustment == .first && $0.choice != nil }
     let preface =
-      favoured == 0
-      ? "" : " and \(counted(favoured, "wish", plural: "wishes")) that staff put first"
+      favoured == 0 ? "" : "Staff put \(counted(favoured, "wish", plural: "wishes")) first. "
     for round in 0..<draw.mostWishes {
       let turns = Self.order(in: round, of: entries.map(\.granted)).filter {
         entries[$0].wishes.count > round && entries[$0].wishes[round].adjustment == nil
@@ -32,7 +31,9 @@ struct Allocation {
       for (turn, place) in turns.enumerated() {
         try take(
           round, of: &entries[place], in: draw,
-          turn: "In round \(round + 1), after \(counted(turn, "other turn"))\(preface)")
+          turn:
+            "\(preface)In round \(round + 1), \(turn == 0 ? "at the first turn" : "after " + counted(turn, "other turn"))"
+        )
       }
     }
     try queueTheRest(of: &entries, in: draw)
