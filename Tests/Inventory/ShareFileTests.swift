@@ -73,8 +73,8 @@ extension Cage {
       """
     let report = try await cage.importing(file.utf8)
     #expect(
-      report.warnings.map(\.row) == [3, 4, nil]
-        && report.warnings.last?.message.contains("nearly the same") == true)
+      report.warnings.map(\.row) == [nil, 3, 4]
+        && report.warnings[0].message.contains("nearly the same"))
     #expect(
       try await cage.trainings().filter { $0.hasPrefix("Borrower A") } == [
         "Borrower A|Camera basics||Sample Instructor|2031-02-14"
