@@ -428,6 +428,10 @@ def stored_data():
             with open_room(folder / name):
                 admin = Caller()
                 found = contents(admin)
+                # Later releases send more kinds of mail, each with words of its own.
+                kinds = [text["kind"] for text in expected["sharing.stationery"]["texts"]]
+                settings = found["sharing.stationery"]
+                settings["texts"] = [text for text in settings["texts"] if text["kind"] in kinds]
                 lost = [part for part in expected if not holds(expected[part], found.get(part))]
                 assert not lost, (folder.name, name, lost, found[lost[0]])
                 assert (
