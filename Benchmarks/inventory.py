@@ -36,7 +36,7 @@ INSERT INTO bookings
   SELECT c.id, room, c.number, person, status, starts - back, ends - back, NULL, NULL, 0, 0,
     json_set(record, '$.id', c.id, '$.number', c.number,
       '$.period.start', strftime('%Y-%m-%dT%H:%M:%SZ', (starts - back) / 1000, 'unixepoch'),
-      '$.period.end', strftime('%Y-%m-%dT%H:%M:%SZ', (ends - back) / 1000, 'unixepoch'))
+      '$.period.end', strftime('%Y-%m-%dT%H:%M:%SZ', (ends - back) / 1000, 'unixepoch')), lesson
   FROM copies AS c CROSS JOIN bookings ON bookings.id = original;
 INSERT INTO holds
   SELECT c.id, position, model, unit, quantity, stage, starts - back, ends - back

@@ -73,7 +73,7 @@ int main(int count, char **words) {
           " models.id AND ends > $1 AND starts < $2 AND stage IN ('held', 'prepped', 'out'))"
           " FROM models WHERE id = $3");
   prepare("head",
-          "INSERT INTO bookings VALUES ($3, $4, $5, $6, 'confirmed', $1, $2, NULL, NULL, 1, 0, '')");
+          "INSERT INTO bookings VALUES ($3, $4, $5, $6, 'confirmed', $1, $2, NULL, NULL, 1, 0, '', NULL)");
   prepare("line", "INSERT INTO holds VALUES ($3, $4, $5, NULL, 1, 'held', $1, $2)");
   REQUIRE(PQenterPipelineMode(server));
   int seed = atoi(words[4]);

@@ -63,7 +63,7 @@ static double booking(int seed) {
   sqlite3_stmt *begin = prepare("BEGIN IMMEDIATE"), *commit = prepare("COMMIT");
   sqlite3_stmt *check = prepare("SELECT " FREE_UNITS " FROM models WHERE id = ?3");
   sqlite3_stmt *head = prepare(
-      "INSERT INTO bookings VALUES (?3, 'room', ?4, ?5, 'confirmed', ?1, ?2, NULL, NULL, 1, 0, '')");
+      "INSERT INTO bookings VALUES (?3, 'room', ?4, ?5, 'confirmed', ?1, ?2, NULL, NULL, 1, 0, '', NULL)");
   sqlite3_stmt *line = prepare("INSERT INTO holds VALUES (?3, ?4, ?5, NULL, 1, 'held', ?1, ?2)");
   double start = now_seconds();
   for (int round = 0; round < BOOKINGS; round++) {
